@@ -1,0 +1,108 @@
+"""Outside text: reading it as people save it, and showing it without letting it act."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from rereview_core.errors import BadInput
+
+# UTF-32 first: its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_ACTIVE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
+    "\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def decode_document(data: bytes, source: str) -> str:
+    """Read a text file with any byte order mark and line ending; lines come back ending in LF.
+
+    Raises BadInput for binary data and for legacy encodings, which cannot be told apart.
+    """
+    encoding = _encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        name = encoding.removesuffix("-sig").upper()
+        raise BadInput(
+            "not-text", f"{source}, line {line}, is not {name} text. Save it as UTF-8."
+        ) from None
+    if "\x00" in text:
+        raise BadInput("not-text", f"{source} holds binary data. Give a text file.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    sample = data[:512]
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    # UTF-16 without a mark shows as a zero in every second byte of Latin text.
+    if max(even, odd) > len(sample) // 4 and min(even, odd) <= len(sample) // 32:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8"
+
+
+def decode_source(data: bytes) -> str:
+    """Read a repository's bytes without loss: those that are not UTF-8 become lone surrogates."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode_source(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def source_lines(text: str) -> list[str]:
+    """Split as git numbers lines: on LF alone."""
+    lines = text.split("\n")
+    return lines[:-1] if lines[-1] == "" else lines
+
+
+def visible(text: str) -> str:
+    """Turn control, bidi and invisible characters into symbols. Tabs and newlines stay."""
+    return _ACTIVE.sub(_symbol, text)
+
+
+def visible_line(text: str) -> str:
+    """As `visible`, for a place that holds one line: a title, a path, a name."""
+    return visible(text).replace("\n", "␊").replace("\t", "␉")
+
+
+def _symbol(match: re.Match[str]) -> str:
+    point = ord(match[0])
+    if point < 0x20:
+        return chr(0x2400 + point)
+    if point == 0x7F:
+        return "␡"
+    if 0xDC80 <= point <= 0xDCFF:
+        return f"\\x{point - 0xDC00:02x}"
+    return f"<U+{point:04X}>"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 finding`, `2 findings`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`F1`, `F1 and F2`, `F1, F2 and F3`."""
+    items = list(words)
+    return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    """A Markdown code block that nothing in `text` can close."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest + 1)
+    body = text.rstrip("\n")
+    return f"{fence}{language}\n{body}\n{fence}"

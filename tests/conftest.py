@@ -1,0 +1,41 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Repo
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated_user(tmp_path_factory, monkeypatch):
+    """No test sees or changes the real user's keys, settings or git configuration."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("REREVIEW_", "GIT_", "XDG_", "BERNSTEIN_")):
+            monkeypatch.delenv(name)
+    for name in ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = reviewer\nemail = reviewer@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    return home
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A git repository with one commit on `main`."""
+    made = Repo.init(tmp_path / "repo")
+    made.commit({"README.md": "# Project\n"}, "Start")
+    return made

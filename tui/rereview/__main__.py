@@ -1,0 +1,3 @@
+from rereview.commands.main import run
+
+run()

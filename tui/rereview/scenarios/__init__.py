@@ -1,0 +1,1 @@
+"""Scripted stories that run the real actions in a scratch repository."""

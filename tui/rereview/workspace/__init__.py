@@ -1,0 +1,1 @@
+"""The outside world: the store, git, keys, files and other programs."""

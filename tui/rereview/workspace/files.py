@@ -1,0 +1,93 @@
+"""Reading users' files within a limit, and writing ours so that a crash leaves no half."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+from pathlib import Path
+
+from rereview_core.errors import BadInput, NotFound, Unavailable
+from rereview_core.text import decode_document
+
+MIB = 1 << 20
+MAX_DOCUMENT_BYTES = 4 * MIB
+
+
+def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+    """The bytes of a file, or of standard input for the string `-`."""
+    try:
+        if source == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(source, "rb") as file:
+                data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise NotFound("no-file", f"There is no file '{source}'. Check the path.") from None
+    except OSError as error:
+        raise BadInput(
+            "unreadable-file", f"Cannot read '{source}': {error.strerror}. Give a readable file."
+        ) from None
+    if len(data) > limit:
+        raise BadInput(
+            "too-large",
+            f"{source_name(source)} is larger than {limit / MIB:g} MiB. Give a smaller file.",
+        )
+    return data
+
+
+def read_document(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
+    """A text file as people save it: any byte order mark, any line ending."""
+    return decode_document(read_bytes(source, limit), source_name(source))
+
+
+def source_name(source: str | Path) -> str:
+    return "Standard input" if source == "-" else str(source)
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o666, *, replace: bool = True) -> bool:
+    """Write all of `data` or nothing. Without `replace`, a file that exists wins: False."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if replace:
+                os.replace(draft, path)
+            else:
+                try:
+                    os.link(draft, path)
+                except FileExistsError:
+                    return False
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise write_failure(path, error) from None
+    return True
+
+
+def ignore_folder(folder: Path) -> None:
+    """Make `folder`, hidden from git by a file of its own, so that the user's tree stays clean."""
+    if not (folder / ".gitignore").exists():
+        write_atomically(folder / ".gitignore", b"*\n")
+
+
+def require_inside(root: Path, path: Path) -> Path:
+    """Return `path`, unless a symbolic link on the way leads it out of `root`."""
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise BadInput(
+            "outside-repository",
+            f"{path} leads out of {root} through a symbolic link. Remove the link.",
+        )
+    return path
+
+
+def write_failure(path: Path, error: OSError) -> Unavailable:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return Unavailable("disk-full", f"No room to write {path}. Free some space and try again.")
+    return Unavailable(
+        "cannot-write", f"Cannot write {path}: {error.strerror}. Make it writable and try again."
+    )

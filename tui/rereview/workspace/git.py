@@ -1,0 +1,167 @@
+"""Running git so that neither the user's settings nor outside text can change what it does."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rereview_core.errors import NotFound, Unavailable
+from rereview_core.text import decode_source, encode_source
+
+# Set inside git hooks; they would aim our commands, and the user's, at another checkout.
+_INHERITED = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE"}
+)
+_UNWANTED = frozenset(
+    {
+        "GIT_DIFF_OPTS",
+        "GIT_EXTERNAL_DIFF",
+        "GIT_GLOB_PATHSPECS",
+        "GIT_ICASE_PATHSPECS",
+        "GIT_NOGLOB_PATHSPECS",
+    }
+)
+_FIXED = {
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",  # Or a mere `status` would rewrite the user's index.
+    "LC_ALL": "C",
+}
+_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.safecrlf=false", "-c", "gc.auto=0")
+# With a fixed author and date, the same tree on the same parents is the same commit.
+_COMMITTER = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "rereview"), ("EMAIL", "rereview@invalid"), ("DATE", "@1 +0000"))
+}
+
+
+def user_environment() -> dict[str, str]:
+    """The environment for a user's own command that runs in a folder of our choosing."""
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
+class Git:
+    """Git in one folder. Holds no state, so threads may share it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def start(
+        self, *args: str, env: Mapping[str, str] | None = None, piped_input: bool = False
+    ) -> subprocess.Popen[bytes]:
+        """Start git with its output piped, and return at once."""
+        kept = {k: v for k, v in user_environment().items() if k not in _UNWANTED}
+        try:
+            return subprocess.Popen(
+                ["git", *_SETTINGS, *args],
+                cwd=self.folder,
+                env={**kept, **_FIXED, **(env or {})},
+                stdin=subprocess.PIPE if piped_input else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except OSError as error:
+            if error.filename == "git":
+                raise Unavailable("no-git", "git is not installed. Install git 2.39+.") from None
+            raise Unavailable(
+                "git-failed", f"Cannot run git in {self.folder}: {error.strerror}."
+            ) from None
+
+    def attempt(
+        self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Run git to its end, whatever its exit code."""
+        with self.start(*args, env=env, piped_input=stdin is not None) as process:
+            output, errors = process.communicate(stdin)
+        return subprocess.CompletedProcess(args, process.returncode, output, errors)
+
+    def run(
+        self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
+    ) -> bytes:
+        """Git's output. Raises Unavailable if it fails."""
+        result = self.attempt(*args, stdin=stdin, env=env)
+        if result.returncode:
+            raise git_failure(args, result.stderr)
+        return result.stdout
+
+    def text(
+        self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
+    ) -> str:
+        return decode_source(self.run(*args, stdin=stdin, env=env)).removesuffix("\n")
+
+    def answer(self, *args: str) -> str | None:
+        """The reply to a question that git answers "no" to by failing."""
+        result = self.attempt(*args)
+        return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
+
+    def find_commit(self, ref: str) -> str | None:
+        if "\x00" in ref or ref.startswith(("-", "^")):
+            return None
+        return self.answer("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+    def commit(self, ref: str) -> str:
+        """The id of the commit that a user named."""
+        found = self.find_commit(ref)
+        if found is None:
+            raise NotFound(
+                "no-commit", f"'{ref}' names no commit here. Check the name, or fetch it first."
+            )
+        return found
+
+    def tree(self, commit: str) -> str:
+        return self.text("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.answer("merge-base", "--is-ancestor", older, newer) is not None
+
+    def commit_tree(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """Make a commit that no branch points at. Needs no git identity."""
+        links = [word for parent in parents for word in ("-p", parent)]
+        command = ("-c", "i18n.commitEncoding=UTF-8", "commit-tree", "--no-gpg-sign", *links, tree)
+        return self.text(*command, stdin=encode_source(message), env=_COMMITTER)
+
+    def pin(self, *commits: str) -> None:
+        """Keep commits safe from `git gc`."""
+        updates = "".join(f"update refs/rereview/pins/{c} {c}\n" for c in sorted(set(commits)))
+        wait = ("-c", "core.filesRefLockTimeout=5000")
+        self.run(*wait, "update-ref", "--stdin", stdin=updates.encode())
+
+    def read_files(self, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        """The content of each (commit, path), in one call; None where that is not a file."""
+        if not wanted:
+            return []
+        names = [encode_source(f"{commit}:{path}") for commit, path in wanted]
+        output = self.run("cat-file", "--batch", "-z", stdin=b"\0".join(names) + b"\0")
+        contents: list[bytes | None] = []
+        position = 0
+        for name in names:
+            if output.startswith(missing := name + b" missing\n", position):
+                contents.append(None)
+                position += len(missing)
+                continue
+            start = output.index(b"\n", position) + 1
+            _, kind, *size = output[position:start].split()
+            end = start + int(size[0]) if size else start - 1  # A submodule has no size.
+            contents.append(output[start:end] if kind == b"blob" else None)
+            position = end + 1
+        return contents
+
+    def read_file(self, commit: str, path: str) -> bytes | None:
+        return self.read_files([(commit, path)])[0]
+
+
+def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:
+    said = " ".join(decode_source(stderr).split()) or "no reason given"
+    if "No space left" in said or "File too large" in said:
+        return Unavailable("disk-full", "git has no room to write. Free some space and try again.")
+    if any(sign in said.lower() for sign in ("bad object", "not a valid object", "bad revision")):
+        return Unavailable(
+            "commit-missing",
+            f"git no longer has a commit that this needs ({said}). Fetch it from another clone, "
+            "or submit the work again; `rereview doctor` lists what is gone.",
+        )
+    verb = next((word for word in args if word[0] != "-" and "=" not in word), "")
+    return Unavailable("git-failed", f"git {verb} failed: {said}")
