@@ -28,7 +28,7 @@ Text = str | Sequence[str | Span]
 
 
 class Reply(NamedTuple):
-    """`data` is printed under `--json`, else `text`. Bytes are for exact output, such as a patch."""
+    """`data` is printed under `--json`, else `text`. Bytes are printed exactly, as for a patch."""
 
     data: Json
     text: Text | bytes
