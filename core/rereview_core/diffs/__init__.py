@@ -1,0 +1,1 @@
+"""What changed between two versions: the model, and parsers for the output of git."""
