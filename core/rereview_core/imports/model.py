@@ -1,0 +1,34 @@
+"""What every format is read into."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rereview_core.anchors import Anchor
+
+MAX_TITLE = 120
+
+
+class Candidate(NamedTuple):
+    """A finding that has been read but not yet recorded.
+
+    The anchor's path is as the source spelled it: it may be absolute, or only a file's name.
+    """
+
+    title: str
+    body: str
+    severity: str
+    anchor: Anchor | None
+    # Where it starts in the source, counted from 1.
+    source_line: int
+    repro: str = ""
+    rule: str = ""
+
+
+def title_of(text: str) -> str:
+    """The first line that says something, cut at a word if it is long."""
+    line = " ".join(text.lstrip().partition("\n")[0][: MAX_TITLE * 4].split())
+    if len(line) <= MAX_TITLE:
+        return line
+    cut = line[: MAX_TITLE - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[MAX_TITLE // 2 :] else cut).rstrip(",;:") + "…"

@@ -1,0 +1,35 @@
+"""Finding the file and lines that a passage of prose speaks of."""
+
+from __future__ import annotations
+
+import re
+
+from rereview_core.anchors import Anchor
+
+_SUFFIXES = (
+    "py pyi js jsx mjs cjs ts tsx go rs c h cc cpp hpp cs java kt swift rb php scala ex exs lua sh "
+    "ps1 sql html css scss vue svelte md rst txt json jsonl yaml yml toml ini cfg xml lock tf proto"
+)
+_KNOWN = frozenset(_SUFFIXES.split())
+_PLACE = re.compile(
+    r"(?<![\w./@:\\-])(?P<path>[\w./@\\-]{0,300}(?:\.(?P<suffix>[A-Za-z]\w{0,9})|[A-Z][a-z]+file))"
+    r"(?![\w/]|\.\w)"
+    r"(?:(?::~?L?|#L|`?[ ,]{1,2}\(?(?:at |on |around )?~?(?:[Ll]ines? ~?|L))"
+    r"(?P<first>\d{1,7})(?:(?:[-–]|\.\.)L?(?P<last>\d{1,7}))?)?"
+)
+_REACH = 6000
+
+
+def place_in(text: str) -> Anchor | None:
+    """The first file named with lines, else the first file named."""
+    whole_file = None
+    for match in _PLACE.finditer(text[:_REACH]):
+        path, first = match["path"].replace("\\", "/"), int(match["first"] or 0)
+        known = match["suffix"] in _KNOWN and not path.rpartition("/")[2].startswith(".")
+        # Other endings could as well be an attribute (`os.path`) or a host and its port.
+        if not (known or not match["suffix"] or ("/" in path and first)):
+            continue
+        if first:
+            return Anchor(path, first, max(first, int(match["last"] or 0)))
+        whole_file = whole_file or Anchor(path)
+    return whole_file
