@@ -1,0 +1,1 @@
+"""Signed receipts in Bernstein's format: binding, anchoring and verifying them."""
