@@ -1,0 +1,1 @@
+"""Following lines of code from one version to another."""

@@ -1,0 +1,148 @@
+"""Where the lines of one text are in another."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+
+from rereview_core.anchors import Anchor, Location
+from rereview_core.tracking.exact import settled_rows
+from rereview_core.tracking.source import Fate, Source, Span
+
+# More open rows than this are decided in pieces, each against the new rows nearest to it.
+MOST_OPEN_ROWS = 2000
+_PIECE = 200
+_PIECE_OVERLAP = 20
+_MOST_NEW_ROWS = 4000
+# Rows from elsewhere that may come between two parts of a range before it counts as torn apart.
+_INTRUDERS = 3
+# A range is gone when less of its text than this is left: a brace or two do not keep it alive.
+_LEAST_LEFT = 0.15
+
+
+class LineMap:
+    """Answers from the diff where it can. No answer depends on what was asked before."""
+
+    def __init__(self, old: Source, new: Source) -> None:
+        self.old, self.new = old, new
+        self.settled = settled_rows(old.keys, new.keys)
+        self._taken = sorted(self.settled.values())
+        self._open = [row for row in range(len(old)) if row not in self.settled]
+        self._decided: dict[int, Fate] = {}
+
+    def rows(self, lines: Span) -> range:
+        line_of_row = self.old.line_of_row
+        return range(bisect_left(line_of_row, lines.first), bisect_right(line_of_row, lines.last))
+
+    def fate(self, row: int) -> Fate:
+        if row in self.settled:
+            return Fate(Span(self.settled[row], self.settled[row]))
+        if row not in self._decided:
+            self._decide_around(row)
+        return self._decided[row]
+
+    def share_left(self, lines: Span) -> float:
+        """How much of these lines' text has a counterpart, from 0 to 1."""
+        rows = self.rows(lines)
+        left = self._size([row for row in rows if self.fate(row).span])
+        return left / self._size(list(rows)) if rows else 1.0
+
+    def locate(self, anchor: Anchor, new_path: str) -> Location:
+        lines = lines_of(anchor, len(self.old.lines))
+        span, unsure = self._follow(lines) if lines else Fate(None)
+        if not lines or not span:
+            return Location(anchor, "gone", unsure)
+        found = Anchor(new_path, span.first + 1, span.last + 1)
+        before = self.old.lines[lines.first : lines.last + 1]
+        if before != self.new.lines[span.first : span.last + 1]:
+            return Location(found, "changed")
+        stayed = new_path == anchor.path and span == lines
+        return Location(anchor, "same") if stayed else Location(found, "moved")
+
+    def _follow(self, lines: Span) -> Fate:
+        rows = self.rows(lines)
+        if not rows:
+            return self._follow_blank(lines, rows.start)
+        spans = {row: span for row in rows if (span := self.fate(row).span)}
+        part = max(self._parts(spans), key=self._size, default=[])
+        if self._size(list(spans)) <= _LEAST_LEFT * self._size(list(rows)):
+            return Fate(None, any(self.fate(row).unsure for row in rows))
+        first = self.new.line_of_row[min(spans[row].first for row in part)]
+        last = self.new.line_of_row[max(spans[row].last for row in part)]
+        above = self.old.line_of_row[rows[0]] - lines.first
+        below = lines.last - self.old.line_of_row[rows[-1]]
+        return Fate(
+            Span(first - self._blanks(first, -1, above), last + self._blanks(last, 1, below))
+        )
+
+    def _parts(self, spans: dict[int, Span]) -> list[list[int]]:
+        """The rows of a range, grouped by where they went."""
+        parts: list[list[int]] = []
+        reached = 0
+        for row in sorted(spans, key=spans.__getitem__):
+            between = bisect_left(self._taken, spans[row].first) - bisect_right(
+                self._taken, reached
+            )
+            if not parts or between > _INTRUDERS:
+                parts.append([])
+            parts[-1].append(row)
+            reached = max(reached, spans[row].last)
+        return parts
+
+    def _follow_blank(self, lines: Span, row_below: int) -> Fate:
+        """Blank lines keep their distance from the row below them, or else from the row above."""
+        for row, step in ((row_below, -1), (row_below - 1, 1)):
+            if 0 <= row < len(self.old) and (span := self.fate(row).span):
+                line = self.old.line_of_row[row]
+                image = self.new.line_of_row[span.first if step < 0 else span.last]
+                near, far = sorted((abs(line - lines.first), abs(line - lines.last)))
+                far = self._blanks(image, step, far)
+                if far >= near:
+                    return Fate(Span(*sorted((image + step * near, image + step * far))))
+        return Fate(None)
+
+    def _blanks(self, line: int, step: int, most: int) -> int:
+        """How many blank new lines, up to `most`, lie next to `line`."""
+        lines = self.new.lines
+        for count in range(most):
+            beside = line + step * (count + 1)
+            if not 0 <= beside < len(lines) or lines[beside].strip():
+                return count
+        return most
+
+    def _size(self, rows: list[int]) -> int:
+        return sum(len(self.old.keys[row]) for row in rows)
+
+    def _decide_around(self, row: int) -> None:
+        taken = set(self._taken)
+        new_rows = [image for image in range(len(self.new)) if image not in taken]
+        if not new_rows:
+            self._decided = dict.fromkeys(self._open, Fate(None))
+            return
+        from rereview_core.tracking.assignment import assign  # Imports rapidfuzz.
+
+        wanted = rows = self._open
+        if len(rows) > MOST_OPEN_ROWS:
+            start = bisect_left(rows, row) // _PIECE * _PIECE
+            wanted = rows[start : start + _PIECE]
+            rows = rows[max(0, start - _PIECE_OVERLAP) : start + _PIECE + _PIECE_OVERLAP]
+        nearest = self._nearest(new_rows, rows[len(rows) // 2])
+        fates = assign(self.old, self.new, self.settled, rows, nearest)
+        for decided in wanted:
+            unseen = len(nearest) < len(new_rows) and not fates[decided].span
+            self._decided[decided] = Fate(None, unsure=True) if unseen else fates[decided]
+
+    def _nearest(self, new_rows: list[int], row: int) -> list[int]:
+        """The open new rows around the place that the settled rows suggest for `row`."""
+        known = {-1: -1, **self.settled, len(self.old): len(self.new)}
+        above, below = max(r for r in known if r < row), min(r for r in known if r > row)
+        place = known[above] + (known[below] - known[above]) * (row - above) // (below - above)
+        start = bisect_left(new_rows, place) - _MOST_NEW_ROWS // 2
+        start = max(0, min(start, len(new_rows) - _MOST_NEW_ROWS))
+        return new_rows[start : start + _MOST_NEW_ROWS]
+
+
+def lines_of(anchor: Anchor, line_count: int) -> Span | None:
+    """The lines of an anchor that exist in its file."""
+    if not 1 <= anchor.first <= line_count:
+        return None
+    return Span(anchor.first - 1, min(max(anchor.first, anchor.last), line_count) - 1)

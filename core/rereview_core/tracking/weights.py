@@ -1,0 +1,48 @@
+"""The tracker's numbers, in one place. Gains and costs are natural logarithms of odds."""
+
+from __future__ import annotations
+
+
+class Weights:
+    # A token counts for more the fewer rows hold it; short files are padded to judge that.
+    rarity = 0.8
+    prior_rows = 60
+
+    # The shares of four measures in the similarity of two rows.
+    ordered = 0.35
+    unordered = 0.2
+    contained = 0.2
+    spelled = 0.25
+
+    # Evidence runs from `-unrelated` for no similarity to a surprise that grows with shared text.
+    unrelated = 6.0
+    surprise = 1.5
+    surprise_growth = 2.2
+    identical = 2.0
+    common = 0.6
+    edited = 1.0
+    same_start = 0.7
+    same_end = 0.5
+
+    # Splitting or joining: the cost of doing so, and the gain for each row it explains.
+    rewrap = 1.0
+    rewrapped_row = 1.0
+
+    # Between one link and the next.
+    gap = 2.2
+    replacement = 3.0
+    gap_growth = 0.6
+    jump = 3.5
+    jump_growth = 0.5
+    reindent = 0.8
+
+    # Rows whose enclosing blocks correspond; a closing bracket has little else to go by.
+    same_block = 1.0
+    same_opener = 3.0
+
+    # A match needs this probability; a deletion under the second is reported as unsure.
+    point_at = 0.45
+    surely_gone = 0.85
+
+
+WEIGHTS = Weights()
