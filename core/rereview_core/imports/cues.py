@@ -6,138 +6,196 @@ import re
 from typing import Literal
 
 # finding: one thing wanted. group: a list of them. remedy: steps, which stand for findings only
-# where none is stated. aside: asks for nothing. unknown: says nothing about itself.
-Role = Literal["finding", "group", "remedy", "aside", "unknown"]
+# where none is stated. aside: asks for nothing. settled: nor does anything under it.
+Role = Literal["finding", "group", "remedy", "aside", "settled", "unknown"]
 
 # Cues sit at the start of a passage, so looking no further keeps every search short.
-_REACH = 240
+_REACH = 300
 
-_SEVERITY = (
-    ("note", r"nits?|nitpicks?|notes?|info|informational|fyi|questions?|observations?|trivial|p4"),
-    (
-        "minor",
-        r"non[- ]?block(?:ing|ers?)|not (?:a )?block(?:ing|er)|(?:do|does) not block|minor|low"
-        r"|optional|suggestions?|advisory|advisories|cosmetic|nice[- ]to[- ]have|p3|secondary",
-    ),
-    ("blocker", r"block(?:ing|ers?)|critical|must[- ]fix|fatal|p0"),
-    ("major", r"major|high|medium|moderate|important|should[- ]fix|required|p1|p2"),
-)
-_GRADE = "|".join(words for _, words in _SEVERITY)
+# In order of precedence: "non-blocking" outranks the "blocking" inside it.
+_SEVERITY = {
+    "minor": r"non[- ]?block(?:ing|ers?)|(?:not|none) (?:a )?block(?:ing|er)?|minor|low|optional"
+    r"|suggestions?|advisor(?:y|ies)|cosmetic|nice[- ]to[- ]have|p3|recommended|follow-ups?",
+    "blocker": r"block(?:ing|ers?)?|critical|must[- ]fix|fatal|p0",
+    "major": r"major|high|medium|med|moderate|important|should[- ]fix|warnings?|p1|p2",
+    "note": r"nits?|nitpicks?|notes?|info|informational|fyi|questions?|observations?|trivial|p4",
+}
+_GRADE = "|".join(_SEVERITY.values())
 _NOUN = (
-    r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|nit|suggestion"
-    r"|failure|deficiency|inconsistency"
+    r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|failure"
+    r"|deficiency|inconsistency|comment"
 )
-_NUMBER = r"#?(?:[a-z]{0,2}-?\d{1,3}[a-z]?|[a-h](?=\s?[:.(—–-]))(?![\w/])"
+_QUALIFIER = rf"(?:(?:{_GRADE}|new|remaining|the|one|final|required|additional|secondary) ){{0,3}}"
 _GRADES = re.compile(
-    r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITY) + r")\b"
+    r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITY.items()) + r")\b"
 )
-_LABEL = re.compile(
-    rf"(?:(?:{_GRADE}|new|remaining)[ -]){{0,2}}(?:{_NOUN}|{_GRADE})[ -]{_NUMBER}"
-    r"|[bfmnhir]-?\d{1,2}(?= ?[:(\[—–]|\.? -|\. )"
+# Such as "2. [P1] Blocking issue 3 (new) —", of which any part may be missing.
+_OPENING = re.compile(
+    r"(?P<number>\(?\d{1,3}[.)] +)?"
+    rf"(?P<tag>[\[(](?:severity:? )?(?:{_GRADE})\b[^\])]{{0,60}}[\])][ :—–-]*)?"
+    rf"(?:(?P<name>{_QUALIFIER}(?:{_NOUN}|{_GRADE}))"
+    r"(?P<count>[ -]#?(?:[a-z]{0,2}-?\d{1,2}[a-z]?|[a-h](?= ?[:(—–])))?"
+    r"(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?(?::|—|–|- )|(?(count)(?:\. |\.?$)|(?!)))"
+    r"|(?P<code>[bf]-?\d{1,2}|[cmnhirl]-?\d)(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?[:—–]|\. | - | (?=[`\[]))"
+    r")? *",
+    re.IGNORECASE,
 )
-_TAG = re.compile(
-    rf"(?:\d{{1,3}}[.)] )?(?:[\[(](?:severity: )?(?:{_GRADE})\b[^\])]{{0,40}}[\])]"
-    rf"|(?:(?:{_GRADE}|new|remaining|the|one) ){{0,3}}(?:{_NOUN}|{_GRADE})"
-    r"(?: ?\([^)]{0,80}\))? ?(?::|—|–|- ))"
-)
+_DONE = r"resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated|verified|confirmed"
 _CLOSED = re.compile(
-    r"(?:^|[—–:(\[,→] ?|- |\b(?:is|are|now|was) )(?:fully |now |verified |confirmed )?"
-    r"(?:resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated|done)"
-    r"(?= ?(?:$|[.:,;)\]—–(✅✓]|- |in\b|by\b|and\b))"
+    rf"(?:[—–:(\[→] ?| - )(?:(?:fully|now|all|verified|confirmed) )?(?:{_DONE}|acceptable|accepted)"
+    r"(?= ?(?:$|[.:,;)\]—–(✅✓]|- |in\b|by\b))"
+    rf"|^(?:{_DONE})(?: ?[:—–\]]| - )|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was|were) (?:now )?(?:{_DONE})"
+    r"|\bno (?:action|changes?) (?:is )?(?:needed|required|requested)|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
 )
-_PASSED = re.compile(r"\b(?:PASS(?:ED|ES)?|N/A|OK|LGTM)\b|[✅✓✔☑]|^\[[xX]\]")
-_FAILED = re.compile(r"\b(?:FAIL(?:ED|S)?|NOT MET|MISSING)\b|[❌✗✘]")
+_PASSED = re.compile(
+    r"(?<![\w-])(?<!NOT )(?<!PARTLY )(?<!PARTIALLY )"
+    r"(?:PASS(?:ED|ES)?|N/A|LGTM|FIXED|RESOLVED|CLOSED|ADDRESSED|CORRECT|ACCEPT(?:ED|ABLE))\b"
+    r"(?= ?(?:$|[^\w ]|in\b|by\b| [—–(-]))|[✅✓✔☑]|^\[[xX]\]|^~~"
+)
+_FAILED = re.compile(
+    r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT (?:MET|FIXED|RESOLVED|ADDRESSED)|UNMET|STILL OPEN)(?![\w-])|[❌✗✘]"
+)
 _NOTHING = re.compile(
-    r"(?:none|n/a|nothing|no (?:[\w-]+ ){0,2}(?:issues?|findings?|blockers?|concerns?|problems?"
-    r"|changes?|action))\b(?! of)"
+    r"(?:none(?: found| identified| noted)?|n/a|nothing(?: blocking| to \w+)?"
+    r"|no (?:[\w-]+ ){0,3}(?:issues?|findings?|blockers?|concerns?|problems?)(?: \w+)?)(?:$|[.!,;]| [—–(-])"
 )
+_SETTLED = re.compile(
+    rf"\b(?:{_DONE}|resolution|positives?|strengths?|praise|non-issues?|out[- ]of[- ]scope"
+    r"|pass(?:es|ed|ing)?|do not (?:touch|change|fix)|not (?:required?|at issue|checked)"
+    r"|could not|everything else|pre-existing|no (?:\w+ )?(?:regressions?|issues|blockers))\b"
+)
+_EARLIER = re.compile(r"\b(?:prior|previous|earlier|cycle[- ]\d|round[- ]\d|adjudicat\w+)")
 _ASIDE = re.compile(
-    r"\b(?:pass(?:es|ed|ing)?|verified|verifications?|validat(?:ed|ion)|confirmed|positives?|good"
-    r"|correct|strengths?|praise|well|works?|sound|solid|approved?|accepted|clean|green|right"
-    r"|summary|overview|verdict|conclusion|decision|recommendation|context|scope|background"
-    r"|checklists?|checks?|criteria|gates?|evidence|results?|anti-patterns?|proof|tl;dr"
-    r"|resolved|closed|closures?|fixed|addressed|prior|previous|pre-existing|disposition"
-    r"|downstream|dependents?|dependency|rebase|reproduc\w+|do not|no action|not at issue)\b"
+    r"\b(?:verif\w+|validat\w+|good|correct|well|works|sound|solid|clean|green|right|like"
+    r"|summary|overview|overall|verdict|conclusion|decision|assessment|context|scope|background"
+    r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|anti-patterns?|proof|tl;dr"
+    r"|downstream|dependents?|dependency|rebase|repro\w*|tests? run|commands?|matrix|walkthrough)\b"
 )
+_NOT_A_LIST = re.compile(r"summary|\bchecks?\b|matrix|verdict|\b(?:dependen\w+|rebase|downstream)")
 _GROUP = re.compile(
-    rf"\b(?:(?:{_NOUN})s?|inconsistencies|comments|{_GRADE}|fail(?:s|ed|ing)|wrong|broken"
-    r"|why (?:this is |it is )?(?:rejected|blocked)|reasons? for|rejection reasons?)\b"
+    rf"\b(?:(?:{_NOUN})s?|inconsistencies|{_GRADE}|fail(?:s|ed|ing)|wrong|broken|missing|improvements?"
+    r"|recommendations|why (?:\w+ ){0,3}(?:reject|block)\w*|reasons? for|rejection reasons?)\b"
 )
 _REMEDY = re.compile(
-    r"\b(?:fix(?:es)?|remediations?|remedy|corrections?|repairs?|actions?|next steps?|to ?do"
-    r"|(?:required|requested|needed) changes?|changes? (?:required|requested|needed)"
-    r"|(?:must|to|needs? to) change|resubmi\w+|acceptance|required (?:for|before|to)|option \w)\b"
+    r"(?<!must.)(?<!should.)\b(?:fix(?:es|ing)?|remediations?|remedy|corrections?|repairs?|actions?"
+    r"|next steps?|to ?do|(?:required|requested|needed) changes?|changes? (?:required|requested|needed)"
+    r"|(?:must|to) (?:change|do)|resubmi\w+|required(?:$| for| before| to)|option \w)\b"
 )
-_REQUEST = re.compile(
-    r"changes?[ _-](?:requested|required|needed)|request(?:ing|ed|s)?[ _-]changes|\breject(?:ed)?\b"
-    r"|not approved?|(?:cannot|can't|do not|don't) (?:be )?(?:approve|merge)|needs? (?:work|changes)"
+_PLURAL = re.compile(
+    rf"\b(?:(?:{_NOUN}|change|action|item|nit|note|observation|suggestion|reason|correction)s|fixes)\b"
 )
-_APPROVAL = re.compile(
-    r"\bapprov(?:ed?|ing)\b(?! (?:once|after|when|if))|\blgtm\b|looks? good|\bship it\b"
-    r"|ready to merge|\bno (?:\w+ )?(?:issues|findings|problems|concerns)\b"
+_REMARK = re.compile(r"\b(?:notes?|observations?|info|informational|fyi|awareness|context)\b")
+_ASKS = re.compile(
+    r"\b(?:should|must(?! not be (?:read|taken))|please|consider|recommend(?:ed)?|suggest(?:ed)?|needs? to"
+    r"|worth (?:a|an|\w+ing)|(?:could|can) be (?:\w+ed)|would be (?:better|cleaner|nicer?|clearer|good)"
+    r"|prefer|ideally|optionally|why not|(?:can|could|would) (?:you|we))\b"
+    r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make|document)\s"
+)
+_WISH = re.compile(
+    r"\b(?:please|consider|nit|(?:can|could) you|(?:but|except|though)\b[^.]{0,200}\bshould)\b"
+)
+_COMPLAINT = re.compile(
+    r"\b(?:block(?:er|ing|s)|must|missing|fails?|broken|violates?|incorrect|wrong|however|but"
+    r"|does not|doesn't|never|crash\w*|leak\w*|bug)\b"
+)
+_FIELD = re.compile(
+    r"(?:(?:required|suggested|recommended|proposed|minimal) )?"
+    r"(?:fix|how to|remed|repair|recommendation|why|impact|root cause|cause|evidence|repro|file|location"
+    r"|where|expected|actual|observed|option|severity|priority|status|verif|required|proof|example)"
+    r"[^:.]{0,40}(?:[:.—]|$)"
 )
 _CODE = re.compile(r"`[^`]*`")
 _ORNAMENT = re.compile(r"^[^\w\[(`]+")
-_BREAK = re.compile(r" [—–-] |[—–]|: ")
+_BREAK = re.compile(r" - |[—–(]|: ")
+_PART = re.compile(r"^(?:part \w{1,3} ?[—–:-]|\d{1,3}[.)]) *")
+_MARKS = {"🔴": "blocker", "🚨": "blocker", "🟠": "major", "🟡": "minor", "🔵": "note"}
+
+
+def unadorned(text: str) -> str:
+    """The start of a passage without its emphasis and leading ornaments."""
+    return _ORNAMENT.sub("", text[: _REACH * 2].replace("**", "")).strip()
 
 
 def plain(text: str) -> str:
-    """The start of a passage in lower case, without emphasis, ornaments or the names of code."""
-    bare = _CODE.sub("`", text[:_REACH]).replace("*", "").replace("__", "")
-    return _ORNAMENT.sub("", bare).lower().strip()
+    """As `unadorned`, in lower case and without the names of code, which are no cues."""
+    return _CODE.sub("`", unadorned(text))[:_REACH].replace("*", "").lower()
+
+
+def opening(text: str) -> re.Match[str]:
+    match = _OPENING.match(text)
+    assert match, "every part of the pattern is optional"
+    return match
 
 
 def is_labelled(text: str) -> bool:
-    """Opens like `Issue 2`, `Blocking finding 1` or `F3:`."""
-    return bool(_LABEL.match(plain(text)))
+    """Opens like `Issue 2:`, `F3.` or `[P1]`: a mark that prose does not use by chance."""
+    found = opening(plain(text))
+    return bool(found["tag"] or found["count"] or found["code"])
 
 
-def is_tagged(text: str) -> bool:
-    """Opens like `[P1]`, `Blocker:` or `nit:`, and goes on to say what."""
+def is_named(text: str) -> bool:
+    """Opens like `Blocker:` or `nit:`, and goes on to say what."""
     words = plain(text)
-    tag = _TAG.match(words)
-    return bool(tag and words[tag.end() :].strip(" :"))
+    found = opening(words)
+    rest = words[found.end() :]
+    return bool(found["name"] and rest and not _NOTHING.match(rest))
 
 
-def is_closed(text: str) -> bool:
-    return bool(_CLOSED.search(plain(text)))
+def is_field(text: str) -> bool:
+    """Opens like `Fix:` or `Location:`, which continues the finding above."""
+    return bool(_FIELD.match(plain(text)))
 
 
-def is_failed_check(text: str) -> bool:
-    return bool(_FAILED.search(text[:_REACH]))
+def is_failed(text: str) -> bool:
+    return bool(_FAILED.search(_CODE.sub("", text[:_REACH])))
 
 
-def is_passed_check(text: str) -> bool:
-    return bool(_PASSED.search(_CODE.sub("", text[:_REACH]))) and not is_failed_check(text)
+def is_settled(text: str) -> bool:
+    """A passed check, a finding noted as closed, or a statement that there is nothing."""
+    words = plain(text)
+    passed = _PASSED.search(_CODE.sub("", text[:_REACH]).replace("**", "").lstrip())
+    return bool(passed or _CLOSED.search(words) or _NOTHING.match(words)) and not is_failed(text)
 
 
-def says_nothing(text: str) -> bool:
-    return bool(_NOTHING.match(plain(text)))
+def is_remark(text: str) -> bool:
+    """Offered for information: a finding only if it goes on to ask for something."""
+    return bool(_REMARK.search(plain(text)))
+
+
+def is_plural(text: str) -> bool:
+    return bool(_PLURAL.search(plain(text)))
+
+
+def asks(text: str) -> bool:
+    return bool(_ASKS.search(_CODE.sub("`", text[: _REACH * 10]).replace("*", "").lower()))
+
+
+def wishes(text: str) -> bool:
+    """A plainer request than `asks` needs, for text that is otherwise an approval."""
+    return bool(_WISH.search(text[: _REACH * 10].lower()))
+
+
+def complains(text: str) -> bool:
+    return bool(_COMPLAINT.search(text[: _REACH * 10].lower()))
 
 
 def severity_in(text: str) -> str | None:
     found = {match.lastgroup for match in _GRADES.finditer(plain(text))}
-    return next((name for name in ("minor", "blocker", "major", "note") if name in found), None)
+    named = (severity for severity in _SEVERITY if severity in found)
+    return next(named, None) or _MARKS.get(text.lstrip("* ")[:1])
 
 
 def role_of(heading: str) -> Role:
-    words = plain(heading)
-    if is_labelled(heading) or is_tagged(heading):
-        return "aside" if is_closed(heading) else "finding"
-    topic = _BREAK.split(words.partition("(")[0])[0]
-    if says_nothing(topic):
-        return "aside"
-    if _REMEDY.search(topic):
+    words = _PART.sub("", plain(heading))
+    if is_labelled(heading) or is_named(heading) or is_named(words):
+        return "settled" if is_settled(heading) else "finding"
+    topic, *rest = _BREAK.split(words)
+    if _SETTLED.search(topic) and "block" not in topic.partition(" ")[0] and not is_failed(heading):
+        return "settled"
+    if is_settled(heading) or "resolution" in topic or (rest and _SETTLED.match(rest[0].strip())):
+        return "settled"
+    if _REMEDY.search(topic.strip()):
         return "remedy"
-    if _GROUP.search(topic):
-        return "aside" if is_closed(heading) or "prior" in topic or "verif" in topic else "group"
-    return "aside" if _ASIDE.search(topic) or is_passed_check(heading) else "unknown"
-
-
-def verdict_in(text: str) -> bool | None:
-    """True if the text first asks for changes, False if it first approves, else None."""
-    words = text.lower()
-    request, approval = _REQUEST.search(words), _APPROVAL.search(words)
-    if request and approval:
-        return request.start() <= approval.start()
-    return True if request else False if approval else None
+    if _GROUP.search(topic) and not (_NOT_A_LIST.search(topic) or _EARLIER.search(topic)):
+        return "group"
+    return "aside" if _ASIDE.search(topic) or _EARLIER.search(topic) else "unknown"

@@ -3,58 +3,150 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from rereview_core.imports import cues
 from rereview_core.imports.model import Candidate, title_of
-from rereview_core.imports.outline import Block, Section, front_matter_length, outline
-from rereview_core.imports.places import place_in
-from rereview_core.severity import DEFAULT_SEVERITY
+from rereview_core.imports.outline import Section, front_matter_length, marked_lines, outline
+from rereview_core.imports.passages import LISTED, STATED, Passage, passages
+from rereview_core.imports.places import place_in, without_leading_place
+from rereview_core.imports.verdict import asks_for_changes
+from rereview_core.severity import DEFAULT_SEVERITY, blocks_approval
 
-
-class Span(NamedTuple):
-    first: int
-    last: int
-    lead: str
-    severity: str | None
+_FIELD = r"^[ \t>*-]{0,12}(?:NAME)\**:\**[ \t]*"
+_SEVERITY_FIELD = re.compile(_FIELD.replace("NAME", "severity|priority") + "(.*)", re.I | re.M)
+_STATUS_FIELD = re.compile(_FIELD.replace("NAME", "status") + "(.*)", re.I | re.M)
+_REPRO_FIELD = re.compile(
+    _FIELD.replace("NAME", "repro|reproduce|reproduction") + r"`([^`\n]+)`\.?$", re.I | re.M
+)
+_BRACKETED = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?:\.|(?<=\?))(?: |$)")
+_METADATA = re.compile(r"\**[\w ()-]{1,24}\**:\**\s")
+_MARKER = re.compile(r"\s*(?:#{1,6} |[-*+] |\d{1,3}[.)] )?(?:\[ \] )?")
 
 
 def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[Candidate]:
-    """The findings in a review. With `requests_changes`, text that is not blank has at least one."""
+    """The findings in a review; `requests_changes` is its verdict, or None to judge by its words.
+
+    With True, text that is not blank always gives at least one finding.
+    """
     lines = text.split("\n")
-    root = outline(lines, front_matter_length(lines))
-    spans = list(_walk(root, None, False))
-    if requests_changes is None:
-        requests_changes = cues.verdict_in(text) is not False
-    if not spans and requests_changes and text.strip():
-        filled = [n for n, line in enumerate(lines, 1) if line.strip()]
-        first = next((n for n in filled if n > root.heading.first), filled[0])
-        spans = [Span(first, filled[-1], lines[first - 1], None)]
-    return [_candidate(span, lines) for span in spans]
+    skip = front_matter_length(lines)
+    root = outline(lines, skip)
+    verdict = asks_for_changes(root, lines[:skip]) if requests_changes is None else requests_changes
+    by_strength: list[list[Candidate]] = [[] for _ in range(LISTED + 1)]
+    for passage in passages(root):
+        if candidate := _candidate(passage, lines, approved=verdict is False):
+            by_strength[passage.strength].append(candidate)
+    found = by_strength[STATED]
+    if verdict is False:
+        return _in_order(found or _afterthought(root, lines))
+    if not any(blocks_approval(candidate.severity) for candidate in found):
+        found += next((weaker for weaker in by_strength[STATED + 1 :] if weaker), [])
+    if not found and text.strip() and (requests_changes or _has_words(root)):
+        found = [_whole(root, lines)]
+    return _in_order(found)
 
 
-def _walk(section: Section, severity: str | None, grouped: bool) -> Iterator[Span]:
-    heading = section.heading
-    role = cues.role_of(heading.text) if heading.depth > 1 else "unknown"
-    severity = cues.severity_in(heading.text) or severity
-    if role == "finding" or (grouped and role == "unknown") or re.match(r"\d+\. ", heading.text):
-        yield Span(heading.first, section.last, heading.text, severity)
-    elif role != "aside":
-        starts: list[Block] = [b for b in section.blocks if cues.is_labelled(b.text)]
-        if not starts and role == "group":
-            starts = [b for b in section.blocks[:1] if b.is_item]
-            starts = starts and [b for b in section.blocks if b.is_item]
-        for block, after in zip(starts, [*starts[1:], None], strict=False):
-            last = after.first - 1 if after else section.blocks[-1].last
-            yield Span(block.first, last, block.text, cues.severity_in(block.text[:40]) or severity)
-        if role == "group" and not starts and section.blocks and not section.children:
-            yield Span(heading.first, section.last, section.blocks[0].text, severity)
-        for child in section.children:
-            yield from _walk(child, severity, role == "group")
+def candidate_from(text: str, source_line: int, severity: str) -> Candidate:
+    """One finding made of all of `text`; `severity` holds unless the text gives its own."""
+    prose = [line for _, line, is_code in marked_lines(text.split("\n")) if not is_code]
+    lead = next((line for line in prose if line.strip()), text)
+    lead = _MARKER.sub("", lead, count=1)
+    return _made(lead, text.strip("\n"), source_line, _own_severity(lead, text) or severity)
 
 
-def _candidate(span: Span, lines: list[str]) -> Candidate:
-    body = "\n".join(lines[span.first - 1 : span.last]).strip()
-    title = title_of(span.lead.replace("**", "")) or title_of(body)
-    return Candidate(title, body, span.severity or DEFAULT_SEVERITY, place_in(body), span.first)
+def _in_order(found: list[Candidate]) -> list[Candidate]:
+    """A text that was saved twice over says each thing once."""
+    first = {(c.title, c.body, c.anchor): c for c in sorted(found, key=lambda c: -c.source_line)}
+    return sorted(first.values(), key=lambda candidate: candidate.source_line)
+
+
+def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate | None:
+    body = "\n".join(lines[passage.first - 1 : passage.last]).rstrip()
+    status = _STATUS_FIELD.search(body)
+    if status and cues.is_settled(f"status: {status[1]}"):
+        return None
+    label = cues.opening(cues.plain(passage.lead))[0]
+    own = _own_severity(passage.lead, body)
+    graded = own and not cues.is_remark(label)
+    is_remark = passage.is_remark or cues.is_remark(label) or approved
+    if is_remark and not (graded and cues.is_labelled(passage.lead)) and not cues.asks(body):
+        return None
+    severity = own or passage.severity or DEFAULT_SEVERITY
+    if approved and severity == "blocker":
+        # An approval speaks of a blocker only to say that it is gone.
+        return None
+    if blocks_approval(severity) and (approved or passage.severity in ("minor", "note")):
+        severity = "minor" if approved or own != "blocker" else severity
+    return _made(passage.lead, body, passage.first, severity)
+
+
+def _made(lead: str, body: str, source_line: int, severity: str) -> Candidate:
+    prose = "\n".join(line for _, line, code in marked_lines(body.split("\n")) if not code)
+    repro = _REPRO_FIELD.search(prose)
+    rest = _MARKER.sub("", prose.partition("\n")[2].lstrip(), count=1)
+    title = (
+        _title(lead)
+        or _title(rest.partition("\n\n")[0].replace("\n", " "))
+        or title_of(lead or body)
+    )
+    place = place_in(prose) or place_in(body)
+    return Candidate(title, body, severity, place, source_line, repro[1] if repro else "")
+
+
+def _own_severity(lead: str, body: str) -> str | None:
+    """Only marks count: "the high-water mark is too low" says nothing of severity."""
+    if (field := _SEVERITY_FIELD.search(body)) and (stated := cues.severity_in(field[1][:40])):
+        return stated
+    words = cues.plain(lead)
+    if lead.startswith("|"):
+        marks = [cell for cell in words.split("|") if len(cell.split()) <= 2]
+    else:
+        marks = [
+            cues.opening(words)[0],
+            *_BRACKETED.findall(words.partition(". ")[0] if len(words) > 150 else words),
+        ]
+    return cues.severity_in(lead.lstrip("* ")[:1] + " " + " ".join(marks).replace("`", ""))
+
+
+def _title(lead: str) -> str:
+    if lead.startswith("|"):
+        lead = max(lead.split("|"), key=lambda cell: len(cell.split()))
+    bold, closed, _ = lead[2:].partition("**") if lead.startswith("**") else ("", "", "")
+    for text in (bold if closed and len(bold.split()) > 3 else "", lead):
+        words = cues.unadorned(text.removeprefix("[ ] "))
+        for _ in range(2):
+            words = words[cues.opening(words).end() :]
+        words = _SENTENCE_END.split(without_leading_place(words), maxsplit=1)[0].strip(" :")
+        if words:
+            return title_of(words)
+    return ""
+
+
+def _has_words(root: Section) -> bool:
+    return any(block.text or block.kind == "code" for block in root.all_blocks())
+
+
+def _afterthought(root: Section, lines: list[str]) -> list[Candidate]:
+    """As in "Looks good, but please close the file": a short approval that still asks."""
+    prose = [block for block in root.all_blocks() if block.text]
+    if root.children or len(prose) > 12:
+        return []
+    wishes = [block for block in prose if cues.wishes(block.text)]
+    return [_made(b.text, "\n".join(lines[b.first - 1 : b.last]), b.first, "minor") for b in wishes]
+
+
+def _whole(root: Section, lines: list[str]) -> Candidate:
+    """A request that cannot be split. It starts at the first paragraph that finds fault."""
+    blocks = [block for block in root.all_blocks() if block.text]
+    prose = [
+        b
+        for b in blocks
+        if b.kind != "heading" and not (_METADATA.match(b.text) and len(b.text) < 100)
+    ]
+    faults = [b for b in prose if cues.complains(b.text) or cues.asks(b.text)]
+    body = "\n".join(lines[root.heading.first :]).strip() or "\n".join(lines).strip()
+    if opener := next(iter(faults or prose or blocks), None):
+        return _made(opener.text, body, opener.first, DEFAULT_SEVERITY)
+    first = next(number for number, line in enumerate(lines, 1) if line.strip())
+    return _made("", body, first, DEFAULT_SEVERITY)

@@ -57,6 +57,13 @@ class Section:
         self.children: list[Section] = []
         self.last = heading.last
 
+    def all_blocks(self) -> Iterator[Block]:
+        """In the order of the text, headings included."""
+        yield self.heading
+        yield from self.blocks
+        for child in self.children:
+            yield from child.all_blocks()
+
 
 def front_matter_length(lines: list[str]) -> int:
     """How many lines at the top are YAML front matter; a file may have several such headers."""

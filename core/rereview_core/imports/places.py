@@ -33,3 +33,19 @@ def place_in(text: str) -> Anchor | None:
             return Anchor(path, first, max(first, int(match["last"] or 0)))
         whole_file = whole_file or Anchor(path)
     return whole_file
+
+
+def _leading_place(text: str) -> re.Match[str] | None:
+    match = _PLACE.match(text.lstrip("*`[")[:400])
+    return match if match and match["first"] and place_in(match[0]) else None
+
+
+def opens_with_place(text: str) -> bool:
+    return _leading_place(text) is not None
+
+
+def without_leading_place(text: str) -> str:
+    """`app.py:3 — leaks` becomes `leaks`; a place that is the sentence's subject stays."""
+    match = _leading_place(text)
+    rest = text.lstrip("*`[")[match.end() :].lstrip("`*] ") if match else ""
+    return rest[1:].lstrip() if rest.startswith(("—", "–", "- ", ": ")) else text
