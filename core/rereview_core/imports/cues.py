@@ -25,7 +25,7 @@ _NOUN = (
     r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|failure"
     r"|deficiency|inconsistency|comment"
 )
-_QUALIFIER = rf"(?:(?:{_GRADE}|new|remaining|the|one|final|required|additional|secondary) ){{0,3}}"
+_QUALIFIER = rf"(?:(?:{_GRADE}|new|remaining|the|final|required|additional|secondary) ){{0,3}}"
 _GRADES = re.compile(
     r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITY.items()) + r")\b"
 )
@@ -36,7 +36,8 @@ _OPENING = re.compile(
     rf"(?:(?P<name>{_QUALIFIER}(?:{_NOUN}|{_GRADE}))"
     r"(?P<count>[ -]#?(?:[a-z]{0,2}-?\d{1,2}[a-z]?|[a-h](?= ?[:(—–])))?"
     r"(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?(?::|—|–|- )|(?(count)(?:\. |\.?$)|(?!)))"
-    r"|(?P<code>[bf]-?\d{1,2}|[cmnhirl]-?\d)(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?[:—–]|\. | - | (?=[`\[]))"
+    r"|(?P<code>[bf]-?\d{1,2}|[cmnhirl]-?\d)(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?[:—–]|\. | - "
+    r"| (?=[`\[]))"
     r")? *",
     re.IGNORECASE,
 )
@@ -44,8 +45,10 @@ _DONE = r"resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated|ve
 _CLOSED = re.compile(
     rf"(?:[—–:(\[→] ?| - )(?:(?:fully|now|all|verified|confirmed) )?(?:{_DONE}|acceptable|accepted)"
     r"(?= ?(?:$|[.:,;)\]—–(✅✓]|- |in\b|by\b))"
-    rf"|^(?:{_DONE})(?: ?[:—–\]]| - )|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was|were) (?:now )?(?:{_DONE})"
-    r"|\bno (?:action|changes?) (?:is )?(?:needed|required|requested)|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
+    rf"|^(?:{_DONE})(?: ?[:—–\]]| - )|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was"
+    rf"|were) (?:now )?(?:{_DONE})"
+    r"|\bno (?:action|changes?) (?:is )?(?:needed|required|requested)"
+    r"|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
 )
 _PASSED = re.compile(
     r"(?<![\w-])(?<!NOT )(?<!PARTLY )(?<!PARTIALLY )"
@@ -53,16 +56,20 @@ _PASSED = re.compile(
     r"(?= ?(?:$|[^\w ]|in\b|by\b| [—–(-]))|[✅✓✔☑]|^\[[xX]\]|^~~"
 )
 _FAILED = re.compile(
-    r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT (?:MET|FIXED|RESOLVED|ADDRESSED)|UNMET|STILL OPEN)(?![\w-])|[❌✗✘]"
+    r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT (?:MET|FIXED|RESOLVED|ADDRESSED)|UNMET|STILL OPEN)(?![\w-])"
+    r"|[❌✗✘]"
 )
 _NOTHING = re.compile(
     r"(?:none(?: found| identified| noted)?|n/a|nothing(?: blocking| to \w+)?"
-    r"|no (?:[\w-]+ ){0,3}(?:issues?|findings?|blockers?|concerns?|problems?)(?: \w+)?)(?:$|[.!,;]| [—–(-])"
+    r"|no (?:[\w-]+ ){0,3}(?:issues?|findings?|blockers?|concerns?|problems?)(?: \w+)?)(?:$"
+    r"|[.!,;]| [—–(-])"
 )
 _SETTLED = re.compile(
-    rf"\b(?:{_DONE}|resolution|positives?|strengths?|praise|non-issues?|out[- ]of[- ]scope"
+    rf"^(?:option|alternative) \w\b|\b(?:(?:{_DONE})(?! (?:{_NOUN})\b)|resolution|positives?"
+    rf"|strengths?|praise|non-issues?|out[- ]of[- ]scope"
     r"|pass(?:es|ed|ing)?|do not (?:touch|change|fix)|not (?:required?|at issue|checked)"
-    r"|could not|everything else|pre-existing|no (?:\w+ )?(?:regressions?|issues|blockers))\b"
+    r"|what is not|could not|everything else|pre-existing"
+    r"|no (?:\w+ )?(?:regressions?|issues|blockers))\b"
 )
 _EARLIER = re.compile(r"\b(?:prior|previous|earlier|cycle[- ]\d|round[- ]\d|adjudicat\w+)")
 _ASIDE = re.compile(
@@ -73,23 +80,29 @@ _ASIDE = re.compile(
 )
 _NOT_A_LIST = re.compile(r"summary|\bchecks?\b|matrix|verdict|\b(?:dependen\w+|rebase|downstream)")
 _GROUP = re.compile(
-    rf"\b(?:(?:{_NOUN})s?|inconsistencies|{_GRADE}|fail(?:s|ed|ing)|wrong|broken|missing|improvements?"
+    rf"\b(?:(?:{_NOUN})s?|inconsistencies|{_GRADE}|fail(?:s|ed|ing)|wrong|broken|missing"
+    rf"|improvements?"
     r"|recommendations|why (?:\w+ ){0,3}(?:reject|block)\w*|reasons? for|rejection reasons?)\b"
 )
 _REMEDY = re.compile(
     r"(?<!must.)(?<!should.)\b(?:fix(?:es|ing)?|remediations?|remedy|corrections?|repairs?|actions?"
-    r"|next steps?|to ?do|(?:required|requested|needed) changes?|changes? (?:required|requested|needed)"
-    r"|(?:must|to) (?:change|do)|resubmi\w+|required(?:$| for| before| to)|option \w)\b"
+    r"|next steps?|to ?do|(?:required|requested|needed) changes?"
+    r"|changes? (?:required|requested|needed)"
+    r"|(?:must|to) (?:change|do)|resubmi\w+|required(?:$| for| before| to))\b"
 )
 _PLURAL = re.compile(
-    rf"\b(?:(?:{_NOUN}|change|action|item|nit|note|observation|suggestion|reason|correction)s|fixes)\b"
+    rf"\b(?:(?:{_NOUN}|change|action|item|nit|note|observation|suggestion|reason|correction)s"
+    rf"|fixes)\b"
 )
 _REMARK = re.compile(r"\b(?:notes?|observations?|info|informational|fyi|awareness|context)\b")
 _ASKS = re.compile(
-    r"\b(?:should|must(?! not be (?:read|taken))|please|consider|recommend(?:ed)?|suggest(?:ed)?|needs? to"
-    r"|worth (?:a|an|\w+ing)|(?:could|can) be (?:\w+ed)|would be (?:better|cleaner|nicer?|clearer|good)"
+    r"\b(?:should|must(?! not be (?:read|taken))|please|consider|recommend(?:ed)?|suggest(?:ed)?"
+    r"|needs? to"
+    r"|worth (?:a|an|\w+ing)|(?:could|can) be (?:\w+ed)"
+    r"|would be (?:better|cleaner|nicer?|clearer|good)"
     r"|prefer|ideally|optionally|why not|(?:can|could|would) (?:you|we))\b"
-    r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make|document)\s"
+    r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make"
+    r"|document)\s"
 )
 _WISH = re.compile(
     r"\b(?:please|consider|nit|(?:can|could) you|(?:but|except|though)\b[^.]{0,200}\bshould)\b"
@@ -100,10 +113,12 @@ _COMPLAINT = re.compile(
 )
 _FIELD = re.compile(
     r"(?:(?:required|suggested|recommended|proposed|minimal) )?"
-    r"(?:fix|how to|remed|repair|recommendation|why|impact|root cause|cause|evidence|repro|file|location"
+    r"(?:fix|how to|remed|repair|recommendation|why|impact|root cause|cause|evidence|repro|file"
+    r"|location"
     r"|where|expected|actual|observed|option|severity|priority|status|verif|required|proof|example)"
     r"[^:.]{0,40}(?:[:.—]|$)"
 )
+_CHORE = re.compile(r"(?:confirm|verify|re-?run|run|re-?submit|keep|no other|do not|then)\b")
 _CODE = re.compile(r"`[^`]*`")
 _ORNAMENT = re.compile(r"^[^\w\[(`]+")
 _BREAK = re.compile(r" - |[—–(]|: ")
@@ -144,6 +159,11 @@ def is_named(text: str) -> bool:
 def is_field(text: str) -> bool:
     """Opens like `Fix:` or `Location:`, which continues the finding above."""
     return bool(_FIELD.match(plain(text)))
+
+
+def is_chore(text: str) -> bool:
+    """A step that follows any fix, such as running the tests again."""
+    return bool(_CHORE.match(plain(text)))
 
 
 def is_failed(text: str) -> bool:
@@ -192,7 +212,7 @@ def role_of(heading: str) -> Role:
     topic, *rest = _BREAK.split(words)
     if _SETTLED.search(topic) and "block" not in topic.partition(" ")[0] and not is_failed(heading):
         return "settled"
-    if is_settled(heading) or "resolution" in topic or (rest and _SETTLED.match(rest[0].strip())):
+    if is_settled(heading) or (rest and _SETTLED.match(rest[0].strip())):
         return "settled"
     if _REMEDY.search(topic.strip()):
         return "remedy"

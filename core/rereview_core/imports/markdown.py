@@ -7,9 +7,9 @@ import re
 from rereview_core.imports import cues
 from rereview_core.imports.model import Candidate, title_of
 from rereview_core.imports.outline import Section, front_matter_length, marked_lines, outline
-from rereview_core.imports.passages import LISTED, STATED, Passage, passages
+from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
 from rereview_core.imports.places import place_in, without_leading_place
-from rereview_core.imports.verdict import asks_for_changes
+from rereview_core.imports.verdict import implied_verdict, stated_verdict
 from rereview_core.severity import DEFAULT_SEVERITY, blocks_approval
 
 _FIELD = r"^[ \t>*-]{0,12}(?:NAME)\**:\**[ \t]*"
@@ -32,16 +32,17 @@ def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[C
     lines = text.split("\n")
     skip = front_matter_length(lines)
     root = outline(lines, skip)
-    verdict = asks_for_changes(root, lines[:skip]) if requests_changes is None else requests_changes
-    by_strength: list[list[Candidate]] = [[] for _ in range(LISTED + 1)]
-    for passage in passages(root):
-        if candidate := _candidate(passage, lines, approved=verdict is False):
-            by_strength[passage.strength].append(candidate)
-    found = by_strength[STATED]
+    every = passages(root)
+    verdict = stated_verdict(root) if requests_changes is None else requests_changes
+    found = _candidates(every, STATED, lines, approved=verdict is False)
+    is_explained = any(blocks_approval(candidate.severity) for candidate in found)
+    if verdict is None and not is_explained:
+        verdict = implied_verdict(root, lines[:skip])
     if verdict is False:
-        return _in_order(found or _afterthought(root, lines))
-    if not any(blocks_approval(candidate.severity) for candidate in found):
-        found += next((weaker for weaker in by_strength[STATED + 1 :] if weaker), [])
+        return _in_order(found or _afterthoughts(root, lines))
+    if not is_explained:
+        weaker = (_candidates(every, strength, lines) for strength in WEAKER)
+        found += next(filter(None, weaker), [])
     if not found and text.strip() and (requests_changes or _has_words(root)):
         found = [_whole(root, lines)]
     return _in_order(found)
@@ -61,6 +62,13 @@ def _in_order(found: list[Candidate]) -> list[Candidate]:
     return sorted(first.values(), key=lambda candidate: candidate.source_line)
 
 
+def _candidates(
+    every: list[Passage], strength: int, lines: list[str], approved: bool = False
+) -> list[Candidate]:
+    made = (_candidate(p, lines, approved) for p in every if p.strength == strength)
+    return [candidate for candidate in made if candidate]
+
+
 def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate | None:
     body = "\n".join(lines[passage.first - 1 : passage.last]).rstrip()
     status = _STATUS_FIELD.search(body)
@@ -76,8 +84,10 @@ def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate 
     if approved and severity == "blocker":
         # An approval speaks of a blocker only to say that it is gone.
         return None
-    if blocks_approval(severity) and (approved or passage.severity in ("minor", "note")):
-        severity = "minor" if approved or own != "blocker" else severity
+    if severity == "major" and (approved or passage.severity in ("minor", "note")):
+        severity = "minor"
+    elif severity == "major" and passage.severity == "blocker":
+        severity = "blocker"
     return _made(passage.lead, body, passage.first, severity)
 
 
@@ -102,8 +112,10 @@ def _own_severity(lead: str, body: str) -> str | None:
     if lead.startswith("|"):
         marks = [cell for cell in words.split("|") if len(cell.split()) <= 2]
     else:
+        first = cues.opening(words)[0]
         marks = [
-            cues.opening(words)[0],
+            first,
+            cues.opening(words[len(first) :])[0],
             *_BRACKETED.findall(words.partition(". ")[0] if len(words) > 150 else words),
         ]
     return cues.severity_in(lead.lstrip("* ")[:1] + " " + " ".join(marks).replace("`", ""))
@@ -127,7 +139,7 @@ def _has_words(root: Section) -> bool:
     return any(block.text or block.kind == "code" for block in root.all_blocks())
 
 
-def _afterthought(root: Section, lines: list[str]) -> list[Candidate]:
+def _afterthoughts(root: Section, lines: list[str]) -> list[Candidate]:
     """As in "Looks good, but please close the file": a short approval that still asks."""
     prose = [block for block in root.all_blocks() if block.text]
     if root.children or len(prose) > 12:

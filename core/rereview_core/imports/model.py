@@ -25,6 +25,23 @@ class Candidate(NamedTuple):
     rule: str = ""
 
 
+class Reading(NamedTuple):
+    """What one source holds."""
+
+    candidates: list[Candidate]
+    # A scanner looks at whole files and can be run again; a reviewer does neither.
+    is_scan: bool = False
+    tools: tuple[str, ...] = ()
+    # One reason for each entry that is no finding, such as "suppressed".
+    left_out: tuple[str, ...] = ()
+
+
+def anchor_at(path: str, first: int = 0, last: int = 0) -> Anchor | None:
+    """Sources leave out the end of a range, or give 0 for it."""
+    first = max(first, 0)
+    return Anchor(path, first, max(first, last) if first else 0) if path else None
+
+
 def title_of(text: str) -> str:
     """The first line that says something, cut at a word if it is long."""
     line = " ".join(text.lstrip().partition("\n")[0][: MAX_TITLE * 4].split())

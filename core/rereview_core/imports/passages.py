@@ -13,6 +13,7 @@ from rereview_core.imports.places import opens_with_place
 # A weaker passage counts only where no stronger one explains why changes are wanted. That is
 # what keeps fix steps, summaries and failed checklist rows from doubling the findings.
 STATED, NUMBERED, STEP, FAILED_CHECK, LISTED = range(5)
+WEAKER = (NUMBERED, STEP, FAILED_CHECK, LISTED)
 
 _TITLE = re.compile(r"\b(?:review(?:er)?|feedback|cycle|round)\b|^wp\d+\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:\*\*)?\(?\d{1,3}[.):] ")
@@ -61,10 +62,12 @@ def _in_subsections(parent: Section, setting: _Setting) -> Iterator[Passage]:
     sections = parent.children
     roles = [_role(section, parent) for section in sections]
     # "1. CRITICAL: ..." makes findings of "2. ..." and "3. ..." beside it.
-    numbered_findings = roles[:1] and any(
+    numbered_findings = any(
         role == "finding" and _NUMBERED.match(section.heading.text)
         for section, role in list(zip(sections, roles, strict=True))[:2]
     )
+    # Under "Blocking issue" and its text, subheadings are that one issue's parts.
+    is_list = setting.is_plural or not any(block.text for block in parent.blocks)
     for section, role in zip(sections, roles, strict=True):
         heading = section.heading
         numbered = bool(_NUMBERED.match(heading.text))
@@ -76,7 +79,7 @@ def _in_subsections(parent: Section, setting: _Setting) -> Iterator[Passage]:
         elif role == "finding":
             yield from _as_one(section, setting, STATED)
         elif role == "unknown" and setting.role == "group" and not _names_a_file(section):
-            yield from _as_one(section, setting, STATED if setting.is_plural else STEP)
+            yield from _as_one(section, setting, STATED if is_list else STEP)
         elif role == "unknown" and setting.role == "remedy" and setting.is_plural:
             yield from _as_one(section, setting, STEP)
         elif (
@@ -124,7 +127,12 @@ def _as_one(section: Section, setting: _Setting, strength: int) -> Iterator[Pass
     if cues.is_settled(heading.text):
         return
     inner = [child.heading for child in section.children] + section.blocks
-    if sum(cues.is_labelled(b.text) for b in inner) > 1 and not cues.is_labelled(heading.text):
+    parts = [
+        block
+        for block in inner
+        if cues.is_labelled(block.text) or (block.kind == "heading" and _NUMBERED.match(block.text))
+    ]
+    if len(parts) > 1 and not cues.is_labelled(heading.text):
         yield from _in_section(section, setting.under(heading.text, "group"))
     else:
         yield setting.passage(heading, section.last, strength)
@@ -137,17 +145,13 @@ def _in_section(section: Section, setting: _Setting) -> Iterator[Passage]:
     if setting.role in ("group", "remedy") and any(p.strength == STATED for p in below):
         # What stands above the subsections introduces them or sums them up.
         own = [p for p in own if cues.is_labelled(p.lead) and not p.lead.startswith("|")]
-    elif setting.role in ("group", "remedy") and prose and not _splits(prose, setting):
+    elif setting.role in ("group", "remedy") and prose and not _starts(prose, setting):
         if not cues.is_settled(prose[0].text.partition(". ")[0]):
             strength = STATED if setting.role == "group" else STEP
             yield setting.passage(section.heading, section.last, strength, prose[0].text)
         return
     yield from own
     yield from below
-
-
-def _splits(prose: Sequence[Block], setting: _Setting) -> bool:
-    return bool(_starts(prose, setting))
 
 
 def _in_blocks(blocks: Sequence[Block], setting: _Setting) -> Iterator[Passage]:
@@ -222,14 +226,16 @@ def _starts(prose: Sequence[Block], setting: _Setting) -> list[tuple[Block, int]
         return [(block, plainly) for block in labelled]
     if numbered := [block for block in paragraphs if _is_bold_number(block)]:
         return [(b, STATED if role == "group" else NUMBERED) for b in numbered if role != "aside"]
-    if role in ("group", "remedy"):
-        return [(block, STATED if role == "group" else STEP) for block in _entries(prose, setting)]
+    if role == "group":
+        return [(block, STATED) for block in _entries(prose, setting)]
+    if role == "remedy":
+        return [(b, STEP) for b in _entries(prose, setting) if not cues.is_chore(b.text)]
     return _unheaded_starts(prose, role)
 
 
 def _entries(prose: Sequence[Block], setting: _Setting) -> list[Block]:
     """The entries under a heading such as "Issues"; none if the whole is one finding."""
-    items = _outer_items(prose)
+    items = [block for block in prose if block.is_item]
     if labelled := [item for item in items if cues.is_labelled(item.text)]:
         return items if len(labelled) * 2 >= len(items) else labelled
     several = setting.is_plural or (setting.role == "group" and len(prose) == len(items))
@@ -246,7 +252,7 @@ def _entries(prose: Sequence[Block], setting: _Setting) -> list[Block]:
 
 def _unheaded_starts(prose: Sequence[Block], role: cues.Role) -> list[tuple[Block, int]]:
     """With no heading to say that findings follow, each must show itself."""
-    items = _outer_items(prose)
+    items = [block for block in prose if block.is_item]
     failed = [(b, FAILED_CHECK) for b in [*items, *_table_rows(prose)] if cues.is_failed(b.text)]
     if role == "aside":
         return failed
@@ -268,10 +274,6 @@ def _unheaded_starts(prose: Sequence[Block], role: cues.Role) -> list[tuple[Bloc
     if items and len(wanted) * 2 >= len(items):
         wanted = items
     return failed or [(block, LISTED) for block in wanted if len(wanted) > 1]
-
-
-def _outer_items(prose: Sequence[Block]) -> list[Block]:
-    return [block for block in prose if block.is_item]
 
 
 def _table_rows(prose: Sequence[Block]) -> list[Block]:

@@ -1,57 +1,73 @@
-"""Whether a review's own words ask for changes."""
+"""Whether a review's own words ask for changes.
+
+Taking a rejection for an approval would drop findings, so an approval must be plainly stated.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from rereview_core.imports.cues import plain
-from rereview_core.imports.outline import Section
+from rereview_core.imports.cues import is_labelled, plain
+from rereview_core.imports.outline import Block, Section
 
 _VERDICT = re.compile(
-    r"(?P<request>changes?[ _-](?:requested|required|needed)|request(?:ing|ed|s)?[ _-]changes"
+    r"(?P<request>(?<!no )changes?[ _-](?:requested|required|needed)"
+    r"|request(?:ing|ed|s)?[ _-]changes"
     r"|\breject(?:ed|ing)?\b|\bnot (?:yet )?(?:approv|ready)|(?:cannot|can't|do not|don't) (?:be )?"
-    r"(?:approve|merge)|needs? (?:work|changes|rework|revision)|^(?:fail|block)(?:ed)?\b"
-    r"|\bapprov\w+ (?:once|after|when|if)\b)"
-    r"|\bno changes? (?:requested|required|needed)|\bapprov(?:ed?|ing|al$)\b|\blgtm\b|looks? good"
-    r"|\bship it\b|ready to merge|^pass(?:ed)?\b|^no (?:\w+ )?(?:issues|findings|problems|concerns)\b"
+    r"(?:approve|merge)|needs? (?:work|changes|rework|revision)|^(?:fail|block|return)(?:ed)?\b"
+    r"|\b(?:approv\w+|lgtm) (?:once|after|when|if|pending)\b)"
+    r"|(?:^|[.!:—–(,] ?|- |\bi |\breviewer )(?:approv(?:ed?|ing|al$)|lgtm|ship it|ready to merge"
+    r"|(?:this |it |all |everything )?looks? (?:good|great|fine)"
+    r"|no changes? (?:requested|required|needed)"
+    r"|no (?:\w+ )?(?:issues|findings|problems|concerns))\b"
+    r"(?![^.]{0,80}\b(?:but|except|however|overall|once)\b)|^pass(?:ed)?\b"
 )
 _STATED = re.compile(
     r"\b(?:verdict|decision|overall(?: \w+)?|^status|^result|^recommendation)(?::|$)"
 )
+_RESERVATION = re.compile(r"\b(?:but|however|must|before merg\w+)\b", re.IGNORECASE)
 _FRONT = re.compile(r"verdict: *['\"]?(\w+)")
 # A lane's history is kept in the same files as its reviews.
 _BOOKKEEPING = re.compile(
     r"\bnot a (?:\w+ )?(?:rejection|review)\b|\breset (?:from \w+ )?to (?:planned|re-?claim)"
-    r"|\bstale claim\b|\b(?:lane|worktree|workspace) (?:discarded|reset|recreated)\b"
+    r"|\bstale claim\b|\b(?:lane|worktree|workspace) (?:discarded|reset|allocation)\b"
 )
 
 
-def asks_for_changes(root: Section, front_matter: list[str]) -> bool | None:
-    """True for a rejection, False for an approval, None if the text does not say."""
-    for words in _places_of_a_verdict(root):
-        if verdict := _VERDICT.search(words):
-            return bool(verdict["request"])
-    if (
-        len(root.blocks) == 1
-        and not root.children
-        and _BOOKKEEPING.search(plain(root.blocks[0].text))
-    ):
-        return False
-    for line in front_matter:
-        if (stated := _FRONT.match(line)) and (verdict := _VERDICT.search(stated[1].lower())):
-            return bool(verdict["request"])
-    return None
-
-
-def _places_of_a_verdict(root: Section) -> Iterator[str]:
-    """The likeliest first: a line that says `Verdict`, the title, the first and last words."""
+def stated_verdict(root: Section) -> bool | None:
+    """True for a rejection, False for an approval, by a `Verdict` line or the title."""
     blocks = [block for block in root.all_blocks() if block.text]
+    if len(blocks) <= 2 and any(_BOOKKEEPING.search(plain(block.text)) for block in blocks):
+        return False
+    return _first_verdict(_statements(blocks))
+
+
+def implied_verdict(root: Section, front_matter: list[str]) -> bool | None:
+    """By the first and last words or the front matter, which findings in the text outweigh."""
+    prose = [b for b in root.all_blocks() if b.kind == "paragraph"]
+    ends = [plain(block.text) for block in (*prose[:1], *prose[-1:])]
+    fields = [match[1].lower() for line in front_matter if (match := _FRONT.match(line))]
+    if fields and _first_verdict(iter(fields)) is False:
+        return False
+    verdict = _first_verdict(iter([*ends, *fields]))
+    is_bare = ends and ends[0].startswith("approved")
+    if verdict is False and not is_bare and any(_RESERVATION.search(b.text) for b in prose[:2]):
+        return None
+    return verdict
+
+
+def _first_verdict(places: Iterator[str]) -> bool | None:
+    verdict = next(filter(None, map(_VERDICT.search, places)), None)
+    return bool(verdict["request"]) if verdict else None
+
+
+def _statements(blocks: list[Block]) -> Iterator[str]:
     for block, after in zip(blocks, [*blocks[1:], None], strict=False):
         for line in block.lines[:8] if block.kind in ("heading", "paragraph") else ():
             words = plain(line)
             if stated := _STATED.search(words):
                 yield words[stated.end() :].strip() or (plain(after.text) if after else "")
-    for block in (*blocks[:2], *blocks[-1:]):
-        if block.kind in ("heading", "paragraph"):
-            yield plain(block.text)
+    for title in blocks[:1]:
+        if title.kind == "heading" and not is_labelled(title.text):
+            yield plain(title.text)
