@@ -1,0 +1,150 @@
+"""Telling a finding that is reported again from a new one.
+
+A repeat attaches without being asked, so it must be certain: the same words about the same code.
+Anything less is only offered, because a new defect that hid behind a waived one would be lost.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from rereview_core.anchors import Anchor
+from rereview_core.imports.model import Candidate
+
+_WORD = re.compile(r"[^\W_]+")
+_FILLER = "a an and are as at be by for from in is it its of on or that the this to when with"
+_FILLERS = frozenset(_FILLER.split())
+_NEAR = 3
+# Shares of words in common that make a likely repeat: on the same lines, in the same file, anywhere.
+_ENOUGH_THERE, _ENOUGH_IN_FILE, _ENOUGH_ANYWHERE = 0.15, 0.5, 0.7
+# Past this many findings in one file, only those nearby or with the same title are compared.
+_CROWD = 200
+
+
+class Known(NamedTuple):
+    """A finding that the review has."""
+
+    label: str
+    # Its title, and each other wording that was attached to it.
+    titles: tuple[str, ...]
+    body: str
+    # Where it was raised, and where that code is now (None if gone).
+    then: Anchor | None
+    now: Anchor | None
+    rule: str = ""
+
+
+class Match(NamedTuple):
+    label: str
+    certain: bool
+
+
+def match_repeats(candidates: Sequence[Candidate], known: Sequence[Known]) -> list[Match | None]:
+    """For each candidate, the finding that it repeats or is likely to. Paths must be resolved."""
+    matches: list[Match | None] = [None] * len(candidates)
+    taken: set[str] = set()
+    for of_candidate, of_known in _CERTAIN:
+        waiting: dict[Hashable, list[str]] = defaultdict(list)
+        for finding in reversed(known):
+            for title in finding.titles if finding.label not in taken else ():
+                waiting[_plain(title), of_known(finding)].append(finding.label)
+        for at, candidate in enumerate(candidates):
+            key = of_candidate(candidate)
+            labels = waiting.get((_plain(candidate.title), key), []) if key else []
+            while labels and matches[at] is None:
+                if (label := labels.pop()) not in taken:
+                    matches[at] = Match(label, certain=True)
+                    taken.add(label)
+    others = _Others(finding for finding in known if finding.label not in taken)
+    return [match or others.likely(c) for match, c in zip(matches, candidates, strict=True)]
+
+
+def _line(anchor: Anchor | None) -> Hashable:
+    return (anchor.path, anchor.first) if anchor and anchor.first else None
+
+
+def _file(anchor: Anchor | None) -> str:
+    return anchor.path if anchor else ""
+
+
+def _unplaced(anchor: Anchor | None, body: str) -> Hashable:
+    """With no lines to tell two apart, the rest of the text must agree as well."""
+    return None if _line(anchor) else (_file(anchor), _plain(body))
+
+
+# Each known finding is matched once, by its present place before its old one: a report that is
+# imported a second time still has the old line numbers.
+_CERTAIN: tuple[tuple[Callable[[Candidate], Hashable], Callable[[Known], Hashable]], ...] = (
+    (lambda c: _line(c.anchor), lambda k: _line(k.now)),
+    (lambda c: _line(c.anchor), lambda k: _line(k.then)),
+    (lambda c: _unplaced(c.anchor, c.body), lambda k: _unplaced(k.now or k.then, k.body)),
+    # A reviewer's title is their own, unlike a rule's message: no need for the lines to agree.
+    (
+        lambda c: not c.rule and not _line(c.anchor) and (_file(c.anchor),),
+        lambda k: (_file(k.now or k.then),),
+    ),
+)
+
+
+class _Others:
+    def __init__(self, known: Iterable[Known]) -> None:
+        self._by_file: dict[str, list[tuple[Known, frozenset[str], frozenset[str]]]] = defaultdict(
+            list
+        )
+        for finding in known:
+            title = _stems(" ".join(finding.titles))
+            entry = (finding, title, title | _stems(finding.body))
+            self._by_file[_file(finding.now or finding.then)].append(entry)
+        self._by_people = [e for file in self._by_file.values() for e in file if not e[0].rule]
+
+    def likely(self, candidate: Candidate) -> Match | None:
+        pool = self._by_file.get(_file(candidate.anchor), [])
+        pool = pool if candidate.rule else [*pool, *self._by_people[-_CROWD:]]
+        if len(pool) > _CROWD * 2:
+            pool = [entry for entry in pool if _is_near(candidate.anchor, entry[0].now)]
+        title = _stems(candidate.title)
+        whole = title | _stems(candidate.body)
+        best, label = 0.0, ""
+        for finding, its_title, its_whole in pool:
+            if candidate.rule and finding.rule and candidate.rule != finding.rule:
+                continue
+            score = max(_share(title, its_title), _share(whole, its_whole))
+            margin = score - _enough(candidate, finding)
+            if margin >= best and (margin > best or not label):
+                best, label = margin, finding.label
+        return Match(label, certain=False) if label else None
+
+
+def _enough(candidate: Candidate, finding: Known) -> float:
+    if _is_near(candidate.anchor, finding.now) or (
+        not finding.now and _is_near(candidate.anchor, finding.then)
+    ):
+        return _ENOUGH_IN_FILE if candidate.rule else _ENOUGH_THERE
+    if candidate.rule and finding.rule:
+        # A rule's results all read alike, so only the very same message is worth offering.
+        return 1.0
+    files = {_file(candidate.anchor), _file(finding.now or finding.then)}
+    return _ENOUGH_IN_FILE if len(files) == 1 or "" in files else _ENOUGH_ANYWHERE
+
+
+def _is_near(one: Anchor | None, other: Anchor | None) -> bool:
+    if not (one and other and one.first and other.first and one.path == other.path):
+        return False
+    return one.first - _NEAR <= other.last and other.first - _NEAR <= one.last
+
+
+def _plain(text: str) -> str:
+    """Case, spacing and the marks that formats add do not count. Operators do."""
+    return " ".join(text.replace("`", "").replace("**", "").casefold().split()).rstrip(".")
+
+
+def _stems(text: str) -> frozenset[str]:
+    words = _WORD.findall(text[:2000].casefold())
+    return frozenset(word.rstrip("s")[:5] for word in words if word not in _FILLERS)
+
+
+def _share(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
