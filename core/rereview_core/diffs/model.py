@@ -32,8 +32,6 @@ class Contents(Protocol):
 class Tally(NamedTuple):
     added: int
     removed: int
-    context: int
-    hunks: int
 
 
 class Diff:
@@ -54,16 +52,21 @@ class Diff:
         return next(by_path, None) or next(by_old_path, None)
 
     def hunks(self, file: FileChange) -> list[Hunk]:
-        return [
-            hunk
-            for start, end in self._spans_of(file)
-            for hunk in parse_hunks(decode_source(self._patch[start + 1 : end]))
-        ]
+        return parse_hunks(self.text(file))
+
+    def text(self, file: FileChange) -> str:
+        """A file's hunks as git printed them."""
+        spans = self._spans_of(file)
+        return "".join(decode_source(self._patch[start + 1 : end]) for start, end in spans)
+
+    def length(self, file: FileChange) -> int:
+        """The number of lines in `text`."""
+        return sum(self._patch.count(b"\n", start + 1, end) for start, end in self._spans_of(file))
 
     def tally(self, file: FileChange) -> Tally:
         """Counts a file's lines without parsing them."""
         spans = self._spans_of(file)
-        signs = (b"\n+", b"\n-", b"\n ", b"\n@")
+        signs = (b"\n+", b"\n-")
         return Tally(*(sum(self._patch.count(sign, *span) for span in spans) for sign in signs))
 
     def _index(self) -> None:

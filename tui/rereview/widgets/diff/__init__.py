@@ -1,0 +1,1 @@
+"""The diff pane: a file tree and one continuous diff. It knows nothing of reviews."""

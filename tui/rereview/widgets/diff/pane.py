@@ -1,0 +1,387 @@
+"""The diff pane, as its owner sees it. Its commands are listed in `commands.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from rereview.widgets.diff.cells import fit, steady
+from rereview.widgets.diff.colourist import Colourist
+from rereview.widgets.diff.document import Document, Place
+from rereview.widgets.diff.gauge import Gauge
+from rereview.widgets.diff.notes import Note, Selection
+from rereview.widgets.diff.reader import DiffReader
+from rereview.widgets.diff.section import WHOLE, Header, Section
+from rereview.widgets.diff.tree import FileTree
+from rereview.widgets.diff.view import DiffView
+from rereview_core.anchors import Anchor
+from rereview_core.diffs.changes import FileChange
+from rereview_core.diffs.model import Diff
+from rereview_core.diffs.rows import CONTEXT, Gap
+from rereview_core.errors import RereviewError
+from rereview_core.text import counted
+
+__all__ = ["DiffPane", "Note", "Selection"]
+
+_ROOM_FOR_TREE = 100
+
+
+class DiffPane(DiffReader):
+    ALLOW_MAXIMIZE = True
+    DEFAULT_CSS = """
+    DiffPane {
+        layout: horizontal; width: 1fr; height: 1fr; background: $background;
+        border: round $foreground 25%;
+        border-title-color: $foreground 70%; border-subtitle-color: $foreground 60%;
+    }
+    DiffPane:focus-within { border: round $primary; border-title-color: $foreground; }
+    DiffPane > .notices {
+        dock: top; padding: 0 1; color: $text-warning; background: $warning 12%;
+    }
+    """
+
+    class SeenToggled(Message):
+        def __init__(self, key: str, seen: bool) -> None:
+            super().__init__()
+            self.key = key
+            self.seen = seen
+
+    class NoteSelected(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
+    class LayoutChanged(Message):
+        def __init__(self, split: bool, wrap: bool, tree: bool, ignore_whitespace: bool) -> None:
+            super().__init__()
+            self.split = split
+            self.wrap = wrap
+            self.tree = tree
+            self.ignore_whitespace = ignore_whitespace
+
+    def __init__(
+        self,
+        *,
+        split: bool = False,
+        wrap: bool = False,
+        tree: bool = True,
+        ignore_whitespace: bool = False,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(DiffView(wrap=wrap), id=id, classes=classes)
+        self.view.document.split = split
+        self.ignore_whitespace = ignore_whitespace
+        self._wants_tree = tree
+        self._insists_on_tree = False
+        self._files = FileTree(self.view)
+        self._gauge = Gauge(self.view)
+        self._banner = Static(classes="notices")
+        self._files.display = self._banner.display = False
+        self._colourist = Colourist(self.view)
+        self._source: Callable[[bool], Diff] | None = None
+        self._caption = ""
+        self._titles = ("", "")
+        self._reading = False
+        self._after_reading: Callable[[], None] | None = None
+        self._notes: Sequence[Note] = ()
+        self._seen: set[str] = set()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._banner, self._files, self.view, self._gauge)
+
+    @property
+    def diff(self) -> Diff | None:
+        return self.view.document.diff
+
+    def show(
+        self,
+        source: Callable[[bool], Diff],
+        first: Diff | None = None,
+        *,
+        caption: str = "",
+        notices: Sequence[str] = (),
+    ) -> None:
+        """Show `source(ignore_whitespace)`, which runs on a thread unless `first` is its result."""
+        self._source, self._caption = source, caption
+        self._banner.display = bool(notices)
+        self._banner.update(Content("\n".join(f"⚠ {steady(notice)}" for notice in notices)))
+        if first is None:
+            self._read()
+        else:
+            self._latest.pop("diff", None)
+            self._take(first)
+
+    def set_notes(self, notes: Sequence[Note]) -> None:
+        if list(notes) != self._notes:
+            self._notes = list(notes)
+            with self.view.keeping_place():
+                self.view.document.set_notes(notes)
+
+    def select_note(self, key: str | None) -> None:
+        """Highlight one note and show its body; `reveal` moves there."""
+        if key != self.view.painter.open_note:
+            with self.view.keeping_place():
+                self.view.painter.open_note = key
+
+    def note_at_cursor(self) -> Note | None:
+        """The note that the cursor is on, or else the first one on the cursor's line."""
+        section, chosen = self.view.section, self.selection()
+        if not section or not chosen:
+            return None
+        if isinstance(row := self.view.document[self.view.port.cursor], Note):
+            return row
+        line = chosen.anchor.first
+        return next((n for n in section.notes if n.anchor.first <= line <= n.anchor.last), None)
+
+    def set_seen(self, keys: Iterable[str]) -> None:
+        """Keys are `FileChange.key`. A seen file is folded."""
+        if (seen := set(keys)) != self._seen:
+            self._seen = seen
+            with self.view.keeping_place():
+                self.view.document.set_seen(seen)
+
+    def reveal(self, anchor: Anchor) -> None:
+        """Move to lines of the new version, whether or not the diff shows them."""
+        self._with_file(anchor.path, partial(self._reveal, anchor))
+
+    def open_file(self, path: str) -> None:
+        """Show any file of the new version whole."""
+
+        def whole(index: int) -> None:
+            section = self.view.document.sections[index]
+            self.view.show_file(index)
+            if section.readable:
+                self._open(section, [WHOLE], partial(self.view.show_file, index))
+
+        self._with_file(path, whole)
+
+    def selection(self) -> Selection | None:
+        """The selected range, or else the cursor's line. A file's header gives the whole file."""
+        return self.view.selected_lines()
+
+    def clear_selection(self) -> bool:
+        """Drop the range, or else the search's highlights. False if there was neither."""
+        if self.view.range_start:
+            self.action_select_range()
+        elif self.view.painter.pattern:
+            with self.view.keeping_place():
+                self.view.painter.pattern = None
+        else:
+            return False
+        return True
+
+    def action_expand(self) -> None:
+        if not (section := self.view.section):
+            return
+        row = self.view.document[self.view.port.cursor]
+        if isinstance(row, Note):
+            self._toggle_note(row)
+        elif section.folded:
+            self._fold(section, False)
+        else:
+            self._more_context(section)
+
+    def action_toggle_seen(self) -> None:
+        if not (section := self.view.section):
+            return
+        self.set_seen(self._seen ^ {section.file.key})
+        self.post_message(self.SeenToggled(section.file.key, section.seen))
+        sections, at = self.view.document.sections, self.view.port.cursor.file
+        unseen = (i for i in (*range(at, len(sections)), *range(at)) if not sections[i].seen)
+        self.view.show_file(next(unseen, at))
+
+    def action_find_file(self) -> None:
+        from rereview.widgets.diff.prompts import FileFinder
+
+        def chosen(path: str | None) -> None:
+            if path is not None:
+                self.reveal(Anchor(path))
+
+        if diff := self.diff:
+            changed = [file.path for file in diff.files]
+            self._later(
+                "paths",
+                diff.contents.paths,
+                lambda paths: self.app.push_screen(FileFinder(changed, paths), chosen),
+            )
+
+    def action_toggle_split(self) -> None:
+        with self.view.keeping_place():
+            self.view.document.set_split(not self.view.document.split)
+        self._announce_layout()
+
+    def action_toggle_wrap(self) -> None:
+        with self.view.keeping_place():
+            self.view.painter.wrap = not self.view.painter.wrap
+            self.view.painter.column = 0
+        self._announce_layout()
+
+    def action_toggle_whitespace(self) -> None:
+        self.ignore_whitespace = not self.ignore_whitespace
+        self._read()
+        self._announce_layout()
+
+    def action_toggle_tree(self) -> None:
+        self._wants_tree = self._insists_on_tree = not self._files.display
+        self._follow()
+        self._announce_layout()
+
+    def on_resize(self) -> None:
+        self._follow()
+
+    def on_diff_view_moved(self, event: DiffView.Moved) -> None:
+        event.stop()
+        self._follow()
+
+    def on_diff_view_row_clicked(self, event: DiffView.RowClicked) -> None:
+        event.stop()
+        if not (section := self.view.section):
+            return
+        match self.view.document[self.view.port.cursor]:
+            case Header():
+                self._fold(section, not section.folded)
+            case Gap() | Note():
+                self.action_expand()
+
+    def _toggle_note(self, note: Note) -> None:
+        opening = note.key != self.view.painter.open_note
+        self.select_note(note.key if opening else None)
+        if opening:
+            with self.view.moving() as port:
+                port.go(port.cursor)
+            self.post_message(self.NoteSelected(note.key))
+
+    def _announce_layout(self) -> None:
+        split, wrap = self.view.document.split, self.view.painter.wrap
+        self.post_message(self.LayoutChanged(split, wrap, self._wants_tree, self.ignore_whitespace))
+
+    def _read(self) -> None:
+        if self._source:
+            self._reading = True
+            self.view.placeholder = "Reading the diff…"
+            self.view.refresh()
+            self._follow()
+            source = partial(self._source, self.ignore_whitespace)
+            self._later("diff", source, self._take, self._fail)
+
+    def _fail(self, error: RereviewError) -> None:
+        """The earlier diff must not stay on show under the new caption."""
+        self._take(None)
+        self.view.placeholder = f"⚠ {error.message}"
+
+    def _take(self, diff: Diff | None) -> None:
+        view, waiting = self.view, self._after_reading
+        self._reading, self._after_reading = False, None
+        view.placeholder = "No changes."
+        if diff is not self.diff:
+            here, chosen = view.section, self.selection()
+            if not waiting and chosen and here and here.file.kind == "unchanged":
+                waiting = partial(self.reveal, chosen.anchor)
+            self._latest.pop("lines", None)
+            document = Document(diff, view.document.split)
+            document.inherit(view.document)
+            document.set_notes(self._notes)
+            document.set_seen(self._seen)
+            with view.keeping_place():
+                view.document = document
+        view.refresh()
+        self._follow()
+        if waiting and diff:
+            waiting()
+
+    def _with_file(self, path: str, then: Callable[[int], None]) -> None:
+        """Call `then` with the file's index, once the diff and the file are there."""
+        document = self.view.document
+        self._latest.pop("lines", None)
+
+        def add(file: FileChange) -> None:
+            with self.view.keeping_place():
+                index = document.add(file)
+            then(index)
+
+        if self._reading or document.diff is None:
+            self._after_reading = partial(self._with_file, path, then)
+        elif (index := document.index_of(path)) is not None:
+            then(index)
+        elif renamed := document.diff.file(path):
+            self._with_file(renamed.path, then)
+        else:
+            self._later("lines", partial(document.diff.contents.unchanged, path), add)
+
+    def _reveal(self, anchor: Anchor, index: int) -> None:
+        section = self.view.document.sections[index]
+        self._fold(section, False)
+        arrive = partial(self._arrive, anchor, index)
+        if section.readable and section.file.kind == "unchanged" and not section.opened:
+            self._open(section, [WHOLE], arrive)
+        elif section.readable and anchor.first and _lacks(section, anchor):
+            self._open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
+        else:
+            arrive()
+
+    def _arrive(self, anchor: Anchor, index: int) -> None:
+        view = self.view
+        row = view.document[view.port.cursor]
+        if isinstance(row, Note) and row.anchor == anchor:
+            return
+        if not anchor.first:
+            view.show_file(index)
+            return
+        with view.moving() as port:
+            view.range_start = None
+            port.jump(Place(index, view.document.sections[index].row_of(anchor.first)))
+
+    def _follow(self) -> None:
+        """Bring everything around the diff up to date with it."""
+        document, slots = self.view.document, self.view.port.slots
+        roomy = self.size.width >= _ROOM_FOR_TREE and len(document.sections) > 1
+        self._files.display = self._wants_tree and (roomy or self._insists_on_tree)
+        self._files.follow()
+        self._gauge.follow()
+        if slots:
+            first, last = slots[0].place.file, slots[-1].place.file
+            document.use(range(max(0, first - 1), min(last + 3, len(document.sections))))
+        title, status = self._title(), self._status()
+        if title != self._titles[0]:
+            self.border_title = Content(title)
+        if status != self._titles[1]:
+            self.border_subtitle = Content(status) if status else None
+        self._titles = (title, status)
+        if self.size:
+            self._colourist.wake()
+
+    def _title(self) -> str:
+        parts = [steady(self._caption)] if self._caption else []
+        if (section := self.view.section) and self.diff:
+            number, total = self.view.port.cursor.file + 1, len(self.diff.files)
+            count = f"{number}/{total}" if number <= total else "not changed"
+            room = (self.size.width or 80) - 4 - cell_len(" · ".join([*parts, "", count]))
+            parts += [fit(steady(section.file.path), max(12, room), keep_end=True), count]
+        return " · ".join(parts)
+
+    def _status(self) -> str:
+        view, parts = self.view, []
+        if self._reading:
+            parts.append("reading…")
+        if view.range_start and (chosen := self.selection()):
+            parts.append(counted(chosen.text.count("\n") + 1, "line") + " selected")
+        if self._search and view.painter.pattern:
+            parts.append(f"/{fit(steady(self._search.query), 20)} {self._search_status}".rstrip())
+        if view.painter.column:
+            parts.append(f"column {view.painter.column + 1}")
+        if self.ignore_whitespace:
+            parts.append("whitespace ignored")
+        if self._seen and (seen := sum(section.seen for section in view.document.sections)):
+            parts.append(f"{seen} of {len(view.document.sections)} seen")
+        return " · ".join(parts)
+
+
+def _lacks(section: Section, anchor: Anchor) -> bool:
+    return section.hides(anchor.first, anchor.last) or not (section.hunks or section.opened)

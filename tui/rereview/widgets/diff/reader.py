@@ -1,0 +1,237 @@
+"""The commands that move through a diff or open more of it. `DiffPane` adds the rest."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from textual.widget import Widget
+
+from rereview.widgets.diff.document import Place
+from rereview.widgets.diff.search import Search
+from rereview.widgets.diff.section import WHOLE, Section
+from rereview.widgets.diff.view import DiffView
+from rereview_core.diffs.rows import END, Gap
+from rereview_core.diffs.words import Span
+from rereview_core.errors import RereviewError
+from rereview_core.text import visible
+
+_Result = TypeVar("_Result")
+
+_PAN_COLUMNS = 8
+_MORE_LINES = 15
+
+
+class DiffReader(Widget):
+    def __init__(self, view: DiffView, *, id: str | None, classes: str | None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.view = view
+        self._search: Search | None = None
+        self._search_status = ""
+        self._latest: dict[str, object] = {}
+
+    def action_line_down(self) -> None:
+        self._step(1)
+
+    def action_line_up(self) -> None:
+        self._step(-1)
+
+    def action_half_page_down(self) -> None:
+        self._page(0.5)
+
+    def action_half_page_up(self) -> None:
+        self._page(-0.5)
+
+    def action_next_page(self) -> None:
+        self._page(1)
+
+    def action_previous_page(self) -> None:
+        self._page(-1)
+
+    def action_first_line(self) -> None:
+        if self.view.section:
+            self._jump(Place(0, 0))
+
+    def action_last_line(self) -> None:
+        if self.view.section:
+            self._jump(self.view.document.last())
+
+    def action_pan_left(self) -> None:
+        self.view.pan_to(self.view.painter.column - _PAN_COLUMNS)
+
+    def action_pan_right(self) -> None:
+        self.view.pan_to(self.view.painter.column + _PAN_COLUMNS)
+
+    def action_line_start(self) -> None:
+        self.view.pan_to(0)
+
+    def action_line_end(self) -> None:
+        if self.view.section:
+            self.view.pan_to_end()
+
+    def action_next_hunk(self) -> None:
+        self._next_change(1)
+
+    def action_previous_hunk(self) -> None:
+        self._next_change(-1)
+
+    def action_next_file(self) -> None:
+        self._next_file(1)
+
+    def action_previous_file(self) -> None:
+        self._next_file(-1)
+
+    def action_select_range(self) -> None:
+        if self.view.section:
+            with self.view.moving() as port:
+                self.view.range_start = None if self.view.range_start else port.cursor
+
+    def action_search(self) -> None:
+        from rereview.widgets.diff.prompts import SearchPrompt
+
+        earlier = self._search
+
+        def finish(query: str | None) -> None:
+            if query:
+                self._find(1, here=True)
+            else:
+                self._set_search(earlier)
+
+        def typed(query: str) -> None:
+            self._set_search(Search(query) if query else None)
+
+        self.app.push_screen(SearchPrompt(self.content_region, typed), finish)
+
+    def action_next_match(self) -> None:
+        self._find(1)
+
+    def action_previous_match(self) -> None:
+        self._find(-1)
+
+    def action_whole_file(self) -> None:
+        section = self.view.section
+        if section and WHOLE in section.opened and not section.folded:
+            with self.view.keeping_place():
+                section.opened = []
+                section.changed()
+        elif section:
+            self._open(section, [WHOLE])
+
+    def _more_context(self, section: Section) -> None:
+        """Open the edges of the gap under the cursor, or else of those above and below it."""
+        at, rows = self.view.port.cursor.row, section.rows
+        above = next((row for row in rows[at::-1] if isinstance(row, Gap)), None)
+        below = next((row for row in rows[at:] if isinstance(row, Gap)), None)
+        spans = []
+        if above and above.last != END and above is not rows[-1]:
+            spans.append((max(above.first, above.last - _MORE_LINES + 1), above.last))
+        if below and (below.first > 1 or not spans):
+            spans.append((below.first, min(below.last, below.first + _MORE_LINES - 1)))
+        if below and below.first == 1 and below is not above:
+            spans = [(max(1, below.last - _MORE_LINES + 1), below.last)]
+        if spans or not section.hunks:
+            self._open(section, spans or [WHOLE])
+
+    def _open(
+        self, section: Section, spans: list[Span], then: Callable[[], None] | None = None
+    ) -> None:
+        """Show more lines of a file, loading it first if need be."""
+        if not section.readable:
+            self.notify(f"There are no more lines to show: {section.file.label}.", markup=False)
+            return
+        source = section.new
+
+        def loaded(_: object) -> None:
+            with self.view.keeping_place():
+                section.new, section.folded = source, False
+                section.opened = [*section.opened, *spans]
+                section.changed()
+            if then:
+                then()
+
+        if source.lines is None:
+            self._later("lines", partial(source.load, section.diff.contents), loaded)
+        else:
+            loaded(source.lines)
+
+    def _later(
+        self,
+        topic: str,
+        slow: Callable[[], _Result],
+        done: Callable[[_Result], object],
+        failed: Callable[[RereviewError], None] | None = None,
+    ) -> None:
+        """Run `slow` on a thread. Only the latest request on a topic gets its answer."""
+        ticket = self._latest[topic] = object()
+
+        async def work() -> None:
+            try:
+                result = await asyncio.to_thread(slow)
+            except RereviewError as error:
+                if self._latest.get(topic) is ticket:
+                    (failed or self._report)(error)
+            else:
+                if self._latest.get(topic) is ticket:
+                    done(result)
+
+        self.run_worker(work, group="diff")  # type: ignore[arg-type]
+
+    def _report(self, error: RereviewError) -> None:
+        self.notify(visible(error.message), severity="warning", markup=False)
+
+    def _fold(self, section: Section, folded: bool) -> None:
+        if section.folded != folded:
+            with self.view.keeping_place():
+                section.folded = folded
+                section.changed()
+
+    def _step(self, direction: int) -> None:
+        if self.view.section:
+            with self.view.moving() as port:
+                port.step(direction)
+
+    def _page(self, pages: float) -> None:
+        if self.view.section:
+            with self.view.moving() as port:
+                port.page(round(pages * max(2, port.height - 2)))
+
+    def _jump(self, place: Place) -> None:
+        with self.view.moving() as port:
+            port.jump(place)
+
+    def _next_change(self, direction: int) -> None:
+        if self.view.section:
+            document = self.view.document
+            places = document.walk(self.view.port.cursor, direction)
+            if place := next(filter(document.starts_change, places), None):
+                self._jump(place)
+
+    def _next_file(self, direction: int) -> None:
+        index = self.view.port.cursor.file + direction
+        if self.view.section and index < len(self.view.document.sections):
+            self.view.show_file(max(0, index))
+
+    def _set_search(self, search: Search | None) -> None:
+        self._search, self._search_status = search, ""
+        with self.view.keeping_place():
+            self.view.painter.pattern = search.pattern if search else None
+
+    def _find(self, direction: int, here: bool = False) -> None:
+        view, search = self.view, self._search
+        if not search or not view.section:
+            return
+        if view.painter.pattern is None:
+            self._set_search(search)
+        document = view.document
+        cursor = Place(view.port.cursor.file, view.port.cursor.row - here)
+        file = search.next_file(document, cursor, direction)
+        if file is None:
+            self._search_status = "no match"
+            view.post_message(view.Moved())
+            return
+        self._fold(document.sections[file], False)
+        self._jump(search.next_in(document, file, cursor, direction))
+        view.show_match()
+        self._search_status = search.position(document, view.port.cursor)

@@ -1,0 +1,178 @@
+"""One file in the continuous diff: what of it is open, and its rows, built on demand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from rereview.widgets.diff.notes import TONE_MARKS, Note, Tone
+from rereview.widgets.diff.syntax import Source
+from rereview_core.diffs.changes import SUBMODULE, SYMLINK, FileChange
+from rereview_core.diffs.hunks import Hunk, Line
+from rereview_core.diffs.model import Diff, Tally
+from rereview_core.diffs.rows import END, Code, Gap, lay_out, may_go_on
+from rereview_core.diffs.words import Span
+
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+WHOLE: Span = (1, END)
+
+
+class Header(NamedTuple):
+    """The first row of every file."""
+
+    path: str
+
+
+class Label(NamedTuple):
+    text: str
+
+
+Row = Header | Label | Note | Code | Gap
+
+
+class Section:
+    def __init__(self, diff: Diff, file: FileChange, split: bool) -> None:
+        self.diff = diff
+        self.file = file
+        self.split = split
+        self.old = Source(file.old_blob, file.old_path)
+        self.new = Source(file.new_blob, file.path)
+        self.notes: list[Note] = []
+        self.opened: list[Span] = []  # Needs `new.lines`.
+        self.seen = False
+        self.folded = False
+        self.revision = 0  # Rises whenever rows already drawn go out of date.
+        self._rows: list[Row] | None = None
+
+    @property
+    def rows(self) -> list[Row]:
+        if self._rows is None:
+            self._rows = [Header(self.file.path), *([] if self.folded else self._body())]
+        return self._rows
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        return self.diff.hunks(self.file)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self.diff.tally(self.file)
+
+    @cached_property
+    def crlf(self) -> bool:
+        """Every line ends in CR, so one label says more than a symbol on each."""
+        lines = (line.text for hunk in self.hunks for line in hunk.lines if line.newline)
+        endings = {text[-1:] == "\r" for text in lines}
+        return endings == {True}
+
+    @cached_property
+    def digits(self) -> int:
+        """The width of a line number."""
+        ends = (max(h.old_start + h.old_count, h.new_start + h.new_count) for h in self.hunks[-1:])
+        loaded = len(self.new.lines or ()) if self.opened else 0
+        return max(4, len(str(max(loaded, *ends, 0))))
+
+    @property
+    def compares(self) -> bool:
+        """Whether there are two different sides."""
+        return "" != self.file.old_blob != self.file.new_blob != ""
+
+    @cached_property
+    def _length(self) -> int:
+        return self.diff.length(self.file)
+
+    @property
+    def weight(self) -> int:
+        """About how many rows it has, without building them."""
+        if self._rows is not None:
+            return len(self._rows)
+        return 1 if self.folded else self._length + 1
+
+    @property
+    def readable(self) -> bool:
+        """Whether the new side is text that can be shown whole."""
+        file = self.file
+        return file.content in ("text", "whitespace") and file.new_mode not in ("", SUBMODULE)
+
+    def tone(self, line: int | None = None) -> Tone | None:
+        """The most pressing tone among the notes on a line, or on the whole file."""
+        tones = {n.tone for n in self.notes if not line or n.anchor.first <= line <= n.anchor.last}
+        return next((tone for tone in TONE_MARKS if tone in tones), None)
+
+    def changed(self) -> None:
+        self._rows = None
+        self.__dict__.pop("digits", None)
+        self.revision += 1
+
+    def is_link(self, line: Line) -> bool:
+        """Whether a line is the target of a symlink, which never ends in a newline."""
+        return (self.file.new_mode if line.new else self.file.old_mode) == SYMLINK
+
+    def release(self) -> None:
+        """Free what can be built again."""
+        if not self.opened:
+            self._rows = None
+            self.__dict__.pop("hunks", None)
+            self.old, self.new = self.old.emptied(), self.new.emptied()
+
+    def hides(self, first: int, last: int) -> bool:
+        gaps = (row for row in self.rows if isinstance(row, Gap))
+        return any(gap.first <= last and first <= gap.last for gap in gaps)
+
+    def row_of(self, line: int) -> int:
+        """The row that shows or hides a new line, or else the last one before it."""
+        found = 0
+        for index, row in enumerate(self.rows):
+            if isinstance(row, Code | Gap):
+                if _first_line(row) > line:
+                    return found or index
+                if not found or isinstance(row, Gap) or row.new:
+                    found = index
+        return found
+
+    def count(self, pattern: re.Pattern[str]) -> int:
+        """How many lines match. Parses nothing unless context has been opened."""
+        if self.opened:
+            rows = (row for row in self._code() if isinstance(row, Code))
+            return sum(bool(pattern.search(line.text)) for row in rows for line in row.lines)
+        text = self.diff.text(self.file)
+        if not pattern.search(text):
+            return 0
+        return sum(row[:1] in "+- " and bool(pattern.search(row, 1)) for row in text.split("\n"))
+
+    def _code(self) -> list[Code | Gap]:
+        more = self.readable and bool(self.file.old_blob) and self.file.kind != "retyped"
+        return lay_out(
+            self.hunks,
+            split=self.split,
+            # A file with no hunks stays one labelled entry until it is opened.
+            more=more and may_go_on(self.hunks) and bool(self.hunks or self.opened),
+            opened=self.opened,
+            source=self.new.lines or (),
+        )
+
+    def _body(self) -> Iterable[Row]:
+        if label := " · ".join(self._labels()):
+            yield Label(label)
+        waiting = sorted(self.notes, key=lambda note: note.anchor.last)[::-1]
+        shown = 0
+        for row in self._code():
+            while waiting and waiting[-1].anchor.last <= shown:
+                yield waiting.pop()
+            yield row
+            shown = row.last if isinstance(row, Gap) else row.at - (row.new is None)
+        yield from reversed(waiting)
+
+    def _labels(self) -> Iterable[str]:
+        if self.file.label:
+            yield self.file.label
+        if self.crlf:
+            yield "CRLF line endings"
+        if _NOT_UTF8.search(self.diff.text(self.file)):
+            yield "not UTF-8: other bytes are shown as \\xNN"
+
+
+def _first_line(row: Code | Gap) -> int:
+    return row.first if isinstance(row, Gap) else row.at

@@ -1,0 +1,230 @@
+"""The continuous diff on screen: drawing, the cursor, range selection and the mouse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+
+from rereview.widgets.diff.canvas import Canvas
+from rereview.widgets.diff.cells import Cells, steady
+from rereview.widgets.diff.document import Document, Place
+from rereview.widgets.diff.notes import Selection
+from rereview.widgets.diff.painter import Painter
+from rereview.widgets.diff.palette import CURSOR, PLAIN, SELECTED
+from rereview.widgets.diff.section import Section
+from rereview.widgets.diff.viewport import Slot, Viewport
+from rereview_core.diffs.rows import Code
+
+_WHEEL_LINES = 3
+_CACHED_STRIPS = 600
+
+
+class DiffView(Canvas, can_focus=True):
+    """Change the rows inside `keeping_place`, and the cursor inside `moving`."""
+
+    DEFAULT_CSS = "DiffView { width: 1fr; height: 1fr; }"
+
+    class Moved(Message):
+        """The cursor, the window or the rows changed."""
+
+    class RowClicked(Message):
+        """The cursor is on the clicked row by now."""
+
+    def __init__(self, *, wrap: bool) -> None:
+        super().__init__()
+        self.document = Document()
+        self.painter = Painter(self.palette)
+        self.painter.wrap = wrap
+        self.port = Viewport(self.document, self._height)
+        self.port.height = 24
+        self.range_start: Place | None = None
+        self.placeholder = ""
+        self.revision = 0  # Rises whenever the rows may have changed.
+        self._strips: dict[tuple[Slot, int, int], Strip] = {}
+        self._pressed: Place | None = None
+
+    @property
+    def section(self) -> Section | None:
+        """The file under the cursor."""
+        return self.document.sections[self.port.cursor.file] if self.port.slots else None
+
+    def selected_lines(self) -> Selection | None:
+        if not self.port.slots:
+            return None
+        return self.document.selection(self.range_start or self.port.cursor, self.port.cursor)
+
+    @contextmanager
+    def moving(self) -> Iterator[Viewport]:
+        """Repaints as little as the move needs."""
+        port = self.port
+        slots, cursor, start = port.slots, port.cursor, self.range_start
+        yield port
+        if self.range_start and port.cursor.file != self.range_start.file:
+            self._hold_in_file(self.range_start.file)
+        if slots != port.slots or start != self.range_start:
+            self.refresh()
+        else:
+            low, high = sorted((cursor, port.cursor))
+            for y, slot in enumerate(slots):
+                if slot.place in (low, high) or (start and low < slot.place < high):
+                    self.refresh(Region(0, y, self.size.width, 1))
+        self.post_message(self.Moved())
+
+    @contextmanager
+    def keeping_place(self) -> Iterator[None]:
+        """The cursor stays on its line of code, and that line where it is on screen."""
+        port, mark, start_mark, y, part = self.port, None, None, 0, 0
+        if port.slots:
+            mark, y = self.document.bookmark(port.cursor), port.cursor_y
+            start_mark = self.range_start and self.document.bookmark(self.range_start)
+            part = port.slots[y].part
+        yield
+        self._forget()
+        self.revision += 1
+        document = port.document = self.document
+        place = document.find(mark) if mark else None
+        self.range_start = document.find(start_mark) if start_mark else None
+        if place:
+            port.put(place, y, part)
+        elif document.sections:
+            unseen = (index for index, section in enumerate(document.sections) if not section.seen)
+            self._start_at(next(unseen, 0))
+        else:
+            port.slots = []
+        self.post_message(self.Moved())
+
+    def show_file(self, index: int) -> None:
+        with self.moving():
+            self.range_start = None
+            self._start_at(index)
+
+    def pan_to(self, column: int) -> None:
+        """Scroll sideways, no further than the longest line in view needs."""
+        rows = (self._overhang(slot.place) for slot in self.port.slots)
+        column = 0 if self.painter.wrap else max(0, min(column, max(rows, default=0)))
+        if column != self.painter.column:
+            self.painter.column = column
+            self._strips.clear()
+            self.refresh()
+            self.post_message(self.Moved())
+
+    def pan_to_end(self) -> None:
+        self.pan_to(self._overhang(self.port.cursor))
+
+    def show_match(self) -> None:
+        """Bring the search match on the cursor's row into view, however long the line."""
+        place = self.port.cursor
+        room = self.painter.room(self.document.sections[place.file])
+        for cells in self._cells(place):
+            if (column := cells.first_found()) is None:
+                continue
+            if not self.painter.wrap:
+                self.pan_to(0 if column < room * 3 // 4 else column - room // 3)
+                return
+            part = sum(start <= column for start in cells.breaks(room)) - 1
+            if Slot(place, part) not in self.port.slots:
+                with self.moving() as port:
+                    port.put(place, port.height // 4, part)
+            return
+
+    def palette_changed(self) -> None:
+        self.painter.palette = self.palette
+        self._forget()
+
+    def draw(self, y: int) -> Strip:
+        if y >= len(self.port.slots):
+            return self._empty_line(y)
+        slot = self.port.slots[y]
+        section = self.document.sections[slot.place.file]
+        key = (slot, section.revision, self._lit(slot.place))
+        if key not in self._strips:
+            if len(self._strips) > _CACHED_STRIPS:
+                self._strips.clear()
+            row = section.rows[slot.place.row]
+            self._strips[key] = self.painter.paint(section, row, slot.part, key[2])
+        return self._strips[key]
+
+    def size_changed(self) -> None:
+        with self.keeping_place():
+            self.painter.width, self.port.height = self.size.width, max(1, self.size.height)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button != 1 or not 0 <= event.y < len(self.port.slots):
+            return
+        with self.moving() as port:
+            self.range_start = (self.range_start or port.cursor) if event.shift else None
+            port.cursor = self._pressed = port.slots[event.y].place
+        self.capture_mouse()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._pressed is None or not self.port.slots:
+            return
+        with self.moving() as port:
+            if not 0 <= event.y < port.height:
+                port.scroll(-1 if event.y < 0 else 1)
+            port.cursor = port.slots[max(0, min(event.y, len(port.slots) - 1))].place
+            if port.cursor != self._pressed:
+                self.range_start = self.range_start or self._pressed
+
+    def on_mouse_up(self) -> None:
+        if self._pressed is not None:
+            self.release_mouse()
+            self._pressed = None
+            if not self.range_start:
+                self.post_message(self.RowClicked())
+
+    def wheel(self, down: int, right: int) -> None:
+        if right:
+            self.pan_to(self.painter.column + right * 2 * _WHEEL_LINES)
+        elif self.port.slots:
+            with self.moving() as port:
+                port.scroll(down * _WHEEL_LINES)
+
+    def _start_at(self, file: int) -> None:
+        """The file's header at the top, and the cursor on its first change."""
+        self.port.put(Place(file, 0), 0)
+        change = self.document.first_change(file)
+        if Slot(change) in self.port.slots:
+            self.port.cursor = change
+
+    def _hold_in_file(self, file: int) -> None:
+        last = len(self.document.sections[file].rows) - 1
+        self.port.go(Place(file, last if self.port.cursor.file > file else 0))
+
+    def _height(self, place: Place) -> int:
+        section = self.document.sections[place.file]
+        return self.painter.height(section, section.rows[place.row])
+
+    def _cells(self, place: Place) -> list[Cells]:
+        section, row = self.document.sections[place.file], self.document[place]
+        return self.painter.cells(section, row) if isinstance(row, Code) else []
+
+    def _overhang(self, place: Place) -> int:
+        room = self.painter.room(self.document.sections[place.file])
+        return max((cells.width - room for cells in self._cells(place)), default=0)
+
+    def _lit(self, place: Place) -> int:
+        cursor, start = self.port.cursor, self.range_start
+        if start and min(start, cursor) <= place <= max(start, cursor):
+            return CURSOR if place == cursor != start else SELECTED
+        return CURSOR if place == cursor else PLAIN
+
+    def _forget(self) -> None:
+        self._strips.clear()
+        self.painter.forget()
+        self.refresh()
+
+    def _empty_line(self, y: int) -> Strip:
+        width, text = self.size.width, ""
+        if not self.port.slots:
+            lines = Cells(steady(self.placeholder)).wrapped(width - 4)
+            index = y - (self.size.height - len(lines)) // 3
+            text = lines[index].strip() if 0 <= index < len(lines) else ""
+        style = self.palette.style("muted")
+        return Strip([Segment(text.center(width), style)]).adjust_cell_length(width, style)
