@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from rereview_core.errors import BadInput
-from rereview_core.receipts.public_keys import SSH_TYPE, from_openssh, to_openssh
+from rereview_core.receipts.public_keys import SSH_TYPE, from_openssh, keys_in, to_openssh
 
 NAMESPACE = "rereview"
 
@@ -39,6 +39,13 @@ def parse_signers(text: str, source: str, now: str) -> list[Signer]:
                     f"{source}, line {number}: {error}. Write it as `NAME {SSH_TYPE} AAAA...`.",
                 ) from None
     return signers
+
+
+def signers_in_key_file(text: str, source: str, now: str) -> list[Signer]:
+    """The signers in a file of public keys, or in an `allowed_signers` file."""
+    if re.search(rf"(?m)^[^#\s]\S*[ \t].*{SSH_TYPE}[ \t]+AAAA", text):
+        return parse_signers(text, source, now)
+    return [Signer("", key) for key in keys_in(text, source)]
 
 
 def signer_line(name: str, key: bytes) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from rereview.workspace.files import read_document
-from rereview_core.receipts.allowed_signers import Signer, parse_signers
-from rereview_core.text import decode_document
+from rereview.workspace.files import read_document, source_name
+from rereview_core.receipts.allowed_signers import Signer, parse_signers, signers_in_key_file
+from rereview_core.text import decode_document, listed
 
 if TYPE_CHECKING:
     from rereview.workspace.git import Git
@@ -39,4 +40,55 @@ def read_signers(path: Path) -> list[Signer]:
 
 
 def signers_in(text: str, source: str) -> list[Signer]:
-    return parse_signers(text, source, time.strftime("%Y%m%d%H%M%S", time.gmtime()))
+    return parse_signers(text, source, _now())
+
+
+def named_signers(key_files: Sequence[str]) -> list[Signer]:
+    """Those in files that the user named: public keys, or `allowed_signers` files."""
+    return [
+        signer
+        for name in key_files
+        for signer in signers_in_key_file(read_document(name), source_name(name), _now())
+    ]
+
+
+class SignerFiles(NamedTuple):
+    shared: Path
+    # None outside a repository, where there is no store.
+    own: Path | None
+
+
+def signer_files(folder: Path) -> SignerFiles:
+    """The two files that apply in a folder, as they stand on disk."""
+    folder = folder.resolve()
+    top = next((place for place in (folder, *folder.parents) if (place / ".git").exists()), None)
+    if top is None:
+        return SignerFiles(folder / SHARED_SIGNERS, None)
+    return SignerFiles(top / SHARED_SIGNERS, own_signers_path(_store_folder(top)))
+
+
+def _store_folder(top: Path) -> Path:
+    import os
+
+    from rereview.workspace.git import Git
+
+    return Path(
+        os.environ.get("REREVIEW_STORE")
+        or top / Git(top).text("rev-parse", "--git-common-dir") / "rereview"
+    )
+
+
+def folder_signers(workdir: Path) -> tuple[list[Signer], str]:
+    """The signers pinned for a check with no review and so no base, and where they are pinned.
+
+    Those where the user stands come first: a bundle's own file must not add to them.
+    """
+    for folder in dict.fromkeys((Path.cwd(), workdir.resolve())):
+        pinned = {str(path): read_signers(path) for path in signer_files(folder) if path}
+        if signers := [signer for found in pinned.values() for signer in found]:
+            return signers, listed((path for path in pinned if pinned[path]), "or")
+    return [], ""
+
+
+def _now() -> str:
+    return time.strftime("%Y%m%d%H%M%S", time.gmtime())

@@ -1,0 +1,33 @@
+"""The tracker comment: a short projection of a receipt, never its body."""
+
+from __future__ import annotations
+
+import shlex
+
+from rereview_core.receipts.bindings import short_hash
+from rereview_core.receipts.envelope import Receipt
+from rereview_core.text import counted, fenced, visible_line
+
+# Bernstein's marker, so that either tool finds the one comment to keep up to date.
+MARKER = "<!-- bernstein-review-receipt -->"
+
+
+def verify_command(receipt: Receipt) -> str:
+    """Run inside an exported bundle."""
+    url = shlex.quote(visible_line(receipt.binding["pr_url"]))
+    return (
+        f"rereview receipt verify --chain --pr {url} --issue issue.md --diff pr.diff "
+        f"--rules rules.md --expect-head {short_hash(receipt.anchor)}"
+    )
+
+
+def tracker_comment(receipt: Receipt) -> str:
+    binding = receipt.binding
+    verdict = "approve" if binding["verdict"] == "approve" else "request_changes"
+    findings = counted(len(binding["findings"]), "open finding")
+    lines = (
+        f"**Review receipt:** `{verdict}` at pass {binding['pass_index']}, with {findings}.",
+        f"Anchor `{short_hash(receipt.anchor)}`. To verify the exported bundle offline:",
+        *fenced(verify_command(receipt)).split("\n"),
+    )
+    return MARKER + "\n" + "".join(f"> {line}\n" for line in lines)

@@ -1,0 +1,104 @@
+"""Receipts as a review's log keeps them: one `receipt` event after each verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rereview_core.canonical import Json, canonical_json
+from rereview_core.events import Event
+from rereview_core.model import Verdict
+from rereview_core.receipts.bindings import path_of
+from rereview_core.receipts.envelope import Receipt, read_receipt
+from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
+from rereview_core.receipts.round_record import record_bytes
+from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
+from rereview_core.receipts.tags import TagKey
+from rereview_core.review import Review
+from rereview_core.shapes import fits
+
+_SHAPE = {
+    "verdict": str,
+    "prev_hash": str,
+    "diff": str,
+    "outline": {"assessments": [{"event": str}]},
+    "receipt": {
+        "v": int,
+        "pr_url": str,
+        "pass_index": int,
+        "timestamp": int,
+        "verdict": str,
+        "issue_hash": str,
+        "ruleset_digest": str,
+        "findings": list,
+    },
+}
+
+
+class Logged(NamedTuple):
+    event: Event
+    verdict: Verdict
+    receipt: Receipt
+
+    @property
+    def number(self) -> int:
+        """Its pass, counted from the start of its chain."""
+        return int(self.receipt.binding["pass_index"])
+
+    @property
+    def prev_hash(self) -> str:
+        """The anchor of the receipt before it, in this chain or the last."""
+        return str(self.event.data["prev_hash"])
+
+    @property
+    def diff_blob(self) -> str:
+        return str(self.event.data["diff"])
+
+    @property
+    def row(self) -> Json:
+        return anchoring_row(self.receipt.binding, self.prev_hash)
+
+
+def logged_receipts(review: Review) -> list[Logged]:
+    """Oldest first. A malformed one is left out, and so shows as a verdict with no receipt."""
+    verdicts = {verdict.id: verdict for verdict in review.verdicts}
+    found = []
+    for event in review.events_of("receipt"):
+        if fits(event.data, _SHAPE) and (verdict := verdicts.get(event.data["verdict"])):
+            try:
+                receipt = read_receipt(canonical_json(event.data["receipt"]))
+            except ValueError:
+                continue
+            found.append(Logged(event, verdict, receipt))
+    return found
+
+
+def spine_of(receipts: Sequence[Logged]) -> list[Logged]:
+    """The line that leads to the last receipt. Verdicts that two clones gave apart fork it."""
+    by_anchor = {logged.receipt.anchor: logged for logged in receipts[:-1]}
+    line = list(receipts[-1:])
+    while line and (before := by_anchor.pop(line[-1].prev_hash, None)):
+        line.append(before)
+    return line[::-1]
+
+
+def chains_of(spine: Sequence[Logged]) -> list[list[Logged]]:
+    chains: list[list[Logged]] = []
+    for logged in spine:
+        if logged.number == 1 or not chains:
+            chains.append([])
+        chains[-1].append(logged)
+    return chains
+
+
+def sdd_files(review: Review, spine: Sequence[Logged], key: TagKey | None) -> dict[str, bytes]:
+    """By path: the whole spine, and the receipts and records of the chain that it ends with."""
+    files = {
+        f"{REVIEW_SPINE}/{ROWS}": b"".join(row_bytes(logged.row, key) for logged in spine),
+        f"{REVIEW_SPINE}/{HEAD}": head_bytes(len(spine), spine[-1].receipt.anchor, key),
+    }
+    events = {event.id: event for event in review.events_of("assessment")}
+    for logged in chains_of(spine)[-1]:
+        files[path_of(logged.receipt.binding)] = logged.receipt.as_bytes()
+        files[record_path(logged.number)] = record_bytes(logged.event.data["outline"], events)
+    return files

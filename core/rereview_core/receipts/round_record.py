@@ -1,0 +1,89 @@
+"""The record of a round, whose digest is its receipt's `resolution_hash`.
+
+The log keeps an outline that names assessments by event. The record is the outline with those
+events' own words filled in, so evidence is stored once and any clone rebuilds the same bytes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from rereview_core.canonical import Json, canonical_json
+from rereview_core.events import Event
+from rereview_core.model import Finding, Verdict, Version
+from rereview_core.receipts.round_checks import RECORD_FORMAT
+from rereview_core.review import Review
+
+_ASSESSMENT_FIELDS = ("transition", "assessor", "evidence", "note", "by", "self_review")
+
+
+def record_outline(
+    review: Review,
+    verdict: Verdict,
+    version: Version,
+    *,
+    previous: Verdict | None,
+    follows: Json | None,
+    not_reviewed: Iterable[tuple[str, str]],
+) -> Json:
+    """`previous` is the verdict of the receipt before: whatever it had not seen is this round's."""
+
+    def in_round(event_id: str) -> bool:
+        return previous is None or not review.saw(previous.id, event_id)
+
+    findings = review.findings.values()
+    decisive = set(verdict.assessments)
+    assessed = [
+        (f, a) for f in findings for a in f.assessments if in_round(a.id) or a.id in decisive
+    ]
+    self_reviews = [
+        *((a.assessor, a.self_review) for _, a in assessed),
+        *((a.actor, a.self_review) for f in findings for a in f.amendments if in_round(a.id)),
+        (verdict.actor, verdict.self_review),
+    ]
+    return {
+        "v": RECORD_FORMAT,
+        "review": {"id": review.id, "name": review.name},
+        "round": verdict.number,
+        "verdict": {"event": verdict.id, "verdict": verdict.verdict, "by": verdict.actor},
+        "version": _version(version),
+        "brief": verdict.brief.label,
+        "follows": follows,
+        "findings": [_finding(finding) for finding in findings],
+        "assessments": [
+            {"event": a.id, "finding": f.label, "decisive": a.id in decisive} for f, a in assessed
+        ],
+        "self_reviews": [{"by": by, "reason": r} for by, r in dict.fromkeys(self_reviews) if r],
+        "overrides": [
+            {"by": move.actor, "lane": move.to_lane, "reason": move.reason}
+            for move in review.moves
+            if move.is_override and in_round(move.id)
+        ],
+        "not_reviewed": [{"path": path, "reason": why} for path, why in sorted(set(not_reviewed))],
+    }
+
+
+def record_bytes(outline: Json, assessments: Mapping[str, Event]) -> bytes:
+    """`assessments` are the log's events by id. If one is gone, the digest will not fit."""
+
+    def filled(entry: Json) -> Json:
+        event = assessments.get(entry["event"])
+        return entry | {name: event.data.get(name) for name in _ASSESSMENT_FIELDS if event}
+
+    return canonical_json(outline | {"assessments": list(map(filled, outline["assessments"]))})
+
+
+def _version(version: Version) -> Json:
+    work = version.work
+    commits = {"base": work.base, "head": work.head, "tree": work.tree}
+    return {"label": version.label, "worker": version.worker, **commits}
+
+
+def _finding(finding: Finding) -> Json:
+    return {
+        "event": finding.id,
+        "label": finding.label,
+        "title": finding.title,
+        "severity": finding.severity,
+        "open": finding.open,
+    }

@@ -1,0 +1,41 @@
+"""Reading JSON that is signed or hashed, where two readers must never see different things."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NoReturn
+
+from rereview_core.canonical import Json, canonical_json
+
+
+def read_object(data: bytes) -> Json:
+    """Layout is free, so a formatter or a CRLF checkout does no harm. Raises ValueError."""
+    try:
+        value = _DECODER.decode(data.decode(json.detect_encoding(data)))
+        canonical = canonical_json(value)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except (json.JSONDecodeError, UnicodeDecodeError):
+        raise ValueError("it is not whole JSON") from None
+    if not isinstance(value, dict):
+        raise ValueError("it is not a JSON object")
+    # `\u001F` for `\u001f` is the one change of a single byte that JSON itself cannot see.
+    if data != canonical and data.lower() == canonical.lower():
+        raise ValueError("an escape in it was respelled")
+    return value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    fields: Json = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"it has the key '{key}' twice")
+        fields[key] = value
+    return fields
+
+
+def _refuse_constant(word: str) -> NoReturn:
+    raise ValueError(f"it holds {word}, which is not JSON")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)

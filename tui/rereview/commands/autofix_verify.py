@@ -1,0 +1,42 @@
+"""`autofix verify`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from rereview.actions.receipts import verify_autofix_receipt
+from rereview.commands.parsing import examples
+from rereview.commands.receipt_report import add_trust_options, add_workdir, report_reply
+from rereview.commands.reply import Reply
+from rereview.workspace.files import read_document, source_name
+from rereview_core.errors import BadInput
+from rereview_core.receipts.bindings import parse_finding
+
+
+def verify(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("review", metavar="ID", nargs="?", help="the review")
+    parser.add_argument("label", metavar="F1", nargs="?", help="its finding")
+    parser.add_argument(
+        "--finding", metavar="FILE", help="or a finding as JSON: rule, path, line and summary"
+    )
+    add_workdir(parser)
+    add_trust_options(parser)
+    parser.epilog = examples(
+        "rereview autofix verify upload-retry F1",
+        "rereview autofix verify --finding finding.json --workdir ../widgets",
+    )
+    parser.set_defaults(run=_verify)
+
+
+def _verify(args: argparse.Namespace) -> Reply:
+    if args.finding is None:
+        raise BadInput("usage", "Give either a review and a finding's label, or --finding FILE.")
+    finding = parse_finding(read_document(args.finding), source_name(args.finding))
+    report = verify_autofix_receipt(
+        Path(args.workdir or "."),
+        finding,
+        signer_files=args.signer,
+        expect_head=args.expect_head,
+    )
+    return report_reply(report)
