@@ -17,6 +17,10 @@ from rereview_core.severity import blocks_approval
 DATA = Path(__file__).resolve().parents[3] / "shared/data/spec-kitty"
 
 
+def labelled(folder):
+    return json.loads((folder / "findings.json").read_text(encoding="utf-8"))
+
+
 def score(folder, records, report=lambda line: None):
     tally = Counter()
     for record in records:
@@ -47,7 +51,7 @@ def main():
     parser.add_argument("--half", choices=("even", "odd"))
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
-    records = json.loads((args.folder / "findings.json").read_text(encoding="utf-8"))
+    records = labelled(args.folder)
     if args.half:
         records = records[args.half == "odd" :: 2]
     started = time.process_time()

@@ -13,6 +13,7 @@ from rereview_core.imports.model import Reading
 from rereview_core.text import listed
 
 MAX_PROSE_CHARACTERS = 4 << 20
+MAX_MARKDOWN_LINES = 20_000
 
 Source = TypeVar("Source")
 
@@ -21,6 +22,15 @@ class Reader(NamedTuple, Generic[Source]):
     name: str
     matches: Callable[[Source], bool]
     read: Callable[[Source], Reading]
+
+
+def _read_markdown(text: str) -> Reading:
+    if text.count("\n") > MAX_MARKDOWN_LINES:
+        raise BadInput(
+            "too-large",
+            f"a review in prose may have {MAX_MARKDOWN_LINES:,} lines at most. Import it in parts.",
+        )
+    return Reading(split_markdown(text))
 
 
 # The first that matches wins, so the most particular come first.
@@ -35,7 +45,7 @@ TEXT_READERS: tuple[Reader[str], ...] = (
     Reader("codex", codex.matches_text, codex.read_text),
     Reader("tuicr", tuicr.matches_text, tuicr.read_text),
     Reader("lines", lines.matches, lines.read),
-    Reader("markdown", lambda text: True, lambda text: Reading(split_markdown(text))),
+    Reader("markdown", lambda text: True, _read_markdown),
 )
 FORMATS = tuple(sorted({r.name for r in JSON_READERS} | {r.name for r in TEXT_READERS}))
 _OTHER_NAMES = {"md": "markdown", "rdjsonl": "rdjson", "reviewdog": "rdjson", "text": "lines"}

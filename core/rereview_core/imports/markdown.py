@@ -8,7 +8,7 @@ from rereview_core.imports import cues
 from rereview_core.imports.model import Candidate, title_of
 from rereview_core.imports.outline import Section, front_matter_length, marked_lines, outline
 from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
-from rereview_core.imports.places import place_in, without_leading_place
+from rereview_core.imports.places import place_in, place_within, without_leading_place
 from rereview_core.imports.verdict import implied_verdict, stated_verdict
 from rereview_core.severity import DEFAULT_SEVERITY, blocks_approval
 
@@ -76,9 +76,10 @@ def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate 
         return None
     label = cues.opening(cues.plain(passage.lead))[0]
     own = _own_severity(passage.lead, body)
-    graded = own and not cues.is_remark(label)
-    is_remark = passage.is_remark or cues.is_remark(label) or approved
-    if is_remark and not (graded and cues.is_labelled(passage.lead)) and not cues.asks(body):
+    is_graded = own is not None and not cues.is_remark(label) and cues.is_labelled(passage.lead)
+    is_lesser = (own or passage.severity) in ("minor", "note")
+    is_remark = passage.is_remark or cues.is_remark(label) or (approved and not is_lesser)
+    if is_remark and not is_graded and not cues.asks(body):
         return None
     severity = own or passage.severity or DEFAULT_SEVERITY
     if approved and severity == "blocker":
@@ -88,7 +89,10 @@ def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate 
         severity = "minor"
     elif severity == "major" and passage.severity == "blocker":
         severity = "blocker"
-    return _made(passage.lead, body, passage.first, severity)
+    candidate = _made(passage.lead, body, passage.first, severity)
+    return (
+        candidate._replace(anchor=place_within(passage.path, body)) if passage.path else candidate
+    )
 
 
 def _made(lead: str, body: str, source_line: int, severity: str) -> Candidate:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rereview_core.imports import cues
 from rereview_core.imports.outline import Block, Section
-from rereview_core.imports.places import opens_with_place
+from rereview_core.imports.places import opens_with_place, place_in
 
 # A weaker passage counts only where no stronger one explains why changes are wanted. That is
 # what keeps fix steps, summaries and failed checklist rows from doubling the findings.
@@ -32,6 +32,8 @@ class Passage(NamedTuple):
     severity: str | None = None
     # Offered for information, so a finding only if it asks for something.
     is_remark: bool = False
+    # The file that a heading above it names.
+    path: str = ""
 
 
 class _Setting(NamedTuple):
@@ -41,6 +43,7 @@ class _Setting(NamedTuple):
     severity: str | None = None
     is_remark: bool = False
     is_plural: bool = False
+    path: str = ""
 
     def under(self, heading: str, role: cues.Role) -> _Setting:
         if role not in ("group", "remedy"):
@@ -51,7 +54,7 @@ class _Setting(NamedTuple):
 
     def passage(self, first: Block, last: int, strength: int, lead: str = "") -> Passage:
         lead = lead or first.text
-        return Passage(first.first, last, lead, strength, self.severity, self.is_remark)
+        return Passage(first.first, last, lead, strength, self.severity, self.is_remark, self.path)
 
 
 def passages(root: Section) -> list[Passage]:
@@ -59,39 +62,60 @@ def passages(root: Section) -> list[Passage]:
 
 
 def _in_subsections(parent: Section, setting: _Setting) -> Iterator[Passage]:
-    sections = parent.children
-    roles = [_role(section, parent) for section in sections]
+    roles = [_role(section, parent) for section in parent.children]
     # "1. CRITICAL: ..." makes findings of "2. ..." and "3. ..." beside it.
-    numbered_findings = any(
+    numbers_findings = setting.role == "group" or any(
         role == "finding" and _NUMBERED.match(section.heading.text)
-        for section, role in list(zip(sections, roles, strict=True))[:2]
+        for section, role in zip(parent.children[:2], roles, strict=False)
     )
     # Under "Blocking issue" and its text, subheadings are that one issue's parts.
     is_list = setting.is_plural or not any(block.text for block in parent.blocks)
-    for section, role in zip(sections, roles, strict=True):
-        heading = section.heading
-        numbered = bool(_NUMBERED.match(heading.text))
-        if role == "settled" and not (numbered and setting.role == "group"):
-            continue
-        if numbered and setting.role != "aside" and not _is_bare_list_name(heading.text, role):
-            plainly = numbered_findings or role == "finding" or setting.role == "group"
-            yield from _as_one(section, setting, STATED if plainly else NUMBERED)
-        elif role == "finding":
-            yield from _as_one(section, setting, STATED)
-        elif role == "unknown" and setting.role == "group" and not _names_a_file(section):
-            yield from _as_one(section, setting, STATED if is_list else STEP)
-        elif role == "unknown" and setting.role == "remedy" and setting.is_plural:
-            yield from _as_one(section, setting, STEP)
+    for section, role in zip(parent.children, roles, strict=True):
+        heading = section.heading.text
+        if path := _file_named_by(section):
+            listing = setting._replace(role="group", is_plural=True, path=path)
+            yield from _in_section(section, listing if setting.role != "aside" else setting)
         elif (
-            role in ("unknown", "aside")
-            and cues.is_failed(heading.text)
-            and not _is_verdict(heading)
-        ):
-            yield from _as_one(section, setting, NUMBERED)
-        elif role == "unknown" and setting.role == "group":
-            yield from _in_section(section, setting)
-        else:
-            yield from _in_section(section, setting.under(heading.text, role))
+            strength := _as_finding(section, role, setting, numbers_findings, is_list)
+        ) is not None:
+            yield from _as_one(section, setting, strength)
+        elif role != "settled":
+            yield from _in_section(section, setting.under(heading, role))
+
+
+def _as_finding(
+    section: Section, role: cues.Role, setting: _Setting, numbers_findings: bool, is_list: bool
+) -> int | None:
+    """How plainly a whole section is one finding; None if it is not."""
+    heading = section.heading.text
+    length = len(heading.split())
+    names_a_list = role in ("group", "remedy") and length <= 5 and cues.names_a_list(heading)
+    if role == "finding":
+        return STATED
+    if _NUMBERED.match(heading) and setting.role != "aside":
+        # In "3. Findings" the number belongs to the document's outline.
+        if length <= 3 and (role == "aside" or (names_a_list and cues.is_plural(heading))):
+            return None
+        return STATED if numbers_findings else None if role == "settled" else NUMBERED
+    if setting.role == "group" and is_list:
+        is_name = length < {"aside": 2, "settled": 4}.get(role, 0) or heading.lower().startswith(
+            "what"
+        )
+        return None if names_a_list or is_name else STATED
+    if role in ("unknown", "aside") and cues.is_failed(heading) and not _is_verdict(heading):
+        return NUMBERED
+    if role == "unknown" and setting.role == "remedy" and setting.is_plural:
+        return STEP
+    if role == "unknown" and setting.role == "unknown" and not _is_verdict(heading):
+        return LISTED if _describes_a_fault(section) else None
+    return None
+
+
+def _describes_a_fault(section: Section) -> bool:
+    prose = [block for block in section.blocks if block.text]
+    if section.children or not prose or prose[0].is_item or _starts(prose, _Setting()):
+        return False
+    return any(cues.complains(block.text) or cues.asks(block.text) for block in prose)
 
 
 def _role(section: Section, parent: Section) -> cues.Role:
@@ -102,23 +126,15 @@ def _role(section: Section, parent: Section) -> cues.Role:
     return "unknown" if is_title else role
 
 
-def _is_verdict(heading: Block) -> bool:
-    return "verdict" in heading.text.lower() or bool(_TITLE.search(heading.text))
+def _is_verdict(heading: str) -> bool:
+    return "verdict" in heading.lower() or bool(_TITLE.search(heading))
 
 
-def _is_bare_list_name(heading: str, role: cues.Role) -> bool:
-    """As in "3. Findings", where the number belongs to the document's outline."""
-    return (
-        role in ("group", "aside")
-        and len(heading.split()) <= 3
-        and (role == "aside" or cues.is_plural(heading))
-    )
-
-
-def _names_a_file(section: Section) -> bool:
-    """Comments grouped by file: the heading is a path alone, and a list follows."""
+def _file_named_by(section: Section) -> str:
+    """Comments grouped by file: the heading is a path alone."""
     text = section.heading.text
-    return " " not in text and "." in text and any(b.is_item for b in section.blocks[:1])
+    place = place_in(text) if " " not in text and section.blocks else None
+    return place.path if place and not place.first else ""
 
 
 def _as_one(section: Section, setting: _Setting, strength: int) -> Iterator[Passage]:
@@ -148,7 +164,9 @@ def _in_section(section: Section, setting: _Setting) -> Iterator[Passage]:
     elif setting.role in ("group", "remedy") and prose and not _starts(prose, setting):
         if not cues.is_settled(prose[0].text.partition(". ")[0]):
             strength = STATED if setting.role == "group" else STEP
-            yield setting.passage(section.heading, section.last, strength, prose[0].text)
+            is_bare = setting.path or cues.names_a_list(section.heading.text)
+            lead = prose[0].text if is_bare else ""
+            yield setting.passage(section.heading, section.last, strength, lead)
         return
     yield from own
     yield from below
@@ -265,15 +283,30 @@ def _unheaded_starts(prose: Sequence[Block], role: cues.Role) -> list[tuple[Bloc
         return [(b, STATED) for b in items if most or id(b) in marked]
     if numbered := [item for item in items if item.kind == "number"]:
         return failed or [(item, LISTED) for item in numbered]
-    wanted = [
+    wanted = _listed_wants(prose, items) or [
         block
-        for block in items or prose
-        if opens_with_place(block.text)
-        or (block.is_item and (cues.asks(block.text) or cues.complains(block.text)))
+        for block in prose
+        if block.kind == "paragraph"
+        and (opens_with_place(block.text) or cues.counts_on(block.text) or _is_bold_claim(block))
     ]
-    if items and len(wanted) * 2 >= len(items):
-        wanted = items
     return failed or [(block, LISTED) for block in wanted if len(wanted) > 1]
+
+
+def _listed_wants(prose: Sequence[Block], items: list[Block]) -> list[Block]:
+    """Bullets are as often a problem's details, unless they are nearly all that is said."""
+    others = sum(len(block.text) for block in prose if not block.is_item)
+    wanting = sum(
+        opens_with_place(item.text) or cues.asks(item.text) or cues.complains(item.text)
+        for item in items
+    )
+    return items if others < 100 or wanting * 2 >= len(items) else []
+
+
+def _is_bold_claim(block: Block) -> bool:
+    """A whole statement in bold, as opposed to a field's name."""
+    bold, closed, _ = block.text[2:].partition("**")
+    is_claim = block.text.startswith("**") and closed and len(bold.split()) >= 3
+    return bool(is_claim) and ":" not in bold and not cues.is_field(bold + ":")
 
 
 def _table_rows(prose: Sequence[Block]) -> list[Block]:

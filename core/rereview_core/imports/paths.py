@@ -21,7 +21,7 @@ class Paths:
     ) -> None:
         self._files = set(files)
         self._changed = changed
-        self._roots = [_parts(root) for root in roots]
+        self._roots = sorted(map(_parts, roots), key=len, reverse=True)
         self._current = current
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for file in self._files:
@@ -40,11 +40,9 @@ class Paths:
 
     def _from_absolute(self, parts: list[str]) -> str | None:
         for root in self._roots:
-            if (
-                parts[: len(root)] == root
-                and (inside := "/".join(parts[len(root) :])) in self._files
-            ):
-                return inside
+            if parts[: len(root)] == root:
+                inside = "/".join(parts[len(root) :])
+                return inside if inside in self._files else None
         # From another checkout or machine: the longest tail that is one of ours.
         if not {"site-packages", "node_modules"}.isdisjoint(parts):
             return None

@@ -17,6 +17,8 @@ _PLACE = re.compile(
     r"(?:(?::~?L?|#L|`?[ ,]{1,2}\(?(?:at |on |around )?~?(?:[Ll]ines? ~?|L))"
     r"(?P<first>\d{1,7})(?:(?:[-–]|\.\.)L?(?P<last>\d{1,7}))?)?"
 )
+_LINES = r"\b(?:[Ll]ines? ~?|L)(\d{1,7})(?:[-–]L?(\d{1,7}))?\b"
+_LINES_OF = re.compile(_LINES + r" (?:of|in) `?$")
 _REACH = 6000
 
 
@@ -31,8 +33,21 @@ def place_in(text: str) -> Anchor | None:
             continue
         if first:
             return Anchor(path, first, max(first, int(match["last"] or 0)))
+        if before := _LINES_OF.search(text, max(0, match.start() - 40), match.start()):
+            return _at(path, before)
         whole_file = whole_file or Anchor(path)
     return whole_file
+
+
+def place_within(path: str, text: str) -> Anchor:
+    """The lines that `text` names in a file that is already known."""
+    lines = re.search(_LINES, text[:_REACH])
+    return _at(path, lines) if lines else Anchor(path)
+
+
+def _at(path: str, lines: re.Match[str]) -> Anchor:
+    first = int(lines[1])
+    return Anchor(path, first, max(first, int(lines[2] or 0)) if first else 0)
 
 
 def _leading_place(text: str) -> re.Match[str] | None:

@@ -15,10 +15,11 @@ from rereview_core.anchors import Anchor
 from rereview_core.imports.model import Candidate
 
 _WORD = re.compile(r"[^\W_]+")
+_AFFIX = re.compile(r"^un(?=.{4})|(?<=...)(?:ing|e[sd]?|s)$")
 _FILLER = "a an and are as at be by for from in is it its of on or that the this to when with"
 _FILLERS = frozenset(_FILLER.split())
 _NEAR = 3
-# Shares of words in common that make a likely repeat: on the same lines, in the same file, anywhere.
+# The share of words in common for a likely repeat: on the same lines, in the same file, anywhere.
 _ENOUGH_THERE, _ENOUGH_IN_FILE, _ENOUGH_ANYWHERE = 0.15, 0.5, 0.7
 # Past this many findings in one file, only those nearby or with the same title are compared.
 _CROWD = 200
@@ -81,11 +82,6 @@ _CERTAIN: tuple[tuple[Callable[[Candidate], Hashable], Callable[[Known], Hashabl
     (lambda c: _line(c.anchor), lambda k: _line(k.now)),
     (lambda c: _line(c.anchor), lambda k: _line(k.then)),
     (lambda c: _unplaced(c.anchor, c.body), lambda k: _unplaced(k.now or k.then, k.body)),
-    # A reviewer's title is their own, unlike a rule's message: no need for the lines to agree.
-    (
-        lambda c: not c.rule and not _line(c.anchor) and (_file(c.anchor),),
-        lambda k: (_file(k.now or k.then),),
-    ),
 )
 
 
@@ -143,7 +139,8 @@ def _plain(text: str) -> str:
 
 def _stems(text: str) -> frozenset[str]:
     words = _WORD.findall(text[:2000].casefold())
-    return frozenset(word.rstrip("s")[:5] for word in words if word not in _FILLERS)
+    kept = (word for word in words if word not in _FILLERS)
+    return frozenset(_AFFIX.sub("", word).replace("y", "i")[:5] for word in kept)
 
 
 def _share(one: frozenset[str], other: frozenset[str]) -> float:

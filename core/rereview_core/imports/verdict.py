@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from rereview_core.imports.cues import is_labelled, plain
 from rereview_core.imports.outline import Block, Section
 
-_VERDICT = re.compile(
+_VERDICT = (
     r"(?P<request>(?<!no )changes?[ _-](?:requested|required|needed)"
     r"|request(?:ing|ed|s)?[ _-]changes"
     r"|\breject(?:ed|ing)?\b|\bnot (?:yet )?(?:approv|ready)|(?:cannot|can't|do not|don't) (?:be )?"
@@ -23,13 +23,11 @@ _VERDICT = re.compile(
     r"|no (?:\w+ )?(?:issues|findings|problems|concerns))\b"
     r"(?![^.]{0,80}\b(?:but|except|however|overall|once)\b)|^pass(?:ed)?\b"
 )
-_STATED = re.compile(
-    r"\b(?:verdict|decision|overall(?: \w+)?|^status|^result|^recommendation)(?::|$)"
-)
-_RESERVATION = re.compile(r"\b(?:but|however|must|before merg\w+)\b", re.IGNORECASE)
-_FRONT = re.compile(r"verdict: *['\"]?(\w+)")
+_STATED = r"\b(?:verdict|decision|overall(?: \w+)?|^status|^result|^recommendation)(?::|$)"
+_RESERVATION = r"(?i)\b(?:but|however|must|before merg\w+)\b"
+_FRONT = r"verdict: *['\"]?(\w+)"
 # A lane's history is kept in the same files as its reviews.
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = (
     r"\bnot a (?:\w+ )?(?:rejection|review)\b|\breset (?:from \w+ )?to (?:planned|re-?claim)"
     r"|\bstale claim\b|\b(?:lane|worktree|workspace) (?:discarded|reset|allocation)\b"
 )
@@ -38,7 +36,7 @@ _BOOKKEEPING = re.compile(
 def stated_verdict(root: Section) -> bool | None:
     """True for a rejection, False for an approval, by a `Verdict` line or the title."""
     blocks = [block for block in root.all_blocks() if block.text]
-    if len(blocks) <= 2 and any(_BOOKKEEPING.search(plain(block.text)) for block in blocks):
+    if len(blocks) <= 2 and any(re.search(_BOOKKEEPING, plain(block.text)) for block in blocks):
         return False
     return _first_verdict(_statements(blocks))
 
@@ -47,18 +45,18 @@ def implied_verdict(root: Section, front_matter: list[str]) -> bool | None:
     """By the first and last words or the front matter, which findings in the text outweigh."""
     prose = [b for b in root.all_blocks() if b.kind == "paragraph"]
     ends = [plain(block.text) for block in (*prose[:1], *prose[-1:])]
-    fields = [match[1].lower() for line in front_matter if (match := _FRONT.match(line))]
+    fields = [match[1].lower() for line in front_matter if (match := re.match(_FRONT, line))]
     if fields and _first_verdict(iter(fields)) is False:
         return False
     verdict = _first_verdict(iter([*ends, *fields]))
     is_bare = ends and ends[0].startswith("approved")
-    if verdict is False and not is_bare and any(_RESERVATION.search(b.text) for b in prose[:2]):
+    if verdict is False and not is_bare and any(re.search(_RESERVATION, b.text) for b in prose[:2]):
         return None
     return verdict
 
 
 def _first_verdict(places: Iterator[str]) -> bool | None:
-    verdict = next(filter(None, map(_VERDICT.search, places)), None)
+    verdict = next(filter(None, (re.search(_VERDICT, words) for words in places)), None)
     return bool(verdict["request"]) if verdict else None
 
 
@@ -66,7 +64,7 @@ def _statements(blocks: list[Block]) -> Iterator[str]:
     for block, after in zip(blocks, [*blocks[1:], None], strict=False):
         for line in block.lines[:8] if block.kind in ("heading", "paragraph") else ():
             words = plain(line)
-            if stated := _STATED.search(words):
+            if stated := re.search(_STATED, words):
                 yield words[stated.end() :].strip() or (plain(after.text) if after else "")
     for title in blocks[:1]:
         if title.kind == "heading" and not is_labelled(title.text):
