@@ -88,8 +88,8 @@ class Painter:
         return 2 if both else 1
 
     def _gutter(self, section: Section) -> int:
-        """Line numbers, a note's mark, the sign and a space."""
-        return self._numbers(section) * (section.digits + 1) + 2
+        """A note's mark, the line numbers, and the sign between spaces."""
+        return self._numbers(section) * (section.digits + 1) + 3
 
     def _code(self, section: Section, row: Code, part: int, lit: int) -> tuple[str, list[Segment]]:
         if not _two_sided(section):
@@ -121,20 +121,19 @@ class Painter:
         noted: bool = True,
     ) -> list[Segment]:
         style, ink, sign = self.palette.style, self.palette.ink, line.sign
-        shown = [str(number or "") if not part else "" for number in numbers]
-        if part and part < len(self._line_cells(section, row, line).breaks(self.room(section))):
-            shown[-1] = "↪"
-        digits = " ".join(number.rjust(section.digits) for number in shown)
+        cells, room = self._line_cells(section, row, line), self.room(section)
+        shown, mark = [str(number or "") for number in numbers], sign
         tone = section.tone(line.new) if noted and line.new and section.notes else None
-        room = self.room(section)
-        runs = self._runs(self._line_cells(section, row, line), part, room)
+        if part:
+            goes_on = part < len(cells.breaks(room))
+            shown, tone = [""] * len(numbers), None
+            shown[-1], mark = ("↪", sign) if goes_on else ("", " ")
+        digits = " ".join(number.rjust(section.digits) for number in shown)
         return [
+            Segment(TONE_MARKS[tone] if tone else " ", style(tone or "text", sign, lit)),
             Segment(digits, style("text" if lit else "faint", sign, lit)),
-            Segment(
-                TONE_MARKS[tone] if tone and not part else " ", style(tone or "text", sign, lit)
-            ),
-            Segment(f"{sign} ", style(sign.strip() or "text", sign, lit, True)),
-            *(Segment(text, ink(kind, sign, lit)) for text, kind in runs),
+            Segment(f" {mark} ", style(sign.strip() or "text", sign, lit, True)),
+            *(Segment(text, ink(kind, sign, lit)) for text, kind in self._runs(cells, part, room)),
         ]
 
     def _runs(self, cells: Cells, part: int, room: int) -> list[tuple[str, int]]:
@@ -230,8 +229,8 @@ class Painter:
         ]
 
     def _indent(self, section: Section) -> int:
-        """Notes line up with the marks in the gutter."""
-        return self._gutter(section) - 3
+        """A note's text lines up with the code."""
+        return self._gutter(section) - 2
 
     def _prose_room(self, section: Section) -> int:
         return max(2, self.width - self._indent(section) - 4)

@@ -85,7 +85,7 @@ class Palette:
             "rule": ground.blend(text, 0.18),
             "primary": legible(primary),
             "keyword": legible(primary, 0.19),
-            "type": legible(primary, -0.08),
+            "type": legible(primary, -0.07).blend(ground, 0.1 * dark),
             "string": legible(good.blend(accent, 0.3)),
             "pending": legible(warning),
             **dict.fromkeys(("+", "closed"), legible(good)),
@@ -115,7 +115,9 @@ class Palette:
                 underline=ground.endswith("word"),
                 reverse=ground == "found",
             )
-        behind = self._grounds[ground].blend(self._light, (0, 0.24, 0.17)[lit])
+        # A changed line keeps its own hue under the cursor.
+        light = self._texts[ground[0]] if ground[0] in "+-" and lit == CURSOR else self._light
+        behind = self._grounds[ground].blend(light, (0, 0.24, 0.15)[lit])
         return Style(color=self._texts[text].rich_color, bgcolor=behind.rich_color, bold=bold)
 
     def _ink(self, ink: int, ground: str, lit: int) -> Style:
@@ -124,6 +126,6 @@ class Palette:
         if ink & FOUND:
             return self.style("text", "found", bold=True)
         if ink & CHANGED:
-            text = "text" if text in ("muted", "faint") else text
-            return self.style(text, f"{ground}word", lit, bold=True)
+            text = text if kind is Ink.SYMBOL else "text"
+            return self.style(text, f"{ground}word", lit, bold=not self.tinted)
         return self.style(text, ground, lit, bold=kind is Ink.SYMBOL)

@@ -371,7 +371,7 @@ class DiffPane(DiffReader):
         if self._reading:
             parts.append("reading…")
         if view.range_start and (chosen := self.selection()):
-            parts.append(counted(chosen.text.count("\n") + 1, "line") + " selected")
+            parts.append(f"{_extent(chosen)} selected")
         if self._search and view.painter.pattern:
             parts.append(f"/{fit(steady(self._search.query), 20)} {self._search_status}".rstrip())
         if view.painter.column:
@@ -381,6 +381,12 @@ class DiffPane(DiffReader):
         if self._seen and (seen := sum(section.seen for section in view.document.sections)):
             parts.append(f"{seen} of {len(view.document.sections)} seen")
         return " · ".join(parts)
+
+
+def _extent(chosen: Selection) -> str:
+    if not chosen.anchor.first and not chosen.removed:
+        return "whole file"
+    return counted(chosen.text.count("\n") + 1, "removed line" if chosen.removed else "line")
 
 
 def _lacks(section: Section, anchor: Anchor) -> bool:

@@ -56,7 +56,8 @@ class DiffReader(Widget):
 
     def action_last_line(self) -> None:
         if self.view.section:
-            self._jump(self.view.document.last())
+            with self.view.moving() as port:
+                port.go_to_end()
 
     def action_pan_left(self) -> None:
         self.view.pan_to(self.view.painter.column - _PAN_COLUMNS)

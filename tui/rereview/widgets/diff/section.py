@@ -72,7 +72,7 @@ class Section:
         """The width of a line number."""
         ends = (max(h.old_start + h.old_count, h.new_start + h.new_count) for h in self.hunks[-1:])
         loaded = len(self.new.lines or ()) if self.opened else 0
-        return max(4, len(str(max(loaded, *ends, 0))))
+        return max(3, len(str(max(loaded, *ends, 0))))
 
     @property
     def compares(self) -> bool:

@@ -60,7 +60,7 @@ def _shared_folder(paths: list[str]) -> str:
 
 
 class FileTree(Canvas):
-    DEFAULT_CSS = "FileTree { width: 26%; min-width: 20; max-width: 40; height: 1fr; }"
+    DEFAULT_CSS = "FileTree { width: 24%; min-width: 20; max-width: 38; height: 1fr; }"
 
     def __init__(self, view: DiffView) -> None:
         super().__init__()
@@ -153,7 +153,7 @@ class FileTree(Canvas):
         return Strip([*strip, Segment("│", style("rule"))], width + 1)
 
     def _pieces(self, entry: Entry, width: int) -> list[tuple[str, str]]:
-        indent = " " * min(entry.depth, width // 4)
+        indent = " " * min(2 * entry.depth, entry.depth + 2, width // 3)
         room = width - len(indent) - 2
         if entry.file is None:
             arrow = "▸" if entry.path in self._collapsed else "▾"

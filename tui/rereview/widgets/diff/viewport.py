@@ -59,6 +59,10 @@ class Viewport:
         else:
             self.put(place, self.height // 4)
 
+    def go_to_end(self) -> None:
+        last = self.document.last()
+        self.put(last, self.height - 1, self._measure(last) - 1)
+
     def step(self, direction: int) -> None:
         """One row on. A row too tall for the window is scrolled through first."""
         edge = self.slots[-1 if direction > 0 else 0]
