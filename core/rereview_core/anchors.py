@@ -33,6 +33,11 @@ class Location(NamedTuple):
     # The code may well have survived, but no line was a safe enough match to point at.
     unsure: bool = False
 
+    def describe(self) -> str:
+        if self.status == "gone":
+            return f"{'not traced' if self.unsure else 'gone'} (was {self.anchor})"
+        return str(self.anchor) if self.status == "same" else f"{self.anchor} ({self.status})"
+
 
 def parse_anchor(text: str) -> Anchor:
     """Read `PATH:LINE`, `PATH:LINE-LINE` or a bare `PATH`."""

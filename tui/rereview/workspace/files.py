@@ -45,16 +45,22 @@ def source_name(source: str | Path) -> str:
     return "Standard input" if source == "-" else str(source)
 
 
-def write_atomically(path: Path, data: bytes, mode: int = 0o666, *, replace: bool = True) -> bool:
-    """Write all of `data` or nothing. Without `replace`, a file that exists wins: False."""
+def write_atomically(
+    path: Path, data: bytes, mode: int = 0o666, *, replace: bool = True, durable: bool = True
+) -> bool:
+    """Write all of `data` or nothing. Without `replace`, a file that exists wins: False.
+
+    A write that is not `durable` outlives our own death, but maybe not a power cut.
+    """
     draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             if replace:
                 os.replace(draft, path)
             else:

@@ -129,6 +129,10 @@ class Git:
         wait = ("-c", "core.filesRefLockTimeout=5000")
         self.run(*wait, "update-ref", "--stdin", stdin=updates.encode())
 
+    def files(self, commit: str) -> list[str]:
+        listing = self.text("ls-tree", "-r", "--full-tree", "--name-only", "-z", commit)
+        return listing.split("\0")[:-1]
+
     def read_files(self, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
         """The content of each (commit, path), in one call; None where that is not a file."""
         if not wanted:

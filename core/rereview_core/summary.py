@@ -1,0 +1,68 @@
+"""One line of the board. It is derived from the log, and can always be derived again."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rereview_core.canonical import Json, sha256_hex
+from rereview_core.delivery import standing_warnings
+from rereview_core.fallthrough import FallThrough
+from rereview_core.gate import standing_approval
+from rereview_core.lanes import whose_turn
+from rereview_core.review import Review
+from rereview_core.rounds import awaiting_decision
+
+
+class Summary(NamedTuple):
+    name: str
+    title: str
+    lane: str
+    branch: str | None = None
+    worker: str | None = None
+    version: str | None = None
+    rounds: int = 0
+    open_findings: int = 0
+    undecided: int = 0
+    # "override", "stale", "conflict", or nothing.
+    flag: str = ""
+    warnings: tuple[FallThrough, ...] = ()
+    # Each record's pointer and hash, so that files can be checked without reading the log.
+    records: tuple[tuple[str, str], ...] = ()
+    updated: int = 0
+
+    @property
+    def turn(self) -> str | None:
+        return "reviewer" if self.flag in ("stale", "conflict") else whose_turn(self.lane)
+
+
+def summarise(review: Review) -> Summary:
+    version, handoff = review.latest_version, review.last_handoff()
+    return Summary(
+        review.name,
+        review.title,
+        review.lane,
+        review.branch,
+        (handoff.worker if handoff else None) or (version.worker if version else None),
+        version.label if version else None,
+        len(review.verdicts),
+        len(review.open_findings),
+        len(awaiting_decision(review)),
+        lane_flag(review),
+        tuple(standing_warnings(review)),
+        tuple((c.pointer, sha256_hex(c.record.encode())) for c in review.cycles if c.pointer),
+        max(event.time for event in review.events),
+    )
+
+
+def lane_flag(review: Review) -> str:
+    """What the lane's name alone would hide."""
+    if review.conflicts:
+        return "conflict"
+    if review.lane not in ("approved", "done") or standing_approval(review).open:
+        return ""
+    return "override" if review.moves and review.moves[-1].is_override else "stale"
+
+
+def read_summary(data: Json) -> Summary:
+    warnings = tuple(FallThrough(*warning) for warning in data["warnings"])
+    return Summary(**{**data, "warnings": warnings, "records": tuple(map(tuple, data["records"]))})

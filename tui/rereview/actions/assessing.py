@@ -1,0 +1,169 @@
+"""Deciding on findings: one transition with evidence, or confirming all that still hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rereview.actions.commands_allowed import accept_command
+from rereview.actions.grounds import recheck
+from rereview.actions.ledger import editing, load
+from rereview.actions.placing import cited
+from rereview.workspace.context import Workspace
+from rereview_core import drafts
+from rereview_core.anchors import Anchor
+from rereview_core.errors import BadInput, Refused
+from rereview_core.evidence import Evidence
+from rereview_core.model import Finding, Version
+from rereview_core.names import parse_person
+from rereview_core.review import Review
+from rereview_core.rounds import Round
+from rereview_core.rules import check_may_assess
+from rereview_core.transitions import parse_transition
+
+if TYPE_CHECKING:
+    import threading
+
+    from rereview.actions.trials import Trials
+
+
+class Decision(NamedTuple):
+    """What an assessor says, and where the evidence is to be captured from."""
+
+    transition: str
+    assessor: str
+    cites: Sequence[Anchor] = ()
+    # Commands that the user typed, or has seen and accepted.
+    runs: Sequence[str] = ()
+    commits: Sequence[str] = ()
+    note: str = ""
+    # The label of the finding that replaces these.
+    by: str | None = None
+    self_review: str = ""
+    # Evidence that another action has captured from this very version.
+    captured: Sequence[Evidence] = ()
+
+
+class Watch(NamedTuple):
+    """How a face follows and stops commands that take a while."""
+
+    progress: Callable[[str], None] | None = None
+    cancel: threading.Event | None = None
+
+
+class Assessed(NamedTuple):
+    review: Review
+    findings: list[Finding]
+    # The labels that `confirm` left for a person, each with the reason.
+    left_out: dict[str, str]
+
+
+def assess(
+    workspace: Workspace,
+    name: str,
+    labels: Sequence[str],
+    decision: Decision,
+    version_label: str | None = None,
+    watch: Watch | None = None,
+) -> Assessed:
+    """Record one assessment for each finding: all of them, or none."""
+    review = load(workspace, name)
+    version = review.version(version_label)
+    judgements = judge(workspace, review, version, labels, decision, watch)
+    return Assessed(*record_judgements(workspace, review, version, judgements), {})
+
+
+def judge(
+    workspace: Workspace,
+    review: Review,
+    version: Version,
+    labels: Sequence[str],
+    decision: Decision,
+    watch: Watch | None = None,
+) -> dict[str, drafts.Judgement]:
+    """Capture the evidence for a decision, by finding id. Nothing is recorded yet."""
+    transition = parse_transition(decision.transition)
+    assessor = parse_person(decision.assessor, "assessor")
+    findings = list(dict.fromkeys(map(review.finding, labels)))
+    if not findings:
+        raise BadInput("usage", "Name a finding to assess, such as F1.")
+    by = review.finding(decision.by) if decision.by else None
+    names = (assessor, workspace.actor)
+    for finding in findings:  # Before any command runs, since one may take minutes.
+        check_may_assess(review, version, finding, transition, names, decision.self_review)
+    shared = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
+    bare = not (shared or decision.runs or decision.commits or decision.note.strip())
+    rechecks = bare and transition.name == "holds"
+    trials = _trials(workspace, version, watch) if decision.runs or rechecks else None
+    judgements = {}
+    for finding in findings:
+        evidence, note = [*shared, *_commits(workspace, version, finding, decision)], decision.note
+        for command in decision.runs:
+            assert trials is not None
+            accept_command(workspace, command)
+            evidence.append(trials.evidence(command, None if transition.to_open else finding))
+        if rechecks:
+            fresh, note, doubt = recheck(workspace, version, finding, trials)
+            if doubt:
+                message = f"{finding.label} may not hold: {doubt}. Give new evidence, or reopen it."
+                raise Refused("grounds-changed", message, (finding.label,))
+            evidence += fresh
+        judgements[finding.id] = drafts.Judgement(
+            transition.name, assessor, evidence, note, by, decision.self_review
+        )
+    return judgements
+
+
+def confirm(
+    workspace: Workspace,
+    name: str,
+    assessor: str,
+    version_label: str | None = None,
+    self_review: str = "",
+    watch: Watch | None = None,
+) -> Assessed:
+    """Record `holds` for each closed, undecided finding whose grounds still stand."""
+    review = load(workspace, name)
+    version, assessor = review.version(version_label), parse_person(assessor, "assessor")
+    holds, trials = parse_transition("holds"), _trials(workspace, version, watch)
+    judgements, left_out = {}, {}
+    for finding in Round(review, version).undecided:
+        if finding.open:
+            left_out[finding.label] = "it is open"
+            continue
+        check_may_assess(review, version, finding, holds, (assessor, workspace.actor), self_review)
+        evidence, note, doubt = recheck(workspace, version, finding, trials)
+        if doubt:
+            left_out[finding.label] = doubt
+        else:
+            judgement = drafts.Judgement(holds.name, assessor, evidence, note, None, self_review)
+            judgements[finding.id] = judgement
+    return Assessed(*record_judgements(workspace, review, version, judgements), left_out)
+
+
+def record_judgements(
+    workspace: Workspace, seen: Review, version: Version, judgements: dict[str, drafts.Judgement]
+) -> tuple[Review, list[Finding]]:
+    with editing(workspace, seen.name) as edit:
+        review = edit.review
+        for finding_id, judgement in judgements.items():
+            by = review.findings[judgement.by.id] if judgement.by else None
+            finding = review.findings[finding_id]
+            edit.append(drafts.assessment(review, version, finding, judgement._replace(by=by)))
+    return review, [review.findings[finding_id] for finding_id in judgements]
+
+
+def _commits(
+    workspace: Workspace, version: Version, finding: Finding, decision: Decision
+) -> list[Evidence]:
+    if not decision.commits:
+        return []
+    from rereview.actions.evidence import commit_made_since
+
+    return [commit_made_since(workspace, version, finding, ref) for ref in decision.commits]
+
+
+def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> Trials:
+    from rereview.actions.trials import Trials  # A plain citation need not pay for this.
+
+    return Trials(workspace, version, *(watch or Watch()))

@@ -1,0 +1,40 @@
+"""Which two commits to diff, for a version or for the step from one version to another."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rereview.workspace.context import Workspace
+from rereview.workspace.diffs import patch_bytes, read_diff, replay
+from rereview_core.diffs.changes import FileChange
+from rereview_core.model import Version
+from rereview_core.text import listed
+
+
+class Comparison(NamedTuple):
+    old: str
+    new: str
+    caption: str
+    notices: tuple[str, ...] = ()
+
+
+def compare(workspace: Workspace, old: Version | None, new: Version) -> Comparison:
+    """With no `old`, the whole of `new`. Across a rebase, only what the worker changed."""
+    if old is None:
+        return Comparison(new.work.base, new.work.head, f"base → {new.label}")
+    caption = f"{old.label} → {new.label}"
+    if old.work.base == new.work.base:
+        return Comparison(old.work.head, new.work.head, caption)
+    replayed = replay(workspace.git, old.work.base, old.work.head, new.work.base)
+    notices = [f"The base moved. {old.label} is replayed on it, so upstream changes are left out."]
+    if replayed.conflicts:
+        notices.append(
+            f"That replay has conflicts in {listed(replayed.conflicts)}: "
+            "there the diff shows how they were resolved."
+        )
+    return Comparison(replayed.commit, new.work.head, caption, tuple(notices))
+
+
+def patch_of(workspace: Workspace, comparison: Comparison) -> tuple[bytes, tuple[FileChange, ...]]:
+    span = (workspace.git, comparison.old, comparison.new)
+    return patch_bytes(*span), read_diff(*span).files

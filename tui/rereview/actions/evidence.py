@@ -1,0 +1,80 @@
+"""Capturing evidence from a version: cited lines, commits, and the hunk that touched a finding."""
+
+from __future__ import annotations
+
+from rereview.actions.comparing import compare
+from rereview.actions.placing import cited, follow, place_findings
+from rereview.workspace.context import Workspace
+from rereview.workspace.diffs import patch_bytes, read_diff
+from rereview_core.anchors import Anchor
+from rereview_core.diffs.hunks import Hunk
+from rereview_core.errors import Refused
+from rereview_core.evidence import MAX_CITED_LINES, Evidence, excerpt
+from rereview_core.model import Finding, Version
+from rereview_core.text import decode_source
+
+# A fix often lands a little above or below the lines that were criticised.
+_NEARBY_LINES = 12
+
+
+def commit_made_since(
+    workspace: Workspace, version: Version, finding: Finding, ref: str
+) -> Evidence:
+    git = workspace.git
+    commit = git.commit(ref)
+    tree, raised = git.tree(commit), finding.raised_on
+
+    def refuse(why: str) -> Refused:
+        return Refused("bad-evidence", f"Commit {commit[:10]} {why}.", (finding.label,))
+
+    # Work that was submitted uncommitted may have been committed since, unchanged.
+    if tree != version.work.tree and not git.is_ancestor(commit, version.work.head):
+        raise refuse(f"is not part of {version.label}. Submit it first, or name another")
+    known = raised.work.head if raised else version.work.base
+    if git.is_ancestor(commit, known) or tree == git.tree(known):
+        raise refuse(f"was there when {finding.label} was raised. Name one made since")
+    parent = git.find_commit(f"{commit}^") or version.work.base
+    hunks = decode_source(patch_bytes(git, parent, commit))
+    if not hunks:
+        raise refuse("changes nothing. Name the one with the fix")
+    git.pin(commit)
+    subject = git.text("rev-list", "-1", "--no-commit-header", "--format=%s", commit, "--")
+    return Evidence("commit", commit, text=excerpt(hunks), since=parent, summary=subject)
+
+
+def changed_hunk(workspace: Workspace, version: Version, finding: Finding) -> Evidence | None:
+    """What the worker changed at the finding's code since it was raised, if anything."""
+    origin, anchor = finding.anchored_on, finding.anchor
+    if origin is None or anchor is None or origin.position >= version.position:
+        return None
+    since, head = compare(workspace, origin, version).old, version.work.head
+    now = place_findings(workspace, [finding], version)[finding.id].location
+    if since != origin.work.head:
+        anchor = follow(workspace, origin.work.head, since, [anchor])[0].location.anchor
+    diff = read_diff(workspace.git, since, head, paths=list({anchor.path, now.anchor.path}))
+    gone = now.status == "gone"
+    file = diff.file(anchor.path if gone else now.anchor.path)
+    if file is None:
+        return None
+    hunks = diff.hunks(file)
+    if not hunks or not file.new_blob:
+        text = excerpt(decode_source(patch_bytes(workspace.git, since, head, [file.path])))
+        workspace.git.pin(since)
+        summary = f"{file.path} {file.kind}"
+        return Evidence("commit", head, file.path, text=text, since=since, summary=summary)
+
+    def distance(hunk: Hunk) -> int:
+        start, count = (
+            (hunk.old_start, hunk.old_count) if gone else (hunk.new_start, hunk.new_count)
+        )
+        _, first, last = anchor if gone else now.anchor
+        return max(0, start - last, first - start - count + 1) if first else 0
+
+    hunk = min(hunks, key=distance)
+    if distance(hunk) > _NEARBY_LINES or not hunk.new_count:
+        return None
+    first = hunk.new_start
+    if hunk.new_count > MAX_CITED_LINES and not gone:
+        first = max(first, now.anchor.first - MAX_CITED_LINES // 2)
+    last = min(hunk.new_start + hunk.new_count, first + MAX_CITED_LINES) - 1
+    return cited(workspace, version, Anchor(file.path, first, last))

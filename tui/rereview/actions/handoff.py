@@ -1,0 +1,49 @@
+"""Building a worker's prompt, and recording that it was handed over."""
+
+from __future__ import annotations
+
+from rereview.actions.ledger import editing, load
+from rereview.actions.placing import place_findings
+from rereview.actions.standing import standing_of
+from rereview.actions.warnings import restore_records, warnings_for_worker
+from rereview.workspace.context import Workspace
+from rereview_core.errors import BadInput, Refused
+from rereview_core.fallthrough import FallThrough
+from rereview_core.names import parse_person
+from rereview_core.prompt import Prompt, Request, build_prompt, handoff_draft
+from rereview_core.review import Review
+
+
+def preview_handoff(workspace: Workspace, review: Review, request: Request) -> Prompt:
+    """Exactly what `hand_off` would give now. Nothing is recorded."""
+    request = request._replace(worker=parse_person(request.worker, "worker"))
+    warnings = warnings_for_worker(workspace, review)
+    try:
+        version = review.latest_version
+        placed = place_findings(workspace, review.open_findings, version) if version else {}
+        return build_prompt(review, request, placed, warnings)
+    except BadInput:
+        raise
+    except Exception as error:  # noqa: BLE001 (whatever went wrong, the worker gets the feedback)
+        cause = f"the fix prompt could not be built: {str(error).rstrip('.') or repr(error)}."
+        mend = "The findings follow as they were raised, and then the full brief."
+        failure = FallThrough("render-failed", review.name, cause, mend)
+        return build_prompt(review, request, None, [failure, *warnings])
+
+
+def hand_off(
+    workspace: Workspace, name: str, request: Request, expected: str | None = None
+) -> tuple[Review, Prompt]:
+    """`expected` is a preview's text: if the prompt is no longer that, nothing is recorded."""
+    seen = load(workspace, name)
+    prompt, stood = preview_handoff(workspace, seen, request), standing_of(workspace, seen)
+    with editing(workspace, name) as edit:
+        review = edit.review
+        if review.ancestry.heads != seen.ancestry.heads:
+            prompt = preview_handoff(workspace, review, request)
+        if expected not in (None, prompt.text):
+            raise Refused("overtaken", "The review has just changed. Read the new handoff first.")
+        restore_records(workspace, review)
+        blob = workspace.store.put_blob(prompt.text.encode())
+        edit.append(handoff_draft(review, prompt, blob, stood))
+    return review, prompt

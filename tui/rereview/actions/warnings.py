@@ -1,0 +1,46 @@
+"""Everything that is falling through for a review: in its log, and in its record files."""
+
+from __future__ import annotations
+
+from rereview.workspace.context import Workspace
+from rereview.workspace.record_files import read_record, write_record
+from rereview_core.delivery import handoff_warnings, record_warning, standing_warnings
+from rereview_core.fallthrough import FallThrough
+from rereview_core.model import Cycle
+from rereview_core.pointers import Pointer, parse_pointer
+from rereview_core.records import RecordFault, record_fault
+from rereview_core.review import Review
+
+
+def warnings_for(workspace: Workspace, review: Review) -> list[FallThrough]:
+    """Looking mends nothing, so that the next handoff still tells the worker."""
+    mend = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
+    faults = faulty_records(workspace, review)
+    found = [record_warning(review, cycle, fault, mend) for cycle, _, fault in faults]
+    return found + standing_warnings(review)
+
+
+def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThrough]:
+    """The warnings that head a handoff, which goes on to call `restore_records`."""
+    found = []
+    for cycle, _, fault in faulty_records(workspace, review):
+        kept = "" if fault == "record-missing" else "; the changed file is kept beside it"
+        mend = f"It is restored from the log, which this handoff is built from{kept}."
+        found.append(record_warning(review, cycle, fault, mend))
+    return found + handoff_warnings(review)
+
+
+def faulty_records(
+    workspace: Workspace, review: Review
+) -> list[tuple[Cycle, Pointer, RecordFault]]:
+    return [
+        (cycle, pointer, fault)
+        for cycle in review.cycles
+        if (pointer := parse_pointer(cycle.pointer or ""))
+        and (fault := record_fault(cycle.record, read_record(workspace.repository, pointer)))
+    ]
+
+
+def restore_records(workspace: Workspace, review: Review) -> None:
+    for cycle, pointer, _ in faulty_records(workspace, review):
+        write_record(workspace.repository, pointer, cycle.record)

@@ -1,0 +1,130 @@
+"""`assess`, `confirm` and `accept`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from rereview.actions import assessing
+from rereview.actions.assessing import Assessed, Decision, Watch
+from rereview.actions.commands_allowed import accept_command
+from rereview.actions.ledger import load
+from rereview.actions.placing import place_named
+from rereview.commands.common import (
+    reply_about,
+    takes_review,
+    takes_self_review,
+    takes_version,
+    with_consent,
+    workspace_for,
+)
+from rereview.commands.parsing import examples
+from rereview.commands.reply import Reply, Span, write
+from rereview.commands.review_json import assessment_json
+from rereview.workspace.context import Workspace
+from rereview_core.rounds import awaiting_decision
+from rereview_core.text import listed, visible_line
+from rereview_core.timeline import grounds_of
+from rereview_core.transitions import NEEDS, TRANSITIONS
+
+
+def assess(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    parser.add_argument("findings", metavar="F1[,F2]", help="one finding, or several")
+    parser.add_argument("transition", metavar="TRANSITION", help="see below; there is no default")
+    _takes_assessor(parser)
+    for flag, value, meaning in (
+        ("--cite", "PATH:LINE[-LINE]", "lines of the version"),
+        ("--run", "CMD", "a command to run in a throwaway worktree of the version"),
+        ("--commit", "REF", "a commit made since the finding"),
+    ):
+        parser.add_argument(
+            flag, action="append", default=[], dest=f"{flag[2:]}s", metavar=value, help=meaning
+        )
+    parser.add_argument("--note", default="", metavar="TEXT", help="what you saw, or why")
+    parser.add_argument("--by", metavar="F3", help="the open finding that supersedes it")
+    rows = [
+        f"  {t.name:<14}{'open' if t.from_open else 'closed'}; needs {NEEDS[t.needs]}"
+        for t in TRANSITIONS.values()
+    ]
+    shown = examples(
+        "rereview assess upload-retry F1 fixed --assessor me --cite src/retry.py:42",
+        "rereview assess upload-retry F2,F3 fixed --assessor me --run 'pytest tests/test_retry.py'",
+        "rereview assess upload-retry F4 waived --assessor me --note 'Not worth a new setting'",
+    )
+    parser.epilog = "\n".join(["transitions, and what the finding must be:", *rows, "", shown])
+    parser.set_defaults(run=_assess)
+
+
+def confirm(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    _takes_assessor(parser)
+    parser.epilog = examples("rereview confirm upload-retry --assessor me")
+    parser.set_defaults(run=_confirm)
+
+
+def accept(parser: ArgumentParser) -> None:
+    parser.add_argument("command", metavar="COMMAND", help="the whole command, in quotes")
+    parser.epilog = examples("rereview accept 'pip install -e .'")
+    parser.set_defaults(run=_accept)
+
+
+def _takes_assessor(parser: ArgumentParser) -> None:
+    parser.add_argument("--assessor", required=True, metavar="NAME", help="who stands behind this")
+    takes_version(parser)
+    takes_self_review(parser)
+
+
+def _watch() -> Watch:
+    if not sys.stderr.isatty():
+        return Watch()
+    return Watch(lambda news: write(sys.stderr, [Span(f"{visible_line(news)} ...", "dim")]))
+
+
+def _assess(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    version = load(workspace, args.id).version(args.version)
+    cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
+    evidence = (cites, args.runs, args.commits, args.note)
+    decision = Decision(args.transition, args.assessor, *evidence, args.by, args.self_review)
+    labels = args.findings.replace(",", " ").split()
+    assessed = with_consent(
+        workspace,
+        lambda: assessing.assess(workspace, args.id, labels, decision, version.label, _watch()),
+    )
+    return _reply(workspace, assessed)
+
+
+def _confirm(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    given = (args.id, args.assessor, args.version, args.self_review, _watch())
+    return _reply(workspace, with_consent(workspace, lambda: assessing.confirm(workspace, *given)))
+
+
+def _accept(args: Namespace) -> Reply:
+    accept_command(workspace_for(args), args.command)
+    return Reply({"accepted": args.command}, f"Accepted in this repository: {args.command}")
+
+
+def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
+    review, findings, left_out = assessed
+    made = [(finding.label, finding.assessments[-1]) for finding in findings]
+    lines = [f"{label} {a.transition}: {grounds_of(review, a)}" for label, a in made]
+    lines += [f"{label} is left out: {why}." for label, why in left_out.items()]
+    waiting = [finding.label for finding in awaiting_decision(review)]
+    lines.append(
+        f"Still to decide: {listed(waiting)}." if waiting else "Nothing is left to decide."
+    )
+    data = {
+        "assessments": [{"finding": label, **assessment_json(review, a)} for label, a in made],
+        "left_out": [{"finding": label, "reason": why} for label, why in left_out.items()],
+        "undecided": waiting,
+    }
+    notices = [
+        f"{label}: {item.describe()}."
+        for label, assessment in made
+        for item in assessment.evidence
+        if item.proves_nothing
+    ]
+    return reply_about(workspace, review, data, "\n".join(map(visible_line, lines)), notices)

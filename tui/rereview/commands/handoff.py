@@ -1,0 +1,50 @@
+"""`handoff`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from rereview.actions.handoff import hand_off
+from rereview.commands.common import takes_review, workspace_for
+from rereview.commands.parsing import examples
+from rereview.commands.reply import ATTENTION, DONE, Reply
+from rereview_core.prompt import Prompt, Request
+from rereview_core.review import Review
+
+
+def handoff(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    takes_worker(parser)
+    parser.add_argument(
+        "--with-brief", action="store_true", help="add the brief even if this worker has had it"
+    )
+    parser.epilog = examples(
+        "rereview handoff upload-retry --worker agent | claude -p",
+        "rereview handoff upload-retry --worker agent --max-chars 10000",
+    )
+    parser.set_defaults(run=_handoff)
+
+
+def takes_worker(parser: ArgumentParser) -> None:
+    parser.add_argument("--worker", required=True, metavar="NAME", help="who gets the prompt")
+    parser.add_argument(
+        "--max-chars", type=int, metavar="N", help="a size budget; what is left out is named"
+    )
+
+
+def prompt_reply(review: Review, prompt: Prompt) -> Reply:
+    known = review.findings
+    data = {
+        "id": review.name,
+        "lane": review.lane,
+        "worker": prompt.worker,
+        "prompt": prompt.text,
+        "delivered": [finding.label for finding in prompt.findings],
+        "left_out": [known[part].label if part in known else part for part in prompt.left_out],
+    }
+    return Reply(data, prompt.text, prompt.warnings, (), ATTENTION if prompt.warnings else DONE)
+
+
+def _handoff(args: Namespace) -> Reply:
+    request = Request(args.worker, args.max_chars, args.with_brief)
+    return prompt_reply(*hand_off(workspace_for(args), args.id, request))

@@ -1,0 +1,134 @@
+"""`approve`, `reject`, `move` and `gate`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from rereview.actions import verdicts
+from rereview.actions.gate import check_gate
+from rereview.commands.common import (
+    reply_about,
+    takes_review,
+    takes_self_review,
+    takes_version,
+    workspace_for,
+)
+from rereview.commands.parsing import examples
+from rereview.commands.reply import ATTENTION, DONE, Reply, Span
+from rereview.commands.review_json import move_json, verdict_json
+from rereview.workspace.context import Workspace
+from rereview.workspace.files import read_document
+from rereview_core.delivery import handoff_command
+from rereview_core.lanes import LANES
+from rereview_core.model import Cycle
+from rereview_core.moves import Feedback
+from rereview_core.review import Review
+from rereview_core.text import counted, listed, visible_line
+from rereview_core.timeline import describe_move, describe_verdict
+
+
+def approve(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    takes_version(parser)
+    takes_self_review(parser)
+    parser.epilog = examples("rereview approve upload-retry --version v3")
+    parser.set_defaults(run=_approve)
+
+
+def reject(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    parser.add_argument("--to", default="planned", metavar="LANE", help="planned or in_progress")
+    _takes_feedback(parser)
+    takes_version(parser)
+    parser.epilog = examples(
+        "rereview reject upload-retry        # open findings are rationale enough",
+        "rereview reject upload-retry --feedback-file review.md --to in_progress",
+    )
+    parser.set_defaults(run=_reject)
+
+
+def move(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    parser.add_argument("lane", metavar="LANE", help=listed(LANES, "or"))
+    _takes_feedback(parser)
+    parser.add_argument("--force", action="store_true", help="move although the table forbids it")
+    parser.add_argument("--reason", default="", help="why, for the log; no worker is told")
+    parser.epilog = examples(
+        "rereview move upload-retry done",
+        "rereview move upload-retry planned --message 'Wrong approach: use the queue'",
+        "rereview move upload-retry blocked --reason 'Waiting for the storage team'",
+    )
+    parser.set_defaults(run=_move)
+
+
+def gate(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    parser.add_argument("--head", metavar="REF", help="ask about this commit, not the working tree")
+    parser.epilog = examples("rereview gate upload-retry --head HEAD && git push")
+    parser.set_defaults(run=_gate)
+
+
+def _takes_feedback(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--message", default="", metavar="TEXT", help="feedback for the worker")
+    source.add_argument("--feedback-file", metavar="FILE|-", help="feedback to split into findings")
+
+
+def _feedback(args: Namespace) -> Feedback:
+    file = args.feedback_file
+    return Feedback(args.message, None if file is None else lambda: read_document(file))
+
+
+def _sent_back(review: Review, cycle: Cycle | None) -> str:
+    if cycle is None:
+        return ""
+    handoff = review.last_handoff()
+    return (
+        f"\n{cycle.pointer} holds {counted(len(cycle.findings), 'open finding')}.\n"
+        f"Next: {handoff_command(review, handoff.worker if handoff else None)}"
+    )
+
+
+def _verdict_reply(workspace: Workspace, review: Review) -> Reply:
+    verdict = review.verdicts[-1]
+    said = visible_line(f"Round {verdict.number}: {verdict.actor} {describe_verdict(verdict)}.")
+    return reply_about(
+        workspace, review, verdict_json(verdict), said + _sent_back(review, verdict.cycle)
+    )
+
+
+def _approve(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review = verdicts.approve(workspace, args.id, args.version, args.self_review)
+    return _verdict_reply(workspace, review)
+
+
+def _reject(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review = verdicts.reject(workspace, args.id, _feedback(args), args.to, args.version)
+    return _verdict_reply(workspace, review)
+
+
+def _move(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review = verdicts.move(
+        workspace, args.id, args.lane, _feedback(args), force=args.force, reason=args.reason
+    )
+    moved = review.moves[-1]
+    said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(review, moved.cycle)
+    notices = ["An override is no approval: it opens no gate."] if moved.is_override else []
+    return reply_about(workspace, review, move_json(moved), said, notices)
+
+
+def _gate(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review, found = check_gate(workspace, args.id, args.head)
+    if found.open and found.approval:
+        approval = visible_line(f"{found.approval.actor} {describe_verdict(found.approval)}")
+        text = [Span("Open: ", "bold green"), Span(f"{approval}, and these are its files.")]
+    else:
+        text = [Span("Shut.\n", "bold red")]
+        text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in found.obstacles]
+    reasons = [{"code": o.code, "message": o.message} for o in found.obstacles]
+    reply = reply_about(workspace, review, {"open": found.open, "reasons": reasons}, text)
+    return reply._replace(exit_code=DONE if found.open else ATTENTION)

@@ -1,0 +1,74 @@
+"""The workspace: all of the outside world that an action may touch."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+from rereview.workspace.keys import key_path, load_or_create_key, state_home
+from rereview.workspace.repository import Repository, find_repository, moved_store
+from rereview.workspace.shelf import Shelf
+from rereview.workspace.store import Store
+from rereview_core.errors import BadInput
+from rereview_core.names import parse_person
+from rereview_core.signing import SigningKey
+
+
+class Workspace:
+    """A repository, its store, and whoever acts in it. Threads may share one."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        home: Path,
+        actor: str | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.repository = repository
+        self.root = repository.root
+        self.git = repository.git
+        self.store = Store(repository.store_folder)
+        self.home = home
+        self._actor = actor
+        self._clock = clock
+
+    @classmethod
+    def open(cls, folder: str | Path = ".", actor: str | None = None) -> Workspace:
+        """The workspace around `folder`, as the environment sets it up."""
+        home = state_home()
+        repository = find_repository(Path(folder), home, moved_store())
+        if actor is None:
+            actor = os.environ.get("REREVIEW_ACTOR") or None
+        return cls(repository, home, actor)
+
+    def acting_as(self, actor: str) -> Workspace:
+        return Workspace(self.repository, self.home, actor, self._clock)
+
+    def in_worktree(self, folder: Path) -> Workspace:
+        """The same store and actor, seen from another worktree."""
+        repository = find_repository(folder, self.home, self.repository.store_folder)
+        return Workspace(repository, self.home, self._actor, self._clock)
+
+    @cached_property
+    def actor(self) -> str:
+        name = self.git.answer("config", "user.name") if self._actor is None else self._actor
+        if not name and self._actor is None:
+            raise BadInput(
+                "no-identity",
+                "Nobody is named to act. Pass --as NAME, set REREVIEW_ACTOR, or run "
+                "`git config user.name NAME`.",
+            )
+        return parse_person(name or "", "actor")
+
+    @cached_property
+    def key(self) -> SigningKey:
+        return load_or_create_key(key_path(self.home))
+
+    def now(self) -> int:
+        return int(self._clock())
+
+    def shelf(self, name: str) -> Shelf:
+        return Shelf(self.repository.store_folder / name)

@@ -1,0 +1,225 @@
+"""The SQLite store: the event log, its blobs, and a table of summaries derived from it."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rereview.workspace.files import ignore_folder
+from rereview_core.canonical import canonical_json, sha256_hex
+from rereview_core.errors import Unavailable
+from rereview_core.events import Event, altered, read_event
+from rereview_core.summary import Summary, read_summary
+
+STORE_FORMAT = 1
+_PATIENCE_SECONDS = 60
+_SCHEMA = (
+    "CREATE TABLE events (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, review TEXT NOT NULL,"
+    " body BLOB NOT NULL, signature BLOB NOT NULL)",
+    "CREATE INDEX events_by_review ON events (review)",
+    "CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    # Whoever could write here directly is trusted here, even if their key is lost since.
+    "CREATE TABLE local_signers (key TEXT PRIMARY KEY)",
+    "CREATE TABLE reviews (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE,"
+    " events INTEGER NOT NULL, branch BLOB, summary BLOB NOT NULL)",
+    "CREATE INDEX reviews_by_branch ON reviews (branch)",
+    f"PRAGMA user_version = {STORE_FORMAT}",
+)
+
+
+class Listing(NamedTuple):
+    id: str
+    name: str
+    events: int
+
+
+class Store:
+    """Each thread gets a connection of its own. Nothing is made on disk until the first write."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / "store.sqlite"
+        self._local = threading.local()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One writer at a time; all of it is stored, or none. Transactions may nest."""
+        with self._translated():
+            connection = self._connection(create=True)
+            assert connection is not None
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._translated():
+            connection = self._connection(create=False)
+            return connection.execute(statement, values).fetchall() if connection else []
+
+    def close(self) -> None:
+        """Close this thread's connection."""
+        if connection := getattr(self._local, "connection", None):
+            del self._local.connection
+            connection.close()
+
+    def position(self) -> int:
+        """Grows with every event, so that a reader can tell when to look again."""
+        rows = self.query("SELECT max(seq) FROM events")
+        return int(rows[0][0] or 0) if rows else 0
+
+    def events(self, review_id: str) -> list[Event]:
+        """A review's events, each checked against its hash."""
+        events = []
+        asked = "SELECT id, CAST(body AS BLOB), signature FROM events WHERE review = ?"
+        for event_id, body, signature in self.query(asked, (review_id,)):
+            if sha256_hex(body) != event_id:
+                raise altered(event_id, "does not match its hash")
+            events.append(read_event(body, signature))
+        return events
+
+    def append(self, event: Event) -> None:
+        self.query(
+            "INSERT INTO events (id, review, body, signature) VALUES (?, ?, ?, ?)",
+            (event.id, event.review, event.body, event.signature),
+        )
+
+    def add_local_signer(self, key: str) -> None:
+        self.query("INSERT OR IGNORE INTO local_signers VALUES (?)", (key,))
+
+    def local_signers(self) -> set[str]:
+        return {key for (key,) in self.query("SELECT key FROM local_signers")}
+
+    def put_blob(self, data: bytes) -> str:
+        name = sha256_hex(data)
+        with self.transaction():
+            self.query("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (name, data))
+        return name
+
+    def blob(self, name: str) -> bytes | None:
+        """None if it was withheld or removed."""
+        rows = self.query("SELECT CAST(data AS BLOB) FROM blobs WHERE hash = ?", (name,))
+        if rows and sha256_hex(rows[0][0]) != name:
+            raise altered(name, "is a blob that does not match its hash")
+        return bytes(rows[0][0]) if rows else None
+
+    def find(self, name: str) -> Listing | None:
+        rows = self.query("SELECT id, name, events FROM reviews WHERE name = ?", (name,))
+        return Listing(*rows[0]) if rows else None
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self.query("SELECT name FROM reviews ORDER BY name")]
+
+    def summaries(self, branch: str | None = None) -> list[Summary]:
+        if branch is None:
+            rows = self.query("SELECT summary FROM reviews")
+        else:
+            asked = "SELECT summary FROM reviews WHERE branch = ?"
+            rows = self.query(asked, (canonical_json(branch),))
+        try:
+            return [*map(read_summary, json.loads(b"[%s]" % b",".join(row for (row,) in rows)))]
+        except (ValueError, TypeError, KeyError):
+            raise Unavailable(
+                "store-damaged",
+                "The table of summaries is damaged. Run `rereview doctor --repair`.",
+            ) from None
+
+    def put_summary(self, review_id: str, events: int, summary: Summary) -> None:
+        # As JSON, because SQLite takes no text that is not UTF-8, and a branch's name may be such.
+        branch, data = canonical_json(summary.branch), canonical_json(summary._asdict())
+        self.query("DELETE FROM reviews WHERE id = ?", (review_id,))
+        self.query(
+            "INSERT INTO reviews VALUES (?, ?, ?, ?, ?)",
+            (review_id, summary.name, events, branch, data),
+        )
+
+    def _connection(self, *, create: bool) -> sqlite3.Connection | None:
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is not None:
+            return connection
+        if not create and not self.path.exists():
+            return None
+        if not self.folder.exists():
+            ignore_folder(self.folder)
+        connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        found = _format_of(connection)
+        if found > STORE_FORMAT or (not found and not create):
+            connection.close()
+            if not found:
+                return None
+            raise Unavailable(
+                "store-too-new",
+                f"{self.path} has format {found}, from a newer rereview; this one reads format "
+                f"{STORE_FORMAT}. Upgrade rereview. The store was not touched.",
+            )
+        connection.execute("PRAGMA synchronous = FULL")
+        if not found:
+            _lay_out(connection)
+        self._local.connection = connection
+        return connection
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise _store_failure(self.path, error) from None
+
+
+def _format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _lay_out(connection: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # This one statement does not wait for a rival's lock by itself.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    connection.execute("BEGIN IMMEDIATE")
+    for statement in () if _format_of(connection) else _SCHEMA:
+        connection.execute(statement)
+    connection.execute("COMMIT")
+
+
+def _store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return Unavailable(
+            "disk-full",
+            f"Cannot write {path} ({error}): the disk may be full. Free some space and try again. "
+            "Nothing was recorded.",
+        )
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        return Unavailable(
+            "store-read-only",
+            f"Cannot open {path} for writing ({error}). Make its folder writable, or point "
+            "REREVIEW_STORE at a copy that is.",
+        )
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return Unavailable(
+            "store-busy",
+            f"Another program has held {path} for {_PATIENCE_SECONDS} s. End it and try again.",
+        )
+    return Unavailable(
+        "store-damaged",
+        f"{path} is damaged ({error}). Run `rereview doctor`; restore it from a backup, or move it "
+        "away and run `rereview sync`.",
+    )

@@ -1,0 +1,50 @@
+"""Reading TOML so that every error names the file and the line."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from rereview_core.errors import BadInput
+from rereview_core.shapes import fits
+from rereview_core.text import listed
+
+# For each key: its shape (see `shapes.fits`), and that shape in words.
+Schema = Mapping[str, tuple[Any, str]]
+
+
+class TomlFile:
+    def __init__(self, text: str, source: str) -> None:
+        self._lines = text.split("\n")
+        self._source = source
+        try:
+            self.values = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            said = re.fullmatch(r"(.*) \(at (?:line (\d+).*|end of document)\)", str(error), re.S)
+            line = int(said[2]) if said and said[2] else len(text.rstrip().split("\n"))
+            raise self._error(line, f"{said[1] if said else error}. Mend the TOML.") from None
+        except RecursionError:
+            raise self._error(1, "values are nested too deeply. Flatten them.") from None
+
+    def checked(self, values: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
+        """`values` under the schema's spelling of each key."""
+        result = {}
+        for written, value in values.items():
+            key = written.lower().replace("-", "_")
+            if key not in schema:
+                raise self.complaint(written, f"is not a setting. Use {listed(schema, 'or')}.")
+            shape, words = schema[key]
+            if not fits(value, shape):
+                raise self.complaint(written, f"must be {words}.")
+            result[key] = value
+        return result
+
+    def complaint(self, key: str, problem: str) -> BadInput:
+        setting = re.compile(rf"""(^\s*\[*|[.{{,]\s*)["']?{re.escape(key)}["']?\s*[=.\]]""", re.I)
+        line = next((at for at, text in enumerate(self._lines, 1) if setting.search(text)), 1)
+        return self._error(line, f"'{key}' {problem}")
+
+    def _error(self, line: int, problem: str) -> BadInput:
+        return BadInput("bad-config", f"{self._source}, line {line}: {problem}")
