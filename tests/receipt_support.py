@@ -1,11 +1,18 @@
-"""A `.sdd/` folder that tests can fill honestly and then corrupt."""
+"""A `.sdd/` folder and a review, which tests fill honestly and then corrupt."""
 
 import json
 from pathlib import Path
 
+from rereview.actions.assessing import Decision, assess
 from rereview.actions.receipts import verify_receipt
+from rereview.actions.starting import start_review
+from rereview.actions.submitting import Offer, submit
+from rereview.actions.verdicts import approve, reject
+from rereview.workspace.context import Workspace
 from rereview.workspace.sdd_append import append_receipt
+from rereview_core.anchors import Anchor
 from rereview_core.canonical import canonical_json
+from rereview_core.moves import Feedback
 from rereview_core.receipts import layout
 from rereview_core.receipts.bindings import BoundFinding, ReviewBinding, digest, text_digest
 from rereview_core.receipts.inputs import Presented
@@ -13,6 +20,7 @@ from rereview_core.receipts.public_keys import to_openssh
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.signing import SigningKey
 
+NAME = "upload-retry"
 PR = "https://example.com/acme/widgets/pull/7"
 OTHER_PR = "https://example.com/acme/widgets/pull/8"
 ISSUE = "# Cap the back-off\n\nNever wait more than a minute.\n"
@@ -65,6 +73,34 @@ class Folder:
 
     def snapshot(self):
         return {path: path.read_bytes() for path in self.path.rglob("*") if path.is_file()}
+
+
+class Story:
+    """A review on a branch of its own, moved along by the real actions."""
+
+    def __init__(self, repo, **charter):
+        self.repo = repo
+        repo.git("switch", "-q", "-c", "work")
+        self.workspace = Workspace.open(repo.path)
+        start_review(self.workspace, NAME, ISSUE, plan=PLAN, rules=RULES, **charter)
+
+    def submit(self, code, **offer):
+        self.repo.commit({"retry.py": f"{code}\n"})
+        submit(self.workspace, NAME, Offer(**offer))
+
+    def first_round(self):
+        self.submit("wait(2**n)")
+        reject(self.workspace, NAME, Feedback(message="No cap"))
+
+    def two_rounds(self):
+        self.first_round()
+        self.next_approval("wait(min(2**n, 60))", "fixed")
+
+    def next_approval(self, code, transition="holds"):
+        self.submit(code)
+        decision = Decision(transition, "reviewer", [Anchor("retry.py", 1, 1)])
+        assess(self.workspace, NAME, ["F1"], decision)
+        approve(self.workspace, NAME)
 
 
 def review_binding(pr=PR, verdict="approve"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from rereview_core.receipts.bindings import short_hash
+from rereview_core.receipts.bindings import short_hash, text_digest
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.text import counted, fenced, visible_line
 
@@ -14,10 +14,11 @@ MARKER = "<!-- bernstein-review-receipt -->"
 
 def verify_command(receipt: Receipt) -> str:
     """Run inside an exported bundle."""
+    plan = "" if receipt.binding.get("plan_hash") == text_digest("") else " --plan plan.md"
     url = shlex.quote(visible_line(receipt.binding["pr_url"]))
     return (
         f"rereview receipt verify --chain --pr {url} --issue issue.md --diff pr.diff "
-        f"--rules rules.md --expect-head {short_hash(receipt.anchor)}"
+        f"--rules rules.md{plan} --expect-head {short_hash(receipt.anchor)}"
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.events import Event
 from rereview_core.model import Verdict
-from rereview_core.receipts.bindings import path_of
+from rereview_core.receipts.bindings import path_of, portable
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
 from rereview_core.receipts.round_record import record_bytes
@@ -93,12 +93,23 @@ def chains_of(spine: Sequence[Logged]) -> list[list[Logged]]:
 
 def sdd_files(review: Review, spine: Sequence[Logged], key: TagKey | None) -> dict[str, bytes]:
     """By path: the whole spine, and the receipts and records of the chain that it ends with."""
-    files = {
+    files = {}
+    events = {event.id: event for event in review.events_of("assessment")}
+    for logged in chains_of(spine)[-1]:
+        files[record_path(logged.number)] = record_bytes(logged.event.data["outline"], events)
+        files[path_of(logged.receipt.binding)] = logged.receipt.as_bytes()
+    return files | {
         f"{REVIEW_SPINE}/{ROWS}": b"".join(row_bytes(logged.row, key) for logged in spine),
         f"{REVIEW_SPINE}/{HEAD}": head_bytes(len(spine), spine[-1].receipt.anchor, key),
     }
-    events = {event.id: event for event in review.events_of("assessment")}
-    for logged in chains_of(spine)[-1]:
-        files[path_of(logged.receipt.binding)] = logged.receipt.as_bytes()
-        files[record_path(logged.number)] = record_bytes(logged.event.data["outline"], events)
-    return files
+
+
+def bundle_files(
+    review: Review, spine: Sequence[Logged], diff: bytes, key: TagKey
+) -> dict[str, bytes]:
+    """All that a verifier needs, and nothing that the last chain does not bind."""
+    brief = spine[-1].verdict.brief
+    texts = {"issue.md": brief.text, "rules.md": brief.rules}
+    texts |= {"plan.md": brief.plan} if brief.plan else {}
+    inputs = {name: portable(text).encode() for name, text in texts.items()}
+    return sdd_files(review, spine, key) | inputs | {"pr.diff": diff}

@@ -30,13 +30,15 @@ def verify(parser: argparse.ArgumentParser) -> None:
 
 
 def _verify(args: argparse.Namespace) -> Reply:
-    if args.finding is None:
+    trust = {"signer_files": args.signer, "expect_head": args.expect_head}
+    if args.finding is not None and args.review is None:
+        finding = parse_finding(read_document(args.finding), source_name(args.finding))
+        return report_reply(verify_autofix_receipt(Path(args.workdir or "."), finding, **trust))
+    if args.finding is not None or args.label is None:
         raise BadInput("usage", "Give either a review and a finding's label, or --finding FILE.")
-    finding = parse_finding(read_document(args.finding), source_name(args.finding))
-    report = verify_autofix_receipt(
-        Path(args.workdir or "."),
-        finding,
-        signer_files=args.signer,
-        expect_head=args.expect_head,
-    )
+    from rereview.actions.review_receipts import verify_finding_autofix
+    from rereview.workspace.context import Workspace
+
+    workdir = Path(args.workdir) if args.workdir else None
+    report = verify_finding_autofix(Workspace.open(), args.review, args.label, workdir, **trust)
     return report_reply(report)

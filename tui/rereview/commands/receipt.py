@@ -9,11 +9,12 @@ from rereview.commands.parsing import examples
 from rereview.commands.receipt_report import add_trust_options, add_workdir, report_reply
 from rereview.commands.reply import Reply, Span
 from rereview.workspace.files import MIB, read_bytes, read_document, source_name
+from rereview.workspace.sdd import require_workdir
 from rereview_core.errors import BadInput
 from rereview_core.receipts.bindings import ReviewBinding, digest, exact_text, path_of, text_digest
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES, journal_head
 from rereview_core.receipts.public_keys import fingerprint
-from rereview_core.text import decode_document, listed, visible_line
+from rereview_core.text import counted, decode_document, listed, visible_line
 
 MAX_DIFF_BYTES = 1024 * MIB
 
@@ -96,6 +97,8 @@ def _verify(args: argparse.Namespace) -> Reply:
     from rereview.actions.receipts import verify_receipt
     from rereview_core.receipts.inputs import Presented
 
+    if args.review is not None:
+        return _verify_in_place(args)
     if missing := [f"--{name}" for name in ("pr", "issue", "diff") if getattr(args, name) is None]:
         raise BadInput("usage", f"Give {listed(missing)}, or the ID of a review.")
     _require_one_stdin(args, "issue", "diff", "rules", "plan", "journal")
@@ -115,6 +118,65 @@ def _verify(args: argparse.Namespace) -> Reply:
         expect_head=args.expect_head,
     )
     return report_reply(report)
+
+
+def _verify_in_place(args: argparse.Namespace) -> Reply:
+    from rereview.actions.review_receipts import verify_review
+    from rereview.workspace.context import Workspace
+
+    inputs = ("pr", "issue", "diff", "rules", "plan")
+    if given := [f"--{name}" for name in inputs if getattr(args, name) is not None]:
+        raise BadInput(
+            "usage",
+            f"A review is checked against its own log. Leave out {listed(given)}, or the ID.",
+        )
+    *earlier, report = verify_review(
+        Workspace.open(require_workdir(Path(args.workdir or "."))),
+        args.review,
+        journal_head=_journal_head(args.journal),
+        signer_files=args.signer,
+        expect_head=args.expect_head,
+    )
+    reply = report_reply(report)
+    return reply._replace(data=reply.data | {"earlier_chains": [one.as_json() for one in earlier]})
+
+
+def export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("review", metavar="ID", help="the review")
+    parser.add_argument("folder", metavar="DIR", help="a new or empty folder, or an earlier export")
+    parser.epilog = examples("rereview receipt export upload-retry ../upload-retry-receipts")
+    parser.set_defaults(run=_export)
+
+
+def _export(args: argparse.Namespace) -> Reply:
+    from rereview.actions.review_receipts import export_receipts
+    from rereview.workspace.context import Workspace
+    from rereview_core.receipts.comment import verify_command
+
+    receipt = export_receipts(Workspace.open(), args.review, Path(args.folder))
+    passes, command = receipt.binding["pass_index"], verify_command(receipt)
+    data = {"pr_url": receipt.binding["pr_url"], "anchor": receipt.anchor, "passes": passes}
+    text = (
+        f"Exported {counted(passes, 'pass', 'passes')} to {visible_line(args.folder)}. "
+        f"To verify the bundle on any machine, run this in it:\n\n  {command}"
+    )
+    return Reply(data | {"folder": args.folder, "verify": command}, text)
+
+
+def comment(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("review", metavar="ID", help="the review")
+    parser.epilog = examples(
+        "rereview receipt comment upload-retry | gh pr comment 7 --body-file -"
+    )
+    parser.set_defaults(run=_comment)
+
+
+def _comment(args: argparse.Namespace) -> Reply:
+    from rereview.actions.review_receipts import receipt_comment
+    from rereview.workspace.context import Workspace
+
+    text, receipt = receipt_comment(Workspace.open(), args.review)
+    return Reply({"comment": text, "anchor": receipt.anchor}, text)
 
 
 def _require_one_stdin(args: argparse.Namespace, *names: str) -> None:

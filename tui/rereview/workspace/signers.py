@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,17 +23,20 @@ def own_signers_path(store_folder: Path) -> Path:
 
 
 def pinned_keys(git: Git, base_commit: str | None, store_folder: Path) -> frozenset[bytes]:
-    """The raw keys pinned for a review. Empty only if nobody is pinned."""
-    return frozenset(signer.key for signer in pinned_signers(git, base_commit, store_folder))
+    """The raw keys pinned in a commit and by the user. Empty only if nobody is pinned."""
+    signers = (*committed_signers(git, base_commit), *own_signers(store_folder))
+    return frozenset(signer.key for signer in signers)
 
 
-def pinned_signers(git: Git, base_commit: str | None, store_folder: Path) -> list[Signer]:
-    """The team's signers as the base has them, so that no change can admit its own signer."""
-    signers = read_signers(own_signers_path(store_folder))
-    if base_commit and (committed := git.read_file(base_commit, SHARED_SIGNERS)):
-        source = f"{SHARED_SIGNERS} in {base_commit[:12]}"
-        signers += signers_in(decode_document(committed, source), source)
-    return signers
+def committed_signers(git: Git, commit: str | None) -> list[Signer]:
+    if not (commit and (committed := git.read_file(commit, SHARED_SIGNERS))):
+        return []
+    source = f"{SHARED_SIGNERS} in {commit[:12]}"
+    return signers_in(decode_document(committed, source), source)
+
+
+def own_signers(store_folder: Path) -> list[Signer]:
+    return read_signers(own_signers_path(store_folder))
 
 
 def read_signers(path: Path) -> list[Signer]:
@@ -68,14 +72,12 @@ def signer_files(folder: Path) -> SignerFiles:
 
 
 def _store_folder(top: Path) -> Path:
-    import os
+    # In a plain checkout, verifying needs no git: it may be absent, or distrust the folder's owner.
+    if (top / ".git").is_dir() and not os.environ.get("REREVIEW_STORE"):
+        return top / ".git/rereview"
+    from rereview.workspace.repository import find_repository, moved_store
 
-    from rereview.workspace.git import Git
-
-    return Path(
-        os.environ.get("REREVIEW_STORE")
-        or top / Git(top).text("rev-parse", "--git-common-dir") / "rereview"
-    )
+    return moved_store() or find_repository(top, top).store_folder
 
 
 def folder_signers(workdir: Path) -> tuple[list[Signer], str]:

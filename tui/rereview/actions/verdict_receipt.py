@@ -1,0 +1,18 @@
+"""Signing the receipt of a verdict, in the verdict's own transaction."""
+
+from __future__ import annotations
+
+from rereview.actions.ledger import Edit
+from rereview.workspace.diffs import patch_bytes, read_diff
+from rereview_core.model import Version
+from rereview_core.receipts.issuing import receipt_draft
+
+
+def append_verdict_receipt(edit: Edit, version: Version) -> None:
+    """Call it right after appending a verdict on `version`."""
+    workspace, work = edit.workspace, version.work
+    diff = patch_bytes(workspace.git, work.base, work.head)
+    files = read_diff(workspace.git, work.base, work.head).files
+    unread = [(file.path, file.unreviewed) for file in files if file.unreviewed]
+    workspace.store.put_blob(diff)
+    edit.append(receipt_draft(edit.review, diff, unread, workspace.key))
