@@ -13,6 +13,7 @@ from rereview_core.receipts.bindings import (
     ReviewBinding,
     digest,
     portable,
+    short_hash,
     text_digest,
 )
 from rereview_core.receipts.envelope import sign_receipt
@@ -66,6 +67,7 @@ def receipt_draft(
     prev_hash = previous.receipt.anchor if previous else ""
     receipt = sign_receipt(signed, key, anchoring_row(signed, prev_hash)["entry_hash"])
     data = {
+        "summary": f"signed the receipt of pass {binding.pass_index}, {short_hash(receipt.anchor)}",
         "verdict": verdict.id,
         "receipt": receipt.as_json(),
         "prev_hash": prev_hash,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rereview.actions.findings import anchor_where_possible
 from rereview.actions.ledger import Edit, editing, load
+from rereview.actions.verdict_receipt import append_verdict_receipt
 from rereview.workspace.context import Workspace
 from rereview_core import drafts, moves
 from rereview_core.errors import BadInput, Refused
@@ -83,11 +84,12 @@ def move(
 def give_verdict(
     edit: Edit, version: Version, goal: str, message: str = "", *, self_review: str = ""
 ) -> None:
-    """Append the verdict that leads to the lane `goal`, inside a transaction that is under way."""
+    """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
     review = edit.review
     check_not_ended(review)
     passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)
     edit.append(moves.verdict(review, review.versions[version.id], passage, self_review))
+    append_verdict_receipt(edit, version)
 
 
 def _check_not_overtaken(review: Review, seen: Review) -> None:
