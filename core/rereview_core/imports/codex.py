@@ -77,7 +77,8 @@ def read_json(nodes: list[Node]) -> Reading:
         if "incorrect" in review.text("overall_correctness").lower():
             why = review.text("overall_explanation").strip() or "The patch is incorrect"
             found.append(Candidate(title_of(why), why, DEFAULT_SEVERITY, None, review.line))
-    return Reading(found, tools=("Codex",))
+    prose = "\n\n".join(review.text("overall_explanation") for review in reviews)
+    return Reading(found, tools=("Codex",), prose=prose)
 
 
 def _from_structure(finding: Node) -> Candidate:
@@ -100,11 +101,12 @@ def _from_events(events: list[Node]) -> Reading:
         raise _unfinished("its events hold no message")
     text = messages[-1].node("item").text("text")
     if structure := json_text(text):
-        found = read_json(parse_nodes(structure)).candidates
+        inner = read_json(parse_nodes(structure))
     else:
         found = read_text(text).candidates if matches_text(text) else split_markdown(text)
+        inner = Reading(found, tools=("Codex",), prose=text)
     line = messages[-1].line
-    return Reading([c._replace(source_line=line) for c in found], tools=("Codex",))
+    return inner._replace(candidates=[c._replace(source_line=line) for c in inner.candidates])
 
 
 def _unfinished(cause: str) -> BadInput:

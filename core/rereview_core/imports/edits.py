@@ -18,12 +18,16 @@ def split_at(candidate: Candidate, index: int) -> tuple[Candidate, Candidate]:
         raise BadInput(
             "bad-split", "A split needs text on both sides. Choose a later line of the finding."
         )
-    start = candidate.source_line + index + len(lower) - len(lower.lstrip("\n"))
+    top = candidate.source_line - candidate.lead_in
+    start = top + index + len(lower) - len(lower.lstrip("\n"))
     second = candidate_from(lower, start, candidate.severity)
     first = candidate_from(upper, candidate.source_line, candidate.severity)
     # The place stays with the half that names it, or with the first if neither does.
     anchor = first.anchor if candidate.anchor == second.anchor else candidate.anchor
     repro = "" if candidate.repro == second.repro else candidate.repro
+    if index <= candidate.lead_in:
+        # The title came from the lower half.
+        return first._replace(source_line=top), second
     return candidate._replace(body=upper.rstrip(), anchor=anchor, repro=repro), second
 
 

@@ -30,6 +30,8 @@ def _read_markdown(text: str) -> Reading:
             "too-large",
             f"a review in prose may have {MAX_MARKDOWN_LINES:,} lines at most. Import it in parts.",
         )
+    if native.matches_markdown(text):
+        return native.read_markdown(text)
     return Reading(split_markdown(text))
 
 
@@ -83,7 +85,8 @@ def _read(text: str, name: str | None) -> tuple[str, Reading]:
         raise BadInput(
             "too-large", "text that is not JSON may hold 4 MiB at most. Import it in parts."
         )
-    return _first_match(for_text, text, name)
+    name, reading = _first_match(for_text, text, name)
+    return name, reading if reading.is_scan else reading._replace(prose=text)
 
 
 def _first_match(

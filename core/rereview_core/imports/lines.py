@@ -26,6 +26,11 @@ _FAILURE = re.compile(
     r"|\S+: (?:line \d+: |\d+: )?\S+: (?:command )?not found$|\S+: command not found: "
     r"|\S+: No module named |mypy: (?:error: )?can.{1,3}t (?:read|find)"
 )
+# These lines name no tool, but each is one tool's own.
+_SIGNATURES = {
+    "ruff": re.compile(r"All checks passed!|Found \d+ errors?(?:\.$| \()"),
+    "mypy": re.compile(r"Success: no issues found|Found \d+ errors? in \d+ files?"),
+}
 _NO_FILES = "warning: No Python files found"
 _CHATTER = re.compile(
     r"Found \d+ (?:errors?|diagnostics?)|\[\*\] \d+ fixable|No fixes available"
@@ -86,7 +91,8 @@ def read(text: str) -> Reading:
         candidate._replace(body="\n".join([candidate.body, *more]).strip())
         for candidate, more in zip(found, details, strict=True)
     ]
-    return Reading(candidates, is_scan, (), ("without a place",) * unread)
+    tools = tuple(tool for tool, mark in _SIGNATURES.items() if any(map(mark.match, lines)))
+    return Reading(candidates, is_scan, tools, ("without a place",) * unread)
 
 
 def _is_arrow(lines: list[str], index: int) -> bool:

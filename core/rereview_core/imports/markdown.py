@@ -163,6 +163,10 @@ def _whole(root: Section, lines: list[str]) -> Candidate:
     faults = [b for b in prose if cues.complains(b.text) or cues.asks(b.text)]
     body = "\n".join(lines[root.heading.first :]).strip() or "\n".join(lines).strip()
     if opener := next(iter(faults or prose or blocks), None):
-        return _made(opener.text, body, opener.first, DEFAULT_SEVERITY)
+        start = next(
+            n for n, line in enumerate(lines, 1) if n > root.heading.first and line.strip()
+        )
+        whole = _made(opener.text, body, opener.first, DEFAULT_SEVERITY)
+        return whole._replace(lead_in=opener.first - start)
     first = next(number for number, line in enumerate(lines, 1) if line.strip())
     return _made("", body, first, DEFAULT_SEVERITY)

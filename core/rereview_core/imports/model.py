@@ -23,6 +23,8 @@ class Candidate(NamedTuple):
     source_line: int
     repro: str = ""
     rule: str = ""
+    # How many lines of the body come before `source_line`, when the body is a whole review.
+    lead_in: int = 0
 
 
 class Reading(NamedTuple):
@@ -34,6 +36,10 @@ class Reading(NamedTuple):
     tools: tuple[str, ...] = ()
     # One reason for each entry that is no finding, such as "suppressed".
     left_out: tuple[str, ...] = ()
+    # Results that the tool was told to pass over. They are no findings, but nor are they fixed.
+    suppressed: tuple[Candidate, ...] = ()
+    # All that a reviewer wrote, for the worker to read however it was split.
+    prose: str = ""
 
 
 def anchor_at(path: str, first: int = 0, last: int = 0) -> Anchor | None:

@@ -1,15 +1,42 @@
-"""Our own JSON: what `finding export` and `show --json` print, and the simplest to write."""
+"""Our own exports. The JSON, which `show --json` prints too, is the simplest format to write."""
 
 from __future__ import annotations
+
+import re
 
 from rereview_core.anchors import Anchor
 from rereview_core.imports import cues
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
-from rereview_core.imports.places import place_in
 from rereview_core.imports.scans import LEVELS
 from rereview_core.severity import DEFAULT_SEVERITY, SEVERITIES
 from rereview_core.text import listed
+
+_EXPORT = re.compile(r"# Review of \S+\n\n(?:No open findings|[\d,]+ findings? open)\.$", re.M)
+_HEADING = re.compile(rf"## F\S+ \(({'|'.join(SEVERITIES)})\): (\S.*)")
+_LOCATION = re.compile(r"- Location: `(.+)`")
+
+
+def matches_markdown(text: str) -> bool:
+    """An export that was added to since is read as any other Markdown."""
+    headings = (line for line in text.split("\n")[1:] if line.startswith("#"))
+    return bool(_EXPORT.match(text)) and all(map(_HEADING.match, headings))
+
+
+def read_markdown(text: str) -> Reading:
+    lines = text.split("\n")
+    starts = [(at, match) for at, line in enumerate(lines) if (match := _HEADING.match(line))]
+    ends = [*(at for at, _ in starts[1:]), len(lines)]
+    candidates = []
+    for (at, heading), end in zip(starts, ends, strict=False):
+        own = lines[at + 1 : end]
+        if not any(line.startswith("- Status: closed") for line in own):
+            place = next(filter(None, map(_LOCATION.match, own)), None)
+            anchor = _told_place(place[1], at + 1) if place else None
+            said = (line for line in own if not _LOCATION.match(line))
+            body = "\n".join(line[2:] if line.startswith(">") else line for line in said).strip()
+            candidates.append(Candidate(heading[2], body, heading[1], anchor, at + 1))
+    return Reading(candidates, left_out=("closed",) * (len(starts) - len(candidates)))
 
 
 def matches(nodes: list[Node]) -> bool:
@@ -22,7 +49,8 @@ def read(nodes: list[Node]) -> Reading:
     ]
     wanted = [entry for entry in entries if entry.text("open").lower() != "false"]
     closed = ("closed",) * (len(entries) - len(wanted))
-    return Reading([_candidate(entry) for entry in wanted], left_out=closed)
+    prose = "\n\n".join(node.text("summary") for node in nodes if "findings" in node)
+    return Reading([_candidate(entry) for entry in wanted], left_out=closed, prose=prose)
 
 
 def _candidate(entry: Node) -> Candidate:
@@ -43,13 +71,17 @@ def _severity(entry: Node) -> str:
 
 
 def _anchor(entry: Node) -> Anchor | None:
-    if isinstance(said := entry.value("location") or entry.value("at"), str):
-        path, _, lines = said.rpartition(":")
-        first, _, last = lines.partition("-")
-        if path and first.isdecimal():
-            numbers = Node({"line": first, "end_line": last or None}, entry.line)
-            return anchor_at(path, numbers.number("line"), numbers.number("end_line"))
-        return place_in(said) or anchor_at(said)
+    if isinstance(entry.value("location"), str):
+        return _told_place(entry.text("location"), entry.line)
     place = entry.node("location") or entry
     path = place.text("path") or place.text("file")
     return anchor_at(path, place.number("line"), place.number("end_line"))
+
+
+def _told_place(said: str, line: int) -> Anchor | None:
+    path, _, lines = said.rpartition(":")
+    first, _, last = lines.partition("-")
+    if not (path and first.isdecimal()):
+        return anchor_at(said.strip())
+    numbers = Node({"line": first, "end_line": last or None}, line)
+    return anchor_at(path, numbers.number("line"), numbers.number("end_line"))

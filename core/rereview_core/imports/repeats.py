@@ -11,8 +11,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from rereview_core.anchors import Anchor
+from rereview_core.anchors import Anchor, Location
 from rereview_core.imports.model import Candidate
+from rereview_core.model import Finding
 
 _WORD = re.compile(r"[^\W_]+")
 _AFFIX = re.compile(r"^un(?=.{4})|(?<=...)(?:ing|e[sd]?|s)$")
@@ -41,6 +42,25 @@ class Known(NamedTuple):
 class Match(NamedTuple):
     label: str
     certain: bool
+
+
+def known_finding(finding: Finding, location: Location | None) -> Known:
+    """`location` is where its code is in the version that is being reported on."""
+    rule, told = finding.origin.get("rule"), finding.origin.get("at")
+    # A place that the version lacked is no anchor, but the same report will name it again.
+    then = Anchor(*told) if told and _is_place(told) else finding.anchor
+    return Known(
+        finding.label,
+        tuple(dict.fromkeys([finding.title, *(repeat["title"] for repeat in finding.repeats)])),
+        finding.body,
+        then,
+        location.anchor if location and location.status != "gone" else None,
+        rule if isinstance(rule, str) else "",
+    )
+
+
+def _is_place(value: object) -> bool:
+    return isinstance(value, list) and [type(part) for part in value] == [str, int, int]
 
 
 def match_repeats(candidates: Sequence[Candidate], known: Sequence[Known]) -> list[Match | None]:

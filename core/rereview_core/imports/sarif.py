@@ -34,15 +34,16 @@ def read(nodes: list[Node]) -> Reading:
     runs = [_Run(run) for log in nodes for run in log.nodes("runs")]
     if not runs:
         raise did_not_run("the log has no runs")
-    candidates, left_out = [], []
+    candidates, left_out, suppressed = [], [], []
     for run in runs:
         for result in run.results():
             if reason := _reason_to_leave_out(result):
                 left_out.append(reason)
+                suppressed += [run.candidate(result)] if reason == "suppressed" else []
             else:
                 candidates.append(run.candidate(result))
     tools = tuple(dict.fromkeys(run.tool for run in runs if run.tool))
-    return Reading(candidates, tools != (PROPERTY,), tools, tuple(left_out))
+    return Reading(candidates, tools != (PROPERTY,), tools, tuple(left_out), tuple(suppressed))
 
 
 def _reason_to_leave_out(result: Node) -> str | None:

@@ -182,11 +182,11 @@ REVIEWS = {
         [(5, "minor", "Slow import")],
     ),
     "a finding that starts like nothing": (
-        "## Issues\n- No tests for the parser.\n- None is returned on error.\n- Fixed width breaks.\n",
+        "## Issues\n- No tests for the parser.\n- None is returned on error.\n- Fixed width.\n",
         [
             (2, "major", "No tests for the parser"),
             (3, "major", "None is returned on error"),
-            (4, "major", "Fixed width breaks"),
+            (4, "major", "Fixed width"),
         ],
     ),
 }

@@ -1,0 +1,166 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.core.imports.samples import SAMPLES, sarif, sarif_result
+
+OLD = "import json\n\n\ndef old():\n    return 1\n"
+NEW = "\n\ndef delay(n):\n    unused = n\n    return 2**n == None\n"
+REVIEW = """# Review: changes requested
+
+The design is sound, and worth keeping.
+
+## Issue 1: Retry delay has no upper bound
+At `app.py:10` it doubles for ever.
+
+Also, nothing is logged.
+
+## Issue 2 (minor): `unused` is never read
+See app.py:9.
+
+## Issue 3: The manual is stale
+See docs/gone.md:4.
+"""
+
+
+@pytest.fixture
+def work(repo):
+    repo.commit({"src/app.py": OLD})
+    repo.git("switch", "-qc", "work")
+    repo.commit({"src/app.py": OLD + NEW})
+    repo.run("new", "w", "--brief", "-", "--base", "main", stdin="Add a delay.")
+    repo.run("submit", "w")
+    return repo
+
+
+def take(repo, text, *options, **more):
+    return repo.json("finding", "import", "w", "-", *options, stdin=text, **more)
+
+
+def findings(repo):
+    return repo.json("finding", "export", "w")["findings"]
+
+
+def resubmit(repo, text):
+    repo.commit({"src/app.py": text})
+    repo.run("submit", "w")
+
+
+def ruff(repo, output_format, *paths):
+    options = ["--isolated", "--no-cache", "--select=F401,F841,E711,E902"]
+    command = [sys.executable, "-m", "ruff", "check", *options, f"--output-format={output_format}"]
+    return subprocess.run([*command, *paths], cwd=repo.path, capture_output=True, text=True).stdout
+
+
+def test_a_review_is_shown_then_recorded_and_reaches_the_worker_whole(work):
+    shown = take(work, REVIEW, "--dry-run")
+    assert [(f["severity"], f["source_line"]) for f in shown["findings"]] == [
+        ("major", 5),
+        ("minor", 10),
+        ("major", 13),
+    ]
+    assert "docs/gone.md" in shown["notices"][0]
+    assert findings(work) == []
+
+    take(work, REVIEW)
+    places = [
+        f["location"] and (f["location"]["path"], f["location"]["line"]) for f in findings(work)
+    ]
+    assert places == [("src/app.py", 10), ("src/app.py", 9), None]
+    assert REVIEW.strip() in work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"]
+    work.run("reject", "w")
+    assert REVIEW.strip() in work.json("handoff", "w", "--worker", "worker-1")["prompt"]
+    assert [f["repeats"] for f in take(work, REVIEW)["findings"]] == ["F1", "F2", "F3"]
+
+
+def test_split_merge_and_drop(work):
+    for wrong in (["--drop", "9"], ["--merge", "1"], ["--split", "5"], ["--repeat", "1=F9"]):
+        assert "error" in take(work, REVIEW, *wrong, code=1)
+    shown = take(work, REVIEW, "--drop", "1,3", "--dry-run")["findings"]
+    assert [f["source_line"] for f in shown] == [10]
+    take(work, REVIEW, "--split", "8", "--merge", "2,3")
+    _, second, merged = findings(work)
+    assert second["title"] == "Also, nothing is logged"
+    assert (merged["severity"], "docs/gone.md" in merged["body"]) == ("major", True)
+
+
+def test_a_declined_finding_comes_back(work):
+    said = "src/app.py:10: Retry delay has no upper bound"
+    take(work, said)
+    work.run("assess", "w", "F1", "withdrawn", "--assessor", "reviewer", "--note", "n is small")
+    resubmit(work, "# one\n# two\n# three\n" * 3 + OLD + NEW)
+    for text in (said, said.replace(":10:", ":19:")):
+        assert take(work, text)["findings"][0]["repeats"] == "F1"
+    reworded = "src/app.py:19: The backoff between retries is unbounded"
+    [offered] = take(work, reworded, "--dry-run")["findings"]
+    assert (offered["repeats"], offered["likely_repeats"]) == (None, "F1")
+    take(work, reworded, "--repeat", "1=F1")
+    assert take(work, reworded)["findings"][0]["repeats"] == "F1"
+    assert [f["state"] for f in findings(work)] == ["withdrawn"]
+
+
+def test_ruffs_formats_give_the_same_findings_on_changed_lines(work):
+    first = take(work, ruff(work, "sarif"))
+    assert [f["title"][:4] for f in first["findings"]] == ["F841", "E711"]
+    assert first["left_out_by_reason"] == {"outside the changed lines": 1}
+    for output_format in ("rdjson", "concise", "full", "pylint"):
+        again = take(work, ruff(work, output_format), "--dry-run")
+        assert [f["repeats"] for f in again["findings"]] == ["F1", "F2"], output_format
+        assert again["left_out"] == 1
+    take(work, ruff(work, "concise"), "--all-lines")
+    assert [f["title"][:4] for f in findings(work)] == ["F841", "E711", "F401"]
+    assert take(work, ruff(work, "sarif", "no.py"), code=1)["error"]["code"] == "scan-failed"
+
+
+def test_absence_closes_nothing_but_can_be_the_evidence(work):
+    take(work, ruff(work, "sarif"), "--all-lines")
+    work.run("finding", "add", "w", "Poor name", "--at", "src/app.py:8")
+    close = ("--assessor", "reviewer", "--fixed")
+    assert (
+        "has not changed"
+        in take(work, "All checks passed!", *close, "F2", code=1)["error"]["message"]
+    )
+
+    resubmit(work, OLD + "\n\ndef delay(n):\n    return 2**n\n")
+    scan = ruff(work, "sarif")
+    assert take(work, scan)["absent"] == ["F2", "F3"]
+    assert all(f["open"] for f in findings(work))
+    driver = {"driver": {"name": "ruff"}}
+    muted = sarif_result("src/app.py", 1, findings(work)[0]["title"], suppressions=[{}])
+    for text, label, why in (
+        (scan, "F1", "still reports"),
+        (sarif(muted, tool=driver), "F1", "still reports"),
+        (scan, "F4", "no scan raised"),
+        (sarif(), "F2", "ruff raised it"),
+    ):
+        assert why in take(work, text, *close, label, code=1)["error"]["message"]
+    assert take(work, scan, *close, "absent")["fixed"] == ["F2", "F3"]
+    assert [f["state"] for f in findings(work)] == ["open", "fixed", "fixed", "open"]
+
+
+def test_every_export_imports_again_as_the_open_findings(work):
+    take(work, REVIEW)
+    body = "Run:\n```\n## Issue 9: no finding\n\n- x\nStatus: fixed"
+    work.run("finding", "add", "w", "Token is resolved twice", "--severity", "note", "--body", body)
+    work.run("assess", "w", "F2", "waived", "--assessor", "reviewer", "--note", "Harmless")
+    wanted = [(f["title"], f["severity"]) for f in findings(work) if f["open"]]
+    for name in ("markdown", "json", "sarif"):
+        text = work.run("finding", "export", "w", "--format", name).stdout
+        again = take(work, text, "--dry-run")
+        assert again["format"] == name
+        assert [(f["title"], f["severity"]) for f in again["findings"]] == wanted
+        assert again["findings"][0]["repeats"] == "F1"
+    waived = json.loads(text)["runs"][0]["results"][1]
+    assert waived["suppressions"][0]["justification"] == "Harmless"
+
+
+def test_a_windows_file_with_places_that_the_version_lacks(work, tmp_path):
+    saved = tmp_path / "comments.txt"
+    saved.write_text(SAMPLES["lines.txt"][1].replace("3-4", "99"), "utf-16", newline="\r\n")
+    said = work.run("finding", "import", "w", saved).stdout
+    assert "Imported 2 new findings from lines." in said
+    past_the_end, no_file = findings(work)
+    assert (past_the_end["location"]["line"], past_the_end["body"]) == (None, "At src/app.py:99.")
+    assert (no_file["location"], no_file["body"]) == (None, "At util.py:7.")
