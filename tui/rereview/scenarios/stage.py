@@ -1,0 +1,235 @@
+"""The scratch repository that a scenario plays in, and what its two people can do there.
+
+Every method runs the real action, and notes the command that would have done the same.
+"""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from rereview.actions import assessing, findings, starting, submitting, verdicts
+from rereview.actions.gate import check_gate
+from rereview.actions.handoff import hand_off
+from rereview.actions.ledger import load
+from rereview.actions.warnings import warnings_for
+from rereview.scenarios import sample
+from rereview.scenarios.script import Kind, Line, Side, Step
+from rereview.workspace.context import Workspace
+from rereview.workspace.files import write_atomically
+from rereview.workspace.git import Git
+from rereview.workspace.keys import key_path
+from rereview.workspace.repository import find_repository
+from rereview_core.anchors import Anchor
+from rereview_core.drafts import Remark
+from rereview_core.errors import RereviewError
+from rereview_core.fallthrough import FallThrough
+from rereview_core.moves import Feedback
+from rereview_core.prompt import Prompt, Request
+from rereview_core.review import Review
+from rereview_core.timeline import timeline
+
+REVIEWER, WORKER = "reviewer", "worker-1"
+_FIRST_MORNING = 1_772_442_000  # 2026-03-02, 09:00 UTC.
+_SECONDS_A_STEP = 11 * 60
+
+
+class Stage:
+    """Starts with the sample project on `main`, and the work's branch checked out."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.root = folder / "uploader"
+        # The review that the methods below act on.
+        self.name = sample.REVIEW
+        self.time = _FIRST_MORNING
+        self._lines: list[Line] = []
+        self._warnings: list[FallThrough] | None = None
+        self._refusals: list[str] = []
+        self._told: set[str] = set()
+        home = folder / "state"
+        _write_known_key(home)
+        self.root.mkdir()
+        Git(self.root).run("init", "-q", "--template=", "-b", "main")
+        self.reviewer = Workspace(find_repository(self.root, home), home, REVIEWER, self._now)
+        self.worker = self.reviewer.acting_as(WORKER)
+        self.write(sample.PROJECT)
+        self.commit("Upload files to a bucket")
+        self.git("switch", "-q", "-c", sample.REVIEW)
+
+    def close(self) -> None:
+        self.reviewer.store.close()
+        self.worker.store.close()
+
+    @property
+    def review(self) -> Review:
+        return load(self.reviewer, self.name)
+
+    # Telling what happened
+
+    def show(self, side: Side, kind: Kind, text: str) -> None:
+        self._lines.append(Line(side, kind, text))
+
+    def warn(self, warnings: Sequence[FallThrough]) -> None:
+        """Show these, which an action returned, in place of the review's standing warnings."""
+        self._warnings = [*(self._warnings or ()), *warnings]
+
+    @contextmanager
+    def typing(self, side: Side, *words: str) -> Iterator[None]:
+        """Show `rereview WORDS`, and then the events that the block adds to the log."""
+        self.show(side, "command", shlex.join(("rereview", *words)))
+        yield
+        for event, summary in timeline(review) if (review := self._stored()) else ():
+            if event.id not in self._told:
+                self._told.add(event.id)
+                self.show(side, "output", summary)
+
+    @contextmanager
+    def refused(self, side: Side = "reviewer") -> Iterator[None]:
+        """Show the product's refusal of the block. The step's `refusals` tell if one came."""
+        try:
+            yield
+        except RereviewError as error:
+            self._refusals.append(error.code)
+            self.show(side, "refusal", error.message)
+
+    def end_step(self, narration: str) -> Step:
+        review, warnings = self._stored(), self._warnings
+        if warnings is None:
+            warnings = warnings_for(self.reviewer, review) if review else []
+        step = Step(narration, tuple(self._lines), tuple(warnings), tuple(self._refusals), review)
+        self._lines, self._warnings, self._refusals = [], None, []
+        self.time += _SECONDS_A_STEP
+        return step
+
+    # Files and git, in the worker's checkout
+
+    def git(self, *args: str) -> str:
+        signature = {
+            "NAME": WORKER,
+            "EMAIL": f"{WORKER}@example.com",
+            "DATE": f"@{self.time} +0000",
+        }
+        roles = ("AUTHOR", "COMMITTER")
+        env = {f"GIT_{role}_{key}": value for role in roles for key, value in signature.items()}
+        return self.worker.git.text(*args, env=env)
+
+    def write(self, files: Mapping[str, str]) -> None:
+        for path, text in files.items():
+            write_atomically(self.worker.root / path, text.encode(), durable=False)
+
+    def edit(self, *changes: sample.Change) -> None:
+        for path, old, new in (edit for change in changes for edit in change):
+            text = (self.worker.root / path).read_text() if old else ""
+            if old not in text:
+                raise LookupError(f"{path} does not hold {old!r}")
+            self.write({path: text.replace(old, new, 1)})
+
+    def commit(self, message: str) -> None:
+        self.git("add", "-A")
+        self.git("commit", "-q", "-m", message)
+
+    def work(self, message: str, *changes: sample.Change) -> None:
+        """The worker edits and commits."""
+        self.edit(*changes)
+        self.commit(message)
+        self.show("worker", "command", shlex.join(("git", "commit", "-am", message)))
+
+    def anchor(self, spot: sample.Spot) -> Anchor:
+        """The lines of the latest version that start with the one holding `spot.text`."""
+        content = self.reviewer.git.read_file(self.review.version().work.head, spot.path) or b""
+        first = content[: content.index(spot.text.encode())].count(b"\n") + 1
+        return Anchor(spot.path, first, first + spot.lines - 1)
+
+    # The worker's commands
+
+    def hand_off(self, max_chars: int | None = None) -> Prompt:
+        budget = ("--max-chars", str(max_chars)) if max_chars else ()
+        with self.typing("worker", "handoff", self.name, "--worker", WORKER, *budget):
+            _, prompt = hand_off(self.worker, self.name, Request(WORKER, max_chars))
+        return self.receive(prompt)
+
+    def receive(self, prompt: Prompt) -> Prompt:
+        self.show("worker", "prompt", prompt.text)
+        self.warn(prompt.warnings)
+        return prompt
+
+    def submit(self, **claims: str) -> None:
+        said = _options(*(("--claim", f"{label}={text}") for label, text in claims.items()))
+        with self.typing("worker", "submit", self.name, "--worker", WORKER, *said):
+            offer = submitting.Offer(worker=WORKER, claims=claims)
+            submitting.submit(self.worker, self.name, offer)
+
+    # The reviewer's commands
+
+    def open_review(self, brief: str = sample.BRIEF, pr_url: str = "") -> None:
+        words = ("new", self.name, "--brief", "brief.md", *_options(("--pr", pr_url)))
+        with self.typing("reviewer", *words):
+            starting.start_review(self.reviewer, self.name, brief, base="main", pr_url=pr_url)
+
+    def revise_brief(self, text: str) -> None:
+        with self.typing("reviewer", "brief", self.name, "brief.md"):
+            starting.revise_brief(self.reviewer, self.name, text)
+
+    def find(self, *defects: sample.Defect) -> None:
+        for title, severity, spot, body in defects:
+            at = self.anchor(spot)
+            options = _options(("--at", str(at)), ("--severity", severity))
+            with self.typing("reviewer", "finding", "add", self.name, title, *options):
+                findings.raise_finding(self.reviewer, self.name, Remark(title, body, severity, at))
+
+    def assess(
+        self, label: str, transition: str, spot: sample.Spot | None = None, note: str = ""
+    ) -> None:
+        cites = [self.anchor(spot)] if spot else []
+        options = _options(("--assessor", REVIEWER), *(("--cite", str(at)) for at in cites))
+        options += _options(("--note", note))
+        with self.typing("reviewer", "assess", self.name, label, transition, *options):
+            decision = assessing.Decision(transition, REVIEWER, cites, note=note)
+            assessing.assess(self.reviewer, self.name, [label], decision)
+
+    def confirm(self) -> None:
+        with self.typing("reviewer", "confirm", self.name, "--assessor", REVIEWER):
+            left_out = assessing.confirm(self.reviewer, self.name, REVIEWER).left_out
+        for label, why in left_out.items():
+            self.show("reviewer", "output", f"left out {label}: {why}")
+
+    def reject(self, message: str = "", to: str = "planned") -> None:
+        options = _options(("--to", to), ("--message", message))
+        with self.typing("reviewer", "reject", self.name, *options):
+            verdicts.reject(self.reviewer, self.name, Feedback(message), to)
+
+    def approve(self) -> None:
+        with self.typing("reviewer", "approve", self.name):
+            verdicts.approve(self.reviewer, self.name)
+
+    def ask_gate(self) -> None:
+        with self.typing("reviewer", "gate", self.name):
+            _, gate = check_gate(self.worker, self.name)
+        for obstacle in gate.obstacles:
+            self.show("reviewer", "refusal", obstacle.message)
+        if gate.open:
+            self.show("reviewer", "output", "the gate is open")
+
+    def _now(self) -> float:
+        return self.time
+
+    def _stored(self) -> Review | None:
+        return self.review if self.reviewer.store.find(self.name) else None
+
+
+def _options(*pairs: tuple[str, str]) -> list[str]:
+    return [word for option, value in pairs if value for word in (option, value)]
+
+
+def _write_known_key(home: Path) -> None:
+    """A key that is no secret, so that every run gives the same event ids."""
+    pem = Ed25519PrivateKey.from_private_bytes(b"rereview demo".ljust(32)).private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    write_atomically(key_path(home), pem, 0o600, durable=False)

@@ -1,0 +1,1 @@
+"""One module a scenario. Each has a `SCENARIO`, which carries its own place in the order."""
