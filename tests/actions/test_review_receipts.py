@@ -176,6 +176,12 @@ def test_a_receipt_event_that_lies_never_verifies_as_the_last_word(story, change
     assert verify(story).verified == ("v" in changes)
 
 
+def test_an_event_whose_signature_fails_is_a_mismatch(story):
+    story.first_round()
+    in_store(story, "UPDATE events SET signature = zeroblob(64) WHERE seq = 2")
+    assert codes(verify(story)) == {"event-altered"}
+
+
 def test_a_withheld_diff_is_made_again_from_the_commits(story, tmp_path):
     story.two_rounds()
     in_store(story, "DELETE FROM blobs")
@@ -216,6 +222,7 @@ def test_the_work_under_review_cannot_pin_its_own_signer(repo):
     story.submit("wait(1)")
     approve(story.workspace, NAME)
     assert codes(verify(story)) == {"untrusted-signer"}
+    assert "that the base lacks" in verify(story).notes[-1]
     repo.git("branch", "-f", "main", "HEAD")
     assert codes(verify(story)) == {"untrusted-signer"}
     repo.run("trust", "add", "reviewer", "--local")

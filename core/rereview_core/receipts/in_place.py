@@ -39,14 +39,14 @@ def verify_log(
 ) -> list[Report]:
     """A report for each chain, oldest first. The last fails if anything in the review does."""
     receipts = logged_receipts(review)
-    coverage = _coverage(review, receipts)
-    if coverage.code and not receipts:
-        return [Report(review.name, (), (coverage,))]
+    log = _whole_log(review, receipts)
+    if log.code and not receipts:
+        return [Report(review.name, (), (log,))]
     spine = require_spine(review)
     ends = [spine.index(chain[-1]) + 1 for chain in chains_of(spine)]
     earlier = [_verify_up_to(review, spine[:end], diff_of, pins, None, "") for end in ends[:-1]]
     last = _verify_up_to(review, spine, diff_of, pins, journal_head, expected_head)
-    checks = (*last.checks, coverage, *_earlier_chains(earlier))
+    checks = (*last.checks, log, *_earlier_chains(earlier))
     notes = (*last.notes, *_side_branches(receipts, spine), *_since(review, spine[-1]))
     return [*earlier, last._replace(checks=checks, notes=notes)]
 
@@ -87,17 +87,19 @@ def _with_log(checked: Checked, logged: Logged | None, diff_of: DiffReader) -> C
         unproved("diff", "not compared: neither its bytes nor its commits are in this clone")
         if diff is None
         else inputs.check_diff(binding, diff),
-        proved("log", "the log holds the same verdict, signed")
-        if agrees and is_authentic(logged.event)
-        else failed("log", "event-altered", "the log and the receipt do not agree"),
+        proved("verdict", "the same as in the log")
+        if agrees
+        else failed("verdict", "verdict-differs", "the log holds the opposite verdict"),
     )
 
 
-def _coverage(review: Review, receipts: Sequence[Logged]) -> Check:
+def _whole_log(review: Review, receipts: Sequence[Logged]) -> Check:
+    if forged := next((event for event in review.events if not is_authentic(event)), None):
+        return failed("log", "event-altered", f"the signature of event {forged.id[:12]} fails")
     covered = {logged.verdict.id for logged in receipts}
     if bare := [str(v.number) for v in review.verdicts if v.id not in covered]:
-        return failed("verdicts", "receipt-missing", f"no receipt for round {listed(bare)}")
-    return proved("verdicts", "every verdict in the log has its receipt")
+        return failed("log", "receipt-missing", f"no receipt for round {listed(bare)}")
+    return proved("log", "every event is signed, and every verdict has its receipt")
 
 
 def _earlier_chains(reports: Sequence[Report]) -> list[Check]:

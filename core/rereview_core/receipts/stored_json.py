@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 
 from rereview_core.canonical import Json, canonical_json
 
+MAX_DEPTH = 32
+
 
 def read_object(data: bytes) -> Json:
     """Layout is free, so a formatter or a CRLF checkout does no harm. Raises ValueError."""
@@ -19,10 +21,21 @@ def read_object(data: bytes) -> Json:
         raise ValueError("it is not whole JSON") from None
     if not isinstance(value, dict):
         raise ValueError("it is not a JSON object")
+    if _depth(value) > MAX_DEPTH:
+        raise ValueError("it is nested too deeply")
     # `\u001F` for `\u001f` is the one change of a single byte that JSON itself cannot see.
     if data != canonical and data.lower() == canonical.lower():
         raise ValueError("an escape in it was respelled")
     return value
+
+
+def _depth(value: Json) -> int:
+    depth = 0
+    level: list[Any] = [value]
+    while level := [one for one in level if isinstance(one, dict | list)]:
+        level = [x for one in level for x in (one.values() if isinstance(one, dict) else one)]
+        depth += 1
+    return depth
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

@@ -3,7 +3,10 @@
 import json
 
 import pytest
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
 
+from rereview.commands.receipt_report import report_reply
 from rereview.workspace.sdd import audit_key, audit_key_path
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import BadInput, NotFound
@@ -116,6 +119,27 @@ def test_a_damaged_receipt_is_a_mismatch_not_an_absent_one(folder, data):
     folder.emit()
     folder.receipt().write_bytes(data)
     assert codes(folder.verify()) == {"malformed"}
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text("a\ud800\0-p1"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=1), inner),
+    max_leaves=3,
+)
+
+
+def test_no_value_in_any_field_breaks_the_verifier(folder):
+    honest = folder.emit_chain(1)[0].as_json()
+
+    @given(st.dictionaries(st.sampled_from([*honest, "finding_hash"]), JSON, min_size=1))
+    @example({"findings": json.loads("[" * 400 + "]" * 400)})
+    def check(changes):
+        assume(json.dumps(honest | changes) != json.dumps(honest))
+        folder.receipt(1).write_text(json.dumps(honest | changes))
+        reply = report_reply(folder.verify(True, rules=RULES))
+        assert reply.exit_code == 2 and json.dumps(reply.data, indent=2)
+
+    check()
 
 
 def test_a_second_key_of_the_same_name_fails(folder):

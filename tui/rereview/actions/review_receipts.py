@@ -14,9 +14,9 @@ from rereview.workspace.diffs import patch_bytes
 from rereview.workspace.sdd import autofix_evidence
 from rereview.workspace.sdd_append import ensure_audit_key
 from rereview.workspace.sdd_bundle import write_bundle
-from rereview.workspace.signers import SHARED_SIGNERS, committed_signers, own_signers
+from rereview.workspace.signers import SHARED_SIGNERS, committed_signers, own_signers, read_signers
 from rereview_core.canonical import sha256_hex
-from rereview_core.errors import Mismatch, Unavailable
+from rereview_core.errors import BadInput, Mismatch, Unavailable
 from rereview_core.receipts.allowed_signers import Signer
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.comment import tracker_comment
@@ -46,9 +46,11 @@ def verify_review(
     """A report for each chain, oldest first. The last one speaks for the whole review."""
     review = load(workspace, name)
     pins = _pins(workspace, review, signer_files)
-    return verify_log(
+    *earlier, last = verify_log(
         review, lambda one: _diff(workspace, one), pins, journal_head, hash_prefix(expect_head)
     )
+    notes = [] if signer_files else _pins_not_in_force(workspace, pins)
+    return [*earlier, last._replace(notes=(*last.notes, *notes))]
 
 
 def verify_finding_autofix(
@@ -119,6 +121,19 @@ def _pins(workspace: Workspace, review: Review, signer_files: Sequence[str]) -> 
     own, team = own_signers(workspace.repository.store_folder), _team_signers(workspace, review)
     places = [SHARED_SIGNERS] * bool(team) + ["your own list"] * bool(own)
     return Pins([*team, *own], " or ".join(places))
+
+
+def _pins_not_in_force(workspace: Workspace, pins: Pins) -> list[str]:
+    try:
+        on_disk = {signer.key for signer in read_signers(workspace.root / SHARED_SIGNERS)}
+    except BadInput as error:  # It is not the copy that counts, so it must not stop the check.
+        return [error.message]
+    if on_disk <= {signer.key for signer in pins.signers}:
+        return []
+    return [
+        f"{SHARED_SIGNERS} has signers here that the base lacks. They count once it is committed "
+        "there; `rereview trust add --local` counts at once."
+    ]
 
 
 def _team_signers(workspace: Workspace, review: Review) -> list[Signer]:

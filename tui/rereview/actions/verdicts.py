@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from rereview.actions.findings import anchor_where_possible
 from rereview.actions.ledger import Edit, editing, load
-from rereview.actions.verdict_receipt import append_verdict_receipt
 from rereview.workspace.context import Workspace
 from rereview_core import drafts, moves
 from rereview_core.errors import BadInput, Refused
@@ -85,6 +84,9 @@ def give_verdict(
     edit: Edit, version: Version, goal: str, message: str = "", *, self_review: str = ""
 ) -> None:
     """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
+    # Late, because `gate` and `move` share this module and sign no receipt.
+    from rereview.actions.verdict_receipt import append_verdict_receipt
+
     review = edit.review
     check_not_ended(review)
     passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)

@@ -87,7 +87,7 @@ def _prepare(workdir: Path, spine: str, receipt: str, signer: SigningKey) -> Pat
     sdd = require_workdir(workdir) / ".sdd"
     for path in (f"{spine}/{layout.ROWS}", f"{spine}/{layout.LOCK}", receipt, layout.PUBLIC_KEY):
         require_inside(workdir, workdir / path)
-    if not sdd.exists():
+    if not any(sdd.glob("[!.]*")):  # New, or left empty by a crash.
         ignore_folder(sdd)
     if not (workdir / layout.PUBLIC_KEY).exists():
         write_atomically(workdir / layout.PUBLIC_KEY, to_pem(signer.public).encode(), replace=False)
