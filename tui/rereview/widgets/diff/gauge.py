@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 from textual.strip import Strip
 
 from rereview.widgets.diff.canvas import Canvas
@@ -22,19 +23,23 @@ class Gauge(Canvas):
         self._view = view
         self._thumb = range(0)
         self._starts = [0]
+        self._cells: list[Strip] = []
         self._measured: tuple[Document, int] | None = None
 
     def follow(self) -> None:
         thumb = self._find_thumb()
-        if thumb != self._thumb:
+        if {*thumb} != {*self._thumb}:
+            self.refresh(*(Region(0, y, 1, 1) for y in {*thumb} ^ {*self._thumb}))
             self._thumb = thumb
-            self.refresh()
 
     def size_changed(self) -> None:
         self._thumb = self._find_thumb()
 
     def draw(self, y: int) -> Strip:
-        return Strip([Segment("▐" if y in self._thumb else " ", self.palette.style("faint"))], 1)
+        return self._cells[y in self._thumb]
+
+    def palette_changed(self) -> None:
+        self._cells = [Strip([Segment(cell, self.palette.style("faint"))], 1) for cell in " ▐"]
 
     def wheel(self, down: int, right: int) -> None:
         self._view.wheel(down, right)

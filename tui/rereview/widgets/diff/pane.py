@@ -12,9 +12,9 @@ from textual.message import Message
 from textual.widgets import Static
 
 from rereview.widgets.diff.cells import fit, steady
-from rereview.widgets.diff.colourist import Colourist
 from rereview.widgets.diff.document import Document, Place
 from rereview.widgets.diff.gauge import Gauge
+from rereview.widgets.diff.lookahead import Lookahead
 from rereview.widgets.diff.notes import Note, Selection
 from rereview.widgets.diff.reader import DiffReader
 from rereview.widgets.diff.section import WHOLE, Header, Section
@@ -75,7 +75,7 @@ class DiffPane(DiffReader):
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        super().__init__(DiffView(wrap=wrap), id=id, classes=classes)
+        super().__init__(wrap=wrap, id=id, classes=classes)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
         self._wants_tree = tree
@@ -84,10 +84,9 @@ class DiffPane(DiffReader):
         self._gauge = Gauge(self.view)
         self._banner = Static(classes="notices")
         self._files.display = self._banner.display = False
-        self._colourist = Colourist(self.view)
+        self._lookahead = Lookahead(self.view)
         self._source: Callable[[bool], Diff] | None = None
         self._caption = ""
-        self._titles = ("", "")
         self._reading = False
         self._after_reading: Callable[[], None] | None = None
         self._notes: Sequence[Note] = ()
@@ -236,10 +235,6 @@ class DiffPane(DiffReader):
     def on_resize(self) -> None:
         self._follow()
 
-    def on_diff_view_moved(self, event: DiffView.Moved) -> None:
-        event.stop()
-        self._follow()
-
     def on_diff_view_row_clicked(self, event: DiffView.RowClicked) -> None:
         event.stop()
         if not (section := self.view.section):
@@ -339,7 +334,6 @@ class DiffPane(DiffReader):
             port.jump(Place(index, view.document.sections[index].row_of(anchor.first)))
 
     def _follow(self) -> None:
-        """Bring everything around the diff up to date with it."""
         document, slots = self.view.document, self.view.port.slots
         roomy = self.size.width >= _ROOM_FOR_TREE and len(document.sections) > 1
         self._files.display = self._wants_tree and (roomy or self._insists_on_tree)
@@ -348,14 +342,9 @@ class DiffPane(DiffReader):
         if slots:
             first, last = slots[0].place.file, slots[-1].place.file
             document.use(range(max(0, first - 1), min(last + 3, len(document.sections))))
-        title, status = self._title(), self._status()
-        if title != self._titles[0]:
-            self.border_title = Content(title)
-        if status != self._titles[1]:
-            self.border_subtitle = Content(status) if status else None
-        self._titles = (title, status)
+        self.set_titles(self._title(), self._status())
         if self.size:
-            self._colourist.wake()
+            self._lookahead.wake()
 
     def _title(self) -> str:
         parts = [steady(self._caption)] if self._caption else []

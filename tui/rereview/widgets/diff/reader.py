@@ -7,9 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from textual.widget import Widget
-
 from rereview.widgets.diff.document import Place
+from rereview.widgets.diff.frame import Frame
 from rereview.widgets.diff.search import Search
 from rereview.widgets.diff.section import WHOLE, Section
 from rereview.widgets.diff.view import DiffView
@@ -24,10 +23,10 @@ _PAN_COLUMNS = 8
 _MORE_LINES = 15
 
 
-class DiffReader(Widget):
-    def __init__(self, view: DiffView, *, id: str | None, classes: str | None) -> None:
+class DiffReader(Frame):
+    def __init__(self, *, wrap: bool, id: str | None, classes: str | None) -> None:
         super().__init__(id=id, classes=classes)
-        self.view = view
+        self.view = DiffView(wrap=wrap, on_move=self._follow)
         self._search: Search | None = None
         self._search_status = ""
         self._latest: dict[str, object] = {}
@@ -228,11 +227,14 @@ class DiffReader(Widget):
         document = view.document
         cursor = Place(view.port.cursor.file, view.port.cursor.row - here)
         file = search.next_file(document, cursor, direction)
-        if file is None:
-            self._search_status = "no match"
-            view.post_message(view.Moved())
-            return
-        self._fold(document.sections[file], False)
-        self._jump(search.next_in(document, file, cursor, direction))
-        view.show_match()
-        self._search_status = search.position(document, view.port.cursor)
+        self._search_status = "no match"
+        if file is not None:
+            self._fold(document.sections[file], False)
+            self._jump(search.next_in(document, file, cursor, direction))
+            view.show_match()
+            self._search_status = search.position(document, view.port.cursor)
+        self._follow()
+
+    def _follow(self) -> None:
+        """Bring everything around the diff up to date with it."""
+        raise NotImplementedError

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 from textual.strip import Strip
 
 from rereview.widgets.diff.canvas import Canvas
@@ -67,6 +68,7 @@ class FileTree(Canvas):
         self._view = view
         self._entries: list[Entry] = []
         self._collapsed: set[str] = set()
+        self._listed: tuple[list[str], set[str]] = ([], set())
         self._top = 0
         self._current = -1
         self._shown = (-1, -1)
@@ -77,12 +79,16 @@ class FileTree(Canvas):
         state = (self._view.revision, self._view.port.cursor.file)
         if state == self._shown or not self.display:
             return
-        if state[0] != self._shown[0]:
+        relisted, top, was = state[0] != self._shown[0], self._top, self._current
+        if relisted:
             self._list()
         self._shown = state
         self._find_current()
         self._scroll_to_current()
-        self.refresh()
+        if relisted or top != self._top:
+            self.refresh()
+        else:
+            self.refresh(*(Region(0, y - top, self.size.width, 1) for y in (was, self._current)))
 
     def palette_changed(self) -> None:
         self._strips.clear()
@@ -93,7 +99,7 @@ class FileTree(Canvas):
         self._scroll_to_current()
 
     def draw(self, y: int) -> Strip:
-        self.follow()
+        self.follow()  # A frame may come between a new document and the word of it.
         index = self._top + y
         key = (min(index, len(self._entries)), index == self._current)
         if key not in self._strips:
@@ -122,7 +128,9 @@ class FileTree(Canvas):
 
     def _list(self) -> None:
         paths = [section.file.path for section in self._view.document.sections]
-        self._entries = tree_entries(paths, self._collapsed)
+        if self._listed != (paths, self._collapsed):
+            self._listed = (paths, set(self._collapsed))
+            self._entries = tree_entries(paths, self._collapsed)
         self._strips.clear()
 
     def _find_current(self) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.segment import Segment
 from textual import events
+from textual.cache import LRUCache
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -30,14 +31,13 @@ class DiffView(Canvas, can_focus=True):
 
     DEFAULT_CSS = "DiffView { width: 1fr; height: 1fr; }"
 
-    class Moved(Message):
-        """The cursor, the window or the rows changed."""
-
     class RowClicked(Message):
         """The cursor is on the clicked row by now."""
 
-    def __init__(self, *, wrap: bool) -> None:
+    def __init__(self, *, wrap: bool, on_move: Callable[[], None]) -> None:
+        """`on_move` is a call and not a message, so that what it changes shares the frame."""
         super().__init__()
+        self._on_move = on_move
         self.document = Document()
         self.painter = Painter(self.palette)
         self.painter.wrap = wrap
@@ -46,7 +46,7 @@ class DiffView(Canvas, can_focus=True):
         self.range_start: Place | None = None
         self.placeholder = ""
         self.revision = 0  # Rises whenever the rows may have changed.
-        self._strips: dict[tuple[Slot, int, int], Strip] = {}
+        self._strips: LRUCache[tuple[Slot, int, int], Strip] = LRUCache(_CACHED_STRIPS)
         self._pressed: Place | None = None
 
     @property
@@ -73,8 +73,8 @@ class DiffView(Canvas, can_focus=True):
             low, high = sorted((cursor, port.cursor))
             for y, slot in enumerate(slots):
                 if slot.place in (low, high) or (start and low < slot.place < high):
-                    self.refresh(Region(0, y, self.size.width, 1))
-        self.post_message(self.Moved())
+                    self.refresh(Region(0, y, self.painter.width, 1))
+        self._on_move()
 
     @contextmanager
     def keeping_place(self) -> Iterator[None]:
@@ -86,7 +86,6 @@ class DiffView(Canvas, can_focus=True):
             part = port.slots[y].part
         yield
         self._forget()
-        self.revision += 1
         document = port.document = self.document
         place = document.find(mark) if mark else None
         self.range_start = document.find(start_mark) if start_mark else None
@@ -97,7 +96,7 @@ class DiffView(Canvas, can_focus=True):
             self._start_at(next(unseen, 0))
         else:
             port.slots = []
-        self.post_message(self.Moved())
+        self.call_later(self._on_move)  # We may be in the middle of a frame.
 
     def show_file(self, index: int) -> None:
         with self.moving():
@@ -112,7 +111,7 @@ class DiffView(Canvas, can_focus=True):
             self.painter.column = column
             self._strips.clear()
             self.refresh()
-            self.post_message(self.Moved())
+            self._on_move()
 
     def pan_to_end(self) -> None:
         self.pan_to(self._overhang(self.port.cursor))
@@ -138,17 +137,14 @@ class DiffView(Canvas, can_focus=True):
         self._forget()
 
     def draw(self, y: int) -> Strip:
-        if y >= len(self.port.slots):
-            return self._empty_line(y)
-        slot = self.port.slots[y]
-        section = self.document.sections[slot.place.file]
-        key = (slot, section.revision, self._lit(slot.place))
-        if key not in self._strips:
-            if len(self._strips) > _CACHED_STRIPS:
-                self._strips.clear()
-            row = section.rows[slot.place.row]
-            self._strips[key] = self.painter.paint(section, row, slot.part, key[2])
-        return self._strips[key]
+        slots = self.port.slots
+        return self._strip(slots[y]) if y < len(slots) else self._empty_line(y)
+
+    def prepare(self, slot: Slot) -> None:
+        """Paint a line ahead of need. The strip keeps its terminal codes."""
+        strip = self._strip(slot)
+        strip.divide([strip.cell_length])
+        strip.render(self.app.console)
 
     def size_changed(self) -> None:
         with self.keeping_place():
@@ -186,6 +182,14 @@ class DiffView(Canvas, can_focus=True):
             with self.moving() as port:
                 port.scroll(down * _WHEEL_LINES)
 
+    def _strip(self, slot: Slot) -> Strip:
+        section = self.document.sections[slot.place.file]
+        key = (slot, section.revision, self._lit(slot.place))
+        if (strip := self._strips.get(key)) is None:
+            row = section.rows[slot.place.row]
+            strip = self._strips[key] = self.painter.paint(section, row, slot.part, key[2])
+        return strip
+
     def _start_at(self, file: int) -> None:
         """The file's header at the top, and the cursor on its first change."""
         self.port.put(Place(file, 0), 0)
@@ -216,6 +220,7 @@ class DiffView(Canvas, can_focus=True):
         return CURSOR if place == cursor else PLAIN
 
     def _forget(self) -> None:
+        self.revision += 1
         self._strips.clear()
         self.painter.forget()
         self.refresh()

@@ -89,6 +89,11 @@ class Viewport:
             y = max(0, y + lines)
         self.cursor = self.slots[min(y, len(self.slots) - 1)].place
 
+    def around(self) -> list[Slot]:
+        """The page below the window, then the page above it."""
+        below = self._run(self.slots[-1], self.height + 1, 1)
+        return below[1:] + self._run(self.slots[0], self.height + 1, -1)[1:]
+
     def _fill(self, top: Slot) -> None:
         slots = self._run(top, self.height, 1)
         # At the end of the document, fill the window from above.
