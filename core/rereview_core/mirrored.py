@@ -1,0 +1,42 @@
+"""Events that nobody signed, because they only repeat what Spec Kitty's files say."""
+
+from __future__ import annotations
+
+import re
+
+from rereview_core.canonical import canonical_json
+from rereview_core.events import FORMAT, Draft, Event, read_event
+from rereview_core.review import Review
+
+# No key is spelled like this, so such an event never passes for a signed one from another clone.
+MIRROR = "spec-kitty"
+
+_PACKAGE_NAME = re.compile(r"([^/]+)/(WP[0-9]+)", re.IGNORECASE)
+
+
+def is_mirrored(event: Event) -> bool:
+    return event.signer == MIRROR
+
+
+def is_work_package(review: Review) -> bool:
+    """Whether Spec Kitty's log, and not ours, says which lane the review is in."""
+    return bool(review.events) and is_mirrored(review.events[0])
+
+
+def mirrored_ids(review: Review) -> set[str]:
+    return {event.id for event in review.events if is_mirrored(event)}
+
+
+def split_package_name(name: str) -> tuple[str, str] | None:
+    """The mission and the package's id, if `name` has the form of a work package's."""
+    match = _PACKAGE_NAME.fullmatch(name)
+    return (match[1], match[2].upper()) if match else None
+
+
+def mirrored_event(draft: Draft, review: Review, actor: str, time: int) -> Event:
+    """Its id owes nothing to who reads or when, so it is the same on every reading."""
+    parents = tuple(sorted(review.ancestry.heads))
+    told = {"format": FORMAT, "kind": draft.kind, "review": review.id, "parents": parents}
+    by = {"actor": actor, "time": time, "signer": MIRROR}
+    body = canonical_json({**told, **by, "data": draft.data, "blobs": [], "distrusted": []})
+    return read_event(body, b"")
