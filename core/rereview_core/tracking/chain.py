@@ -7,16 +7,21 @@ and every break in the order has a cost. The forward-backward algorithm sums ove
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from rereview_core.tracking.links import Link
 from rereview_core.tracking.source import Span
 from rereview_core.tracking.weights import WEIGHTS as W
 
-# Links kept as possible predecessors, of those that ended before the row above.
-_BEAM = 8
+# How many links are kept as possible predecessors, and how far behind the best they may be.
+_BEAM = 16
 _NEGLIGIBLE = 14.0
+_STILL = 0.2
+
+# A link as a predecessor: its score, the rows deleted since, the new row after it, the gap between
+# settled rows in which that lies, and its shift. A plain tuple, for the innermost loop.
+_Exit = tuple[float, int, int, int, int]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -42,8 +47,17 @@ class Chain:
         self.rows = Span(above.old.last + 1, below.old.first - 1).members
         self._settled_before = settled_before
 
-    def weigh(self, starting_at: Mapping[int, Sequence[Link]]) -> None:
-        """Set the probability of every link in the stretch from the links' weights."""
+    def update(
+        self, starting_at: Mapping[int, Sequence[Link]], weight: Callable[[Link], float]
+    ) -> None:
+        """Give the stretch's links new weights, and the probabilities that follow from them."""
+        weights = {link: weight(link) for row in self.rows for link in starting_at[row]}
+        if any(abs(weights[link] - link.weight) > _STILL for link in weights):
+            for link in weights:
+                link.weight = weights[link]
+            self._weigh(starting_at)
+
+    def _weigh(self, starting_at: Mapping[int, Sequence[Link]]) -> None:
         forward = {self.above: 0.0}
         arrivals: list[tuple[Link, list[Link], list[float]]] = []
         ending_at: dict[int, list[Link]] = {self.above.old.last: [self.above]}
@@ -52,9 +66,10 @@ class Chain:
             just_ended = ending_at.pop(row - 1, [])
             sources = sorted(earlier + just_ended, key=forward.__getitem__, reverse=True)
             floor = forward[sources[0]] - _NEGLIGIBLE
-            earlier = [link for link in sources[: 2 * _BEAM] if forward[link] > floor]
+            earlier = [link for link in sources[:_BEAM] if forward[link] > floor]
+            exits = [self._exit(source, row, forward[source]) for source in earlier]
             for link in starting_at[row] if row in self.rows else [self.below]:
-                terms = [forward[source] - self._cost(source, link) for source in earlier]
+                terms = self._ways_in(link, exits)
                 total = _log_sum(terms)
                 forward[link] = total + link.weight
                 link.probability = 0.0
@@ -66,8 +81,16 @@ class Chain:
                 for source, share in zip(sources, shares, strict=True):
                     source.probability += link.probability * math.exp(share)
 
-    def _cost(self, source: Link, link: Link) -> float:
-        left, entered = source.new.last + 1, link.new.first
-        crosses = entered < left or self._settled_before[entered] != self._settled_before[left]
-        cost = _step_cost(link.old.first - source.old.last - 1, entered - left, crosses)
-        return cost + W.reindent if link.shift != source.shift else cost
+    def _exit(self, source: Link, row: int, score: float) -> _Exit:
+        left = source.new.last + 1
+        return score, row - source.old.last - 1, left, self._settled_before[left], source.shift
+
+    def _ways_in(self, link: Link, exits: Sequence[_Exit]) -> list[float]:
+        entered, reindent = link.new.first, W.reindent
+        gap = self._settled_before[entered]
+        return [
+            score
+            - _step_cost(deleted, entered - left, entered < left or gap != gap_left)
+            - (shift != link.shift) * reindent
+            for score, deleted, left, gap_left, shift in exits
+        ]

@@ -2,117 +2,125 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Protocol
 
 from rereview_core.anchors import Anchor, Location
+from rereview_core.diffs.changes import MAX_FILE_BYTES
 from rereview_core.text import decode_source, source_lines
+from rereview_core.tracking.arrivals import Arrivals
 from rereview_core.tracking.line_map import LineMap, lines_of
-from rereview_core.tracking.other_files import Arrivals, Renames, path_likeness
+from rereview_core.tracking.renames import EditedRenames, pure_renames
 from rereview_core.tracking.source import Source
 
-LARGEST_FILE = 8 << 20
-LARGEST_OTHER_FILE = 1 << 20
+# The most that is read of other files, smallest first, to find a renamed file or moved code.
+MAX_SEARCH_BYTES = 32 << 20
 
-# Given content ids and a size limit, the content of those that are files within the limit.
-Reader = Callable[[Iterable[str], int], Mapping[str, bytes]]
+
+class Blobs(Protocol):
+    def sizes(self, ids: Iterable[str]) -> Mapping[str, int]:
+        """Leaves out what has no content of its own, as a submodule."""
+
+    def read(self, ids: Sequence[str]) -> Mapping[str, bytes]: ...
 
 
 class Follower:
     """`old` and `new` give the content id of each changed or anchored path that exists."""
 
-    def __init__(self, old: Mapping[str, str], new: Mapping[str, str], read: Reader) -> None:
-        self._old, self._new, self._read = old, new, read
+    def __init__(self, old: Mapping[str, str], new: Mapping[str, str], blobs: Blobs) -> None:
+        self._old, self._new, self._blobs = old, new, blobs
+        self._removed = {path: old[path] for path in sorted(old.keys() - new.keys())}
+        self._added = {path: new[path] for path in sorted(new.keys() - old.keys())}
         self._sources: dict[str, Source] = {}
-        self._maps: dict[str, LineMap] = {}
-        self._removed = sorted(old.keys() - new.keys())
-        self._added = sorted(new.keys() - old.keys())
 
     def follow(self, anchors: Sequence[Anchor]) -> list[Location]:
-        homes = {path: self._new_path(path) for path in {a.path for a in anchors}}
-        edited = {a.path for a in anchors if a.first and self._edited(a.path, homes[a.path] or "")}
+        homes = {path: self._new_path(path) for path in {anchor.path for anchor in anchors}}
+        edited = {a.path for a in anchors if a.first and self._edited(a.path, homes[a.path])}
         ids = {self._old[path] for path in edited}
-        ids |= {self._new[home] for path in edited if (home := homes[path])}
-        self._sources = self._load(ids, LARGEST_FILE)
-        return [self._locate(anchor, homes[anchor.path]) for anchor in anchors]
+        self._load(ids | {self._new[homes[path]] for path in edited if homes[path]})
+        maps = {path: self._line_map(path, homes[path]) for path in edited}
+        return [
+            self._locate_lines(anchor, homes[anchor.path], maps[anchor.path])
+            if anchor.first and anchor.path in edited
+            else self._locate_file(anchor, homes[anchor.path])
+            for anchor in anchors
+        ]
 
     def _edited(self, path: str, home: str) -> bool:
         return path in self._old and self._old[path] != self._new.get(home)
 
-    def _locate(self, anchor: Anchor, home: str | None) -> Location:
-        path = anchor.path
-        if path not in self._old:
-            came_back = home and not anchor.first
-            return Location(anchor, "changed" if came_back else "gone")
-        if home and not self._edited(path, home):
-            return Location(anchor._replace(path=home), "same" if home == path else "moved")
-        if anchor.first:
-            return self._locate_lines(anchor, home)
-        return Location(Anchor(home), "changed") if home else Location(anchor, "gone")
+    def _locate_file(self, anchor: Anchor, home: str) -> Location:
+        if not home or (anchor.first and anchor.path not in self._old):
+            return Location(anchor, "gone")
+        if self._old.get(anchor.path) != self._new[home]:
+            return Location(Anchor(home), "changed")
+        return Location(anchor._replace(path=home), "same" if home == anchor.path else "moved")
 
-    def _locate_lines(self, anchor: Anchor, home: str | None) -> Location:
-        old = self._sources.get(self._old[anchor.path])
+    def _line_map(self, path: str, home: str) -> LineMap | None:
+        old = self._sources.get(self._old[path])
         new = self._sources.get(self._new[home]) if home else Source([])
-        if old is None or new is None:
+        return None if old is None or new is None else LineMap(old, new)
+
+    def _locate_lines(self, anchor: Anchor, home: str, line_map: LineMap | None) -> Location:
+        if line_map is None:
             return Location(anchor, "gone", unsure=True)
-        if anchor.path not in self._maps:
-            self._maps[anchor.path] = LineMap(old, new)
-        line_map = self._maps[anchor.path]
-        location = line_map.locate(anchor, home or anchor.path)
-        lines = lines_of(anchor, len(old.lines))
-        if not lines or line_map.share_left(lines) >= 0.5:
+        location = line_map.locate(anchor, home)
+        lines = lines_of(anchor, len(line_map.old.lines))
+        if not lines or not line_map.is_lost(lines):
             return location
-        elsewhere = self._arrivals.find(anchor, lines, line_map, home or "")
+        elsewhere = self._arrivals.find(anchor, lines, line_map, home)
         if elsewhere is None or (elsewhere.unsure and location.status != "gone"):
             return location
         return elsewhere
 
-    def _new_path(self, path: str) -> str | None:
+    def _new_path(self, path: str) -> str:
+        """Empty if the file is gone."""
         if path in self._new:
             return path
-        if path not in self._old or not self._added:
-            return None
-        return self._pure_renames.get(path) or self._renames.new_path(path)
+        if path not in self._removed or not self._added:
+            return ""
+        return self._pure_renames.get(path) or self._edited_renames.new_path(path) or ""
+
+    def _old_path(self, path: str) -> str:
+        """Empty if the file is new."""
+        if path in self._old:
+            return path
+        return (self._removed and self._edited_renames.old_path(path)) or ""
 
     @cached_property
     def _pure_renames(self) -> dict[str, str]:
-        removed: dict[str, list[str]] = {}
-        for path in self._removed:
-            removed.setdefault(self._old[path], []).append(path)
-        pairs = [(old, new) for new in self._added for old in removed.get(self._new[new], ())]
-        renames: dict[str, str] = {}
-        taken = set()
-        for old, new in sorted(pairs, key=lambda pair: path_likeness(*pair), reverse=True):
-            if old not in renames and new not in taken:
-                renames[old] = new
-                taken.add(new)
-        return renames
+        return pure_renames(self._removed, self._added)
 
     @cached_property
-    def _renames(self) -> Renames:
-        taken = set(self._pure_renames.values())
-        removed = [path for path in self._removed if path not in self._pure_renames]
-        return Renames(*self._files(removed, [path for path in self._added if path not in taken]))
+    def _edited_renames(self) -> EditedRenames:
+        return EditedRenames(*self._searchable(self._removed, self._added))
 
     @cached_property
     def _arrivals(self) -> Arrivals:
-        taken = set(self._pure_renames.values())
-        paths = [
-            p for p in sorted(self._new) if self._new[p] != self._old.get(p) and p not in taken
-        ]
-        return Arrivals(*self._files([path for path in paths if path in self._old], paths))
+        old = {path: id_ for path, id_ in self._old.items() if id_ != self._new.get(path)}
+        new = {path: id_ for path, id_ in self._new.items() if id_ != self._old.get(path)}
+        return Arrivals(*self._searchable(old, new), self._old_path)
 
-    def _files(
-        self, old_paths: Sequence[str], new_paths: Sequence[str]
+    def _searchable(
+        self, old: Mapping[str, str], new: Mapping[str, str]
     ) -> tuple[dict[str, Source], dict[str, Source]]:
-        old = {path: self._old[path] for path in old_paths}
-        new = {path: self._new[path] for path in new_paths}
-        sources = self._load({*old.values(), *new.values()}, LARGEST_OTHER_FILE)
-        return (
-            {path: sources[id_] for path, id_ in old.items() if id_ in sources},
-            {path: sources[id_] for path, id_ in new.items() if id_ in sources},
+        renamed = {*self._pure_renames, *self._pure_renames.values()}
+        ids = {id_ for side in (old, new) for path, id_ in side.items() if path not in renamed}
+        read = self._load(ids, MAX_SEARCH_BYTES)
+        before, after = (
+            {p: self._sources[id_] for p, id_ in side.items() if id_ in read and p not in renamed}
+            for side in (old, new)
         )
+        return before, after
 
-    def _load(self, ids: Iterable[str], largest: int) -> dict[str, Source]:
-        contents = self._read(ids, largest)
-        return {id_: Source(source_lines(decode_source(data))) for id_, data in contents.items()}
+    def _load(self, ids: set[str], budget: float = float("inf")) -> set[str]:
+        """Put contents in `_sources`, and return the ids that were within the limits."""
+        chosen = set()
+        for size, id_ in sorted((size, id_) for id_, size in self._blobs.sizes(ids).items()):
+            budget -= size
+            if size <= MAX_FILE_BYTES and budget >= 0:
+                chosen.add(id_)
+        for id_, data in self._blobs.read(sorted(chosen - self._sources.keys())).items():
+            self._sources[id_] = Source(source_lines(decode_source(data)))
+        return chosen

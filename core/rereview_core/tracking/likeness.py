@@ -11,21 +11,53 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
-from rereview_core.tracking.source import Source, Span
+from rereview_core.tracking.source import LONGEST_ROW, WORD, Source, Span
 from rereview_core.tracking.weights import WEIGHTS as W
 
-LONGEST_ROW = 600
+# Searches among all rows compare this many symbols of each.
+SEARCHED = 192
 # Names are cut at humps and underscores, so that a rename keeps the parts it shares.
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_]")
-_RARITY_SAMPLE = 3000
+_RARITY_SAMPLE = 1500
 _SYMBOLS = 0xD000
+_END = 12
+_NEIGHBOURS = 2
+
+
+class Opening(NamedTuple):
+    """How a row starts. A rewritten statement tends to keep its keyword, or what it assigns to."""
+
+    word: str
+    distinction: float  # Less where the neighbours start alike, as in a list of imports.
+    assigned: str
+
+    def agreement(self, other: Opening) -> float:
+        same_word = (self.word == other.word) * min(self.distinction, other.distinction)
+        same_target = bool(self.assigned) and self.assigned == other.assigned
+        return W.same_first_word * same_word + W.same_target * same_target
 
 
 def _tokens(text: str) -> list[str]:
     return [token.lower() for token in _TOKEN.findall(text.strip()[:LONGEST_ROW])]
+
+
+def _opening(source: Source, row: int) -> Opening:
+    word = _first_word(source, row)
+    around = range(max(0, row - _NEIGHBOURS), min(len(source), row + _NEIGHBOURS + 1))
+    alike = sum(_first_word(source, other) == word for other in around)
+    target, equals, _ = source.keys[row].partition("=")
+    return Opening(word, 1 / alike, target if equals else "")
+
+
+def _first_word(source: Source, row: int) -> str:
+    found = WORD.search(source.text(row), 0, LONGEST_ROW)
+    return found[0] if found else ""
 
 
 class Likeness:
@@ -35,17 +67,38 @@ class Likeness:
         self.old, self.new = old, new
         old_tokens = {row: _tokens(old.text(row)) for row in old_rows}
         new_tokens = {row: _tokens(new.text(row)) for row in new_rows}
+        self._old_openings = {row: _opening(old, row) for row in old_tokens}
+        self._new_openings = {row: _opening(new, row) for row in new_tokens}
         sample = range(0, len(new), len(new) // _RARITY_SAMPLE + 1)
-        rows_with = Counter(token for row in sample for token in set(_tokens(new.text(row))))
+        sampled = {row: new_tokens.get(row) or _tokens(new.text(row)) for row in sample}
+        rows_with = Counter(token for tokens in sampled.values() for token in set(tokens))
         self._copies = Counter(new.keys[row] for row in sample)
         self._sampled = len(sample) + W.prior_rows
-        used = dict.fromkeys(t for row in (*old_tokens.values(), *new_tokens.values()) for t in row)
+        used = dict.fromkeys(chain(*old_tokens.values(), *new_tokens.values(), rows_with))
         spelling = {
             token: chr(n % _SYMBOLS) * self._weight(token, rows_with[token])
             for n, token in enumerate(used)
         }
         self.old_streams = {r: "".join(map(spelling.__getitem__, t)) for r, t in old_tokens.items()}
         self.new_streams = {r: "".join(map(spelling.__getitem__, t)) for r, t in new_tokens.items()}
+
+        self._settled_streams = [
+            "".join(map(spelling.__getitem__, t))[:SEARCHED]
+            for r, t in sampled.items()
+            if r not in new_tokens
+        ]
+        self._familiarity: dict[int, float] = {}
+
+    def _familiar(self, row: int) -> float:
+        if row not in self._familiarity:
+            found = process.extractOne(
+                self.new_streams[row][:SEARCHED],
+                self._settled_streams,
+                scorer=Indel.normalized_similarity,
+                score_cutoff=0.5,
+            )
+            self._familiarity[row] = 2 * found[1] - 1 if found else 0.0
+        return self._familiarity[row]
 
     def _weight(self, token: str, rows: int) -> int:
         if not token.isalnum():
@@ -65,9 +118,18 @@ class Likeness:
         new_text = "".join([self.new.keys[row][:LONGEST_ROW] for row in new.members])
         shared = LCSseq.similarity(before, after)
         surprise = W.surprise + W.surprise_growth * math.log1p(shared)
+        opening = self._old_openings[old.first].agreement(self._new_openings[new.first])
         if old_text == new_text:
             copies = min(self._copies[self.new.keys[row]] for row in new.members)
-            return surprise + W.identical - W.common * math.log(max(copies, 1))
+            ends = (W.same_start + W.same_end) * math.log1p(min(shared, _END))
+            return (
+                surprise
+                + ends
+                + opening
+                + W.identical
+                + W.only_copy * (copies <= 1)
+                - W.common * math.log(max(copies, 1))
+            )
         mean, shorter = (len(before) + len(after)) / 2 or 1, min(len(before), len(after))
         in_any_order = LCSseq.similarity("".join(sorted(before)), "".join(sorted(after)))
         similarity = (
@@ -76,5 +138,9 @@ class Likeness:
             + W.contained * shared / (shorter + 2)
             + W.spelled * Indel.normalized_similarity(old_text, new_text)
         ) / (W.ordered + W.unordered + W.contained + W.spelled)
-        shape = W.same_start * (before[:1] == after[:1]) + W.same_end * (before[-1:] == after[-1:])
-        return similarity * (surprise + W.unrelated) - W.unrelated + shape - W.edited
+        ends = W.same_start * math.log1p(min(Prefix.similarity(before, after), _END))
+        ends += W.same_end * math.log1p(min(Postfix.similarity(before, after), _END))
+        ends += opening
+        edited = similarity * (surprise + W.unrelated) - W.unrelated + ends - W.edited
+        edited -= W.familiar * similarity * self._familiar(new.first)
+        return math.log(math.exp(edited) + math.exp(-W.rewritten))

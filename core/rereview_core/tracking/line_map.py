@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 from rereview_core.anchors import Anchor, Location
 from rereview_core.tracking.exact import settled_rows
 from rereview_core.tracking.source import Fate, Source, Span
 
 # More open rows than this are decided in pieces, each against the new rows nearest to it.
-MOST_OPEN_ROWS = 2000
-_PIECE = 200
-_PIECE_OVERLAP = 20
+MOST_OPEN_ROWS = 1500
+_PIECE = 100
+_PIECE_OVERLAP = 15
 _MOST_NEW_ROWS = 4000
 # Rows from elsewhere that may come between two parts of a range before it counts as torn apart.
 _INTRUDERS = 3
 # A range is gone when less of its text than this is left: a brace or two do not keep it alive.
 _LEAST_LEFT = 0.15
+_WELL_KEPT = 0.7
+_RANGE_ENDS = 200
 
 
 class LineMap:
@@ -33,6 +36,12 @@ class LineMap:
         line_of_row = self.old.line_of_row
         return range(bisect_left(line_of_row, lines.first), bisect_right(line_of_row, lines.last))
 
+    def telling_rows(self, lines: Span) -> list[int]:
+        """The rows by which a range is judged: of a very long one, its ends and settled rows."""
+        rows = self.rows(lines)
+        middle = rows[_RANGE_ENDS:-_RANGE_ENDS]
+        return [row for row in rows if row not in middle or row in self.settled]
+
     def fate(self, row: int) -> Fate:
         if row in self.settled:
             return Fate(Span(self.settled[row], self.settled[row]))
@@ -40,11 +49,22 @@ class LineMap:
             self._decide_around(row)
         return self._decided[row]
 
-    def share_left(self, lines: Span) -> float:
-        """How much of these lines' text has a counterpart, from 0 to 1."""
-        rows = self.rows(lines)
-        left = self._size([row for row in rows if self.fate(row).span])
-        return left / self._size(list(rows)) if rows else 1.0
+    def kept(self, lines: Span) -> float:
+        """How much of these lines' wording is in their counterparts, from 0 to 1."""
+        rows = self.telling_rows(lines)
+        kept = sum(len(self.old.keys[row]) * self._words_kept(row) for row in rows)
+        return kept / self._size(rows) if rows else float(bool(self._follow(lines).span))
+
+    def is_lost(self, lines: Span) -> bool:
+        """Whether so little is left here that another file may hold a better match."""
+        return self.kept(lines) < _WELL_KEPT
+
+    def _words_kept(self, row: int) -> float:
+        span = self.fate(row).span
+        if not span or self.old.keys[row] == self.new.keys[span.first]:
+            return float(bool(span))
+        words = self.old.words(Span(row, row))
+        return len(words & self.new.words(span)) / len(words) if words else 1.0
 
     def locate(self, anchor: Anchor, new_path: str) -> Location:
         lines = lines_of(anchor, len(self.old.lines))
@@ -52,20 +72,27 @@ class LineMap:
         if not lines or not span:
             return Location(anchor, "gone", unsure)
         found = Anchor(new_path, span.first + 1, span.last + 1)
-        before = self.old.lines[lines.first : lines.last + 1]
-        if before != self.new.lines[span.first : span.last + 1]:
+        if not self._same_text(lines, span):
             return Location(found, "changed")
         stayed = new_path == anchor.path and span == lines
         return Location(anchor, "same") if stayed else Location(found, "moved")
 
+    def _same_text(self, old: Span, new: Span) -> bool:
+        before = self.old.lines[old.first : old.last + 1]
+        return new.first >= 0 and before == self.new.lines[new.first : new.last + 1]
+
     def _follow(self, lines: Span) -> Fate:
-        rows = self.rows(lines)
+        rows = self.telling_rows(lines)
         if not rows:
-            return self._follow_blank(lines, rows.start)
+            return self._follow_blank(lines, self.rows(lines).start)
         spans = {row: span for row in rows if (span := self.fate(row).span)}
         part = max(self._parts(spans), key=self._size, default=[])
-        if self._size(list(spans)) <= _LEAST_LEFT * self._size(list(rows)):
+        if self._size(spans) <= _LEAST_LEFT * self._size(rows):
             return Fate(None, any(self.fate(row).unsure for row in rows))
+        longest = max(part, key=lambda row: len(self.old.keys[row]))
+        offset = self.new.line_of_row[spans[longest].first] - self.old.line_of_row[longest]
+        if self._same_text(lines, shifted := Span(lines.first + offset, lines.last + offset)):
+            return Fate(shifted)
         first = self.new.line_of_row[min(spans[row].first for row in part)]
         last = self.new.line_of_row[max(spans[row].last for row in part)]
         above = self.old.line_of_row[rows[0]] - lines.first
@@ -109,7 +136,7 @@ class LineMap:
                 return count
         return most
 
-    def _size(self, rows: list[int]) -> int:
+    def _size(self, rows: Iterable[int]) -> int:
         return sum(len(self.old.keys[row]) for row in rows)
 
     def _decide_around(self, row: int) -> None:
@@ -126,6 +153,10 @@ class LineMap:
             wanted = rows[start : start + _PIECE]
             rows = rows[max(0, start - _PIECE_OVERLAP) : start + _PIECE + _PIECE_OVERLAP]
         nearest = self._nearest(new_rows, rows[len(rows) // 2])
+        if len(nearest) < len(new_rows):
+            keys = {self.old.keys[open_row] for open_row in rows}
+            equal = [image for image in new_rows if self.new.keys[image] in keys]
+            nearest = sorted({*nearest, *equal[:_MOST_NEW_ROWS]})
         fates = assign(self.old, self.new, self.settled, rows, nearest)
         for decided in wanted:
             unseen = len(nearest) < len(new_rows) and not fates[decided].span

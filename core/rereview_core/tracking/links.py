@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from rereview_core.tracking.likeness import Likeness
+from rereview_core.tracking.likeness import SEARCHED, Likeness
 from rereview_core.tracking.rewrap import groups_around
 from rereview_core.tracking.source import Span
 from rereview_core.tracking.weights import WEIGHTS as W
@@ -17,7 +17,9 @@ _MOST_ALIKE = 5
 _LEAST_SIMILARITY = 0.35
 _SMALL_GAP = 8
 _BESIDE = 3
-_HOPELESS = -5.5
+_TRACE = 0.1
+_IMPROBABLE = 1e-4
+_RESERVE = 5.0
 
 
 class Link:
@@ -38,7 +40,7 @@ class Proposals:
         self.likeness = likeness
         self.starting_at: dict[int, list[Link]] = {row: [] for row in likeness.old_streams}
         self._open = list(likeness.new_streams)
-        self._streams = list(likeness.new_streams.values())
+        self._streams = [stream[:SEARCHED] for stream in likeness.new_streams.values()]
         self._tried: set[tuple[Span, Span]] = set()
 
     def __iter__(self) -> Iterator[Link]:
@@ -59,6 +61,11 @@ class Proposals:
             for image in self._between(row, above, guides[above], below, guides[below]):
                 self._add(row, image)
 
+    def drop_hopeless(self) -> None:
+        """Drop links that neither text nor order speaks for. Look-alikes stay in reserve."""
+        for links in self.starting_at.values():
+            links[:] = [k for k in links if k.probability > _IMPROBABLE or k.evidence > _RESERVE]
+
     def _between(self, row: int, above: int, top: int, below: int, bottom: int) -> list[int]:
         start, stop = bisect_left(self._open, top + 1), bisect_left(self._open, bottom)
         if 0 < bottom - top <= _SMALL_GAP + 1 and below - above <= 3 * _SMALL_GAP:
@@ -76,7 +83,7 @@ class Proposals:
 
     def _most_alike(self, row: int, start: int, stop: int) -> list[int]:
         found = process.extract(
-            self.likeness.old_streams[row],
+            self.likeness.old_streams[row][:SEARCHED],
             self._streams[start:stop],
             scorer=Indel.normalized_similarity,
             limit=_MOST_ALIKE,
@@ -98,7 +105,9 @@ class Proposals:
         fewer, more = sorted((len(old.members), len(new.members)))
         if more > 1:
             evidence = evidence * fewer + W.rewrapped_row * (more - fewer) - W.rewrap
-        if evidence > _HOPELESS:
+            breaks = self.likeness.old.hard_breaks(old) - self.likeness.new.hard_breaks(new)
+            evidence -= W.hard_break * abs(breaks)
+        if evidence > _TRACE - W.rewritten:
             shift = self.likeness.new.indents[new.first] - self.likeness.old.indents[old.first]
             self.starting_at[old.first].append(Link(old, new, evidence, shift))
         return True

@@ -11,10 +11,13 @@ from rereview_core.tracking.likeness import Likeness
 from rereview_core.tracking.source import Span
 
 _MOST_STEPS = 12
-_GROUP_SIMILARITY = 0.66
+_LONGEST_GROUP = 1000
+_GROUP_SIMILARITY = 0.45
 _REFILL_SIMILARITY = 0.8
 # The share of a row's tokens that the other side must hold for the row to join a group.
-_ABSORBED = 0.55
+# Less is asked of a row in the same statement.
+_ABSORBED = 0.6
+_ABSORBED_IN_STATEMENT = 0.3
 # The weight of tokens that must cross a line break for it to count as moved: about one word.
 _CROSSING = 3
 
@@ -34,7 +37,11 @@ def groups_around(likeness: Likeness, old_row: int, new_row: int) -> Iterator[tu
 def _grow(likeness: Likeness, old: Span, new: Span) -> tuple[Span, Span] | None:
     before, after = likeness.streams(old, new)
     shared = LCSseq.similarity(before, after)
-    if 2 * shared < min(len(before), len(after)) or before == after:
+    if (
+        3 * shared < min(len(before), len(after))
+        or before == after
+        or len(before + after) > _LONGEST_GROUP
+    ):
         return None
     best, best_similarity = None, 0.0
     for down in (True, False):
@@ -51,7 +58,10 @@ def _grow(likeness: Likeness, old: Span, new: Span) -> tuple[Span, Span] | None:
                 crossing = gain - LCSseq.similarity(more_old, more_new)
                 fits = crossing >= _CROSSING and similarity >= _REFILL_SIMILARITY
             else:
-                fits = gain >= _ABSORBED * len(more_old + more_new)
+                source, span = (likeness.old, old) if more_old else (likeness.new, new)
+                one_statement = source.runs_on[span.last if down else span.first - 1]
+                share = _ABSORBED_IN_STATEMENT if one_statement else _ABSORBED
+                fits = gain >= share * len(more_old + more_new)
             if fits and similarity > best_similarity:
                 best = _widened(old, more_old, down), _widened(new, more_new, down)
                 best_similarity = similarity

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+# Rows that differ are compared on this many characters.
+LONGEST_ROW = 600
+WORD = re.compile(r"\w+")
+
 _CLOSERS = (")", "]", "}", "</", "*/")
+_LEAVES_OPEN = ("(", "[", "=", "+", "&", "|", "?", "\\")
+_CARRIES_ON = (".", "?", ":", "+", "&", "|", ",", "=")
 
 
 class Span(NamedTuple):
@@ -18,6 +25,9 @@ class Span(NamedTuple):
     @property
     def members(self) -> range:
         return range(self.first, self.last + 1)
+
+    def is_apart_from(self, other: Span) -> bool:
+        return self.last < other.first or self.first > other.last
 
 
 class Fate(NamedTuple):
@@ -44,6 +54,9 @@ class Source:
     def text(self, row: int) -> str:
         return self.lines[self.line_of_row[row]]
 
+    def words(self, rows: Span) -> set[str]:
+        return {w for row in rows.members for w in WORD.findall(self.text(row), 0, LONGEST_ROW)}
+
     @cached_property
     def indents(self) -> list[int]:
         texts = (self.lines[n] for n in self.line_of_row)
@@ -63,6 +76,24 @@ class Source:
             if key != "{":
                 stack.append(row)
         return parents
+
+    @cached_property
+    def runs_on(self) -> list[bool]:
+        """Whether each row looks like part of a statement that the next row continues."""
+        keys, indents = self.keys, self.indents
+        runs_on: list[bool] = []
+        for row, key in enumerate(keys[:-1]):
+            runs_on.append(
+                key.endswith(_LEAVES_OPEN)
+                or keys[row + 1].startswith(_CARRIES_ON)
+                or keys[row + 1] == "{"
+                or (indents[row + 1] > indents[row] + 1 and not key.endswith(("{", ":", ";")))
+                or (key.endswith(",") and row > 0 and runs_on[-1])
+            )
+        return [*runs_on, False]
+
+    def hard_breaks(self, rows: Span) -> int:
+        return self.runs_on[rows.first : rows.last].count(False)
 
     def closes(self, row: int) -> bool:
         return self.keys[row].startswith(_CLOSERS)

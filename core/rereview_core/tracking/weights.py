@@ -5,7 +5,7 @@ from __future__ import annotations
 
 class Weights:
     # A token counts for more the fewer rows hold it; short files are padded to judge that.
-    rarity = 0.8
+    rarity = 0.9
     prior_rows = 60
 
     # The shares of four measures in the similarity of two rows.
@@ -16,32 +16,39 @@ class Weights:
 
     # Evidence runs from `-unrelated` for no similarity to a surprise that grows with shared text.
     unrelated = 6.0
-    surprise = 1.5
+    surprise = 1.0
     surprise_growth = 2.2
-    identical = 2.0
+    rewritten = 3.3
+    identical = 0.5
+    only_copy = 1.5
     common = 0.6
-    edited = 1.0
-    same_start = 0.7
-    same_end = 0.5
+    edited = 1.2
+    same_start = 0.8
+    same_first_word = 1.8
+    same_target = 1.5
+    same_end = 0.4
+    # A new row that resembles a settled one may be a copy of that, which weakens other claims.
+    familiar = 2.0
 
     # Splitting or joining: the cost of doing so, and the gain for each row it explains.
     rewrap = 1.0
     rewrapped_row = 1.0
+    hard_break = 2.0
 
     # Between one link and the next.
-    gap = 2.2
+    gap = 1.6
     replacement = 3.0
     gap_growth = 0.6
-    jump = 3.5
-    jump_growth = 0.5
-    reindent = 0.8
+    jump = 3.6
+    jump_growth = 0.7
+    reindent = 1.2
 
     # Rows whose enclosing blocks correspond; a closing bracket has little else to go by.
     same_block = 1.0
     same_opener = 3.0
 
-    # A match needs this probability; a deletion under the second is reported as unsure.
-    point_at = 0.45
+    # The probability that a match needs, and that a deletion needs not to be called unsure.
+    point_at = 0.52
     surely_gone = 0.85
 
 

@@ -6,14 +6,15 @@ Git only lists and reads objects here. It compares no text, so no setting or att
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 
-from rereview.workspace.git import Git
+from rereview.workspace.git import Git, git_failure
 from rereview_core.anchors import Anchor, Location
+from rereview_core.diffs.changes import SUBMODULE, FileChange, parse_changes
 from rereview_core.text import decode_source
 from rereview_core.tracking.follow import Follower
 
-_PATHS_PER_CALL = 500
+_COMPARE = ("diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
+_PATHS_PER_CALL = 250
 
 
 def follow_anchors(
@@ -22,24 +23,12 @@ def follow_anchors(
     """Where each anchor of `old_commit` is in `new_commit`. Raises Unavailable if git fails."""
     if not anchors:
         return []
-    old, new = _changed_paths(git, old_commit, new_commit)
+    changes = parse_changes(git.run(*_COMPARE, "--end-of-options", old_commit, new_commit, "--"))
+    old = {change.path: change.old_blob for change in changes if change.old_blob}
+    new = {change.path: change.new_blob for change in changes if change.new_blob}
     others = sorted({anchor.path for anchor in anchors} - old.keys() - new.keys())
     unchanged = _content_ids(git, old_commit, others)
-    return Follower(old | unchanged, new | unchanged, partial(_read_blobs, git)).follow(anchors)
-
-
-def _changed_paths(git: Git, *commits: str) -> tuple[dict[str, str], dict[str, str]]:
-    options = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-    output = git.run("diff-tree", *options, "--end-of-options", *commits, "--")
-    fields = decode_source(output).split("\0")
-    old, new = {}, {}
-    for header, path in zip(fields[::2], fields[1::2], strict=False):
-        _, _, old_id, new_id, status = header.split()
-        if status != "A":
-            old[path] = old_id
-        if status != "D":
-            new[path] = new_id
-    return old, new
+    return Follower(old | unchanged, new | unchanged, _Blobs(git, changes)).follow(anchors)
 
 
 def _content_ids(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
@@ -55,17 +44,29 @@ def _content_ids(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:
     return ids
 
 
-def _read_blobs(git: Git, ids: Iterable[str], largest: int) -> dict[str, bytes]:
-    asked = "".join(f"{object_id}\n" for object_id in ids)
-    if not asked:
-        return {}
-    listing = git.text("cat-file", "--batch-check", stdin=asked.encode())
-    entries = [line.split() for line in listing.splitlines()]
-    sizes = {e[0]: int(e[2]) for e in entries if e[1] == "blob" and int(e[2]) <= largest}
-    output = git.run("cat-file", "--batch", stdin="".join(f"{i}\n" for i in sizes).encode())
-    contents, position = {}, 0
-    for object_id, size in sizes.items():
-        start = output.index(b"\n", position) + 1
-        contents[object_id] = output[start : start + size]
-        position = start + size + 1
-    return contents
+class _Blobs:
+    def __init__(self, git: Git, changes: Sequence[FileChange]) -> None:
+        self._git = git
+        self._submodules = {c.old_blob for c in changes if c.old_mode == SUBMODULE}
+        self._submodules |= {c.new_blob for c in changes if c.new_mode == SUBMODULE}
+
+    def sizes(self, ids: Iterable[str]) -> dict[str, int]:
+        asked = "\n".join(set(ids) - self._submodules).encode()
+        command = ("cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
+        lines = self._git.text(*command, stdin=asked).splitlines() if asked else []
+        for line in lines:
+            if line.endswith(" missing"):
+                raise git_failure(command, f"bad object {line.split()[0]}".encode())
+        return {object_id: int(size) for object_id, size in map(str.split, lines)}
+
+    def read(self, ids: Sequence[str]) -> dict[str, bytes]:
+        if not ids:
+            return {}
+        command = ("cat-file", "--buffer", "--batch=%(objectsize)")
+        output = self._git.run(*command, stdin="\n".join(ids).encode())
+        contents, position = {}, 0
+        for object_id in ids:
+            start = output.index(b"\n", position) + 1
+            end = start + int(output[position:start])
+            contents[object_id], position = output[start:end], end + 1
+        return contents
