@@ -1,0 +1,33 @@
+"""Half-written text, kept so that it outlives a killed terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from rereview.workspace.context import Workspace
+
+
+class Drafts:
+    """The drafts on one subject, such as a review, by the name of the form they belong to."""
+
+    def __init__(self, workspace: Workspace, subject: str) -> None:
+        self._shelf = workspace.shelf("drafts")
+        self._subject = subject
+
+    def values(self, form: str) -> dict[str, str]:
+        return dict(self._shelf.get(self._subject).get(form, {}).get("values", {}))
+
+    def keep(self, form: str, values: Mapping[str, str], *, in_hand: bool) -> None:
+        """A draft is `in_hand` while its form is open."""
+        draft = {"values": dict(values), "in_hand": in_hand}
+        self._shelf.put(self._subject, {**self._shelf.get(self._subject), form: draft})
+
+    def drop(self, form: str) -> None:
+        drafts = self._shelf.get(self._subject)
+        if drafts.pop(form, None):
+            self._shelf.put(self._subject, drafts)
+
+    def interrupted(self) -> str | None:
+        """The form that was open when the app last ended."""
+        drafts = self._shelf.get(self._subject)
+        return next((form for form, draft in drafts.items() if draft["in_hand"]), None)

@@ -1,0 +1,88 @@
+"""The app: themes, the user's keys, the palette, and the screen to start on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual.app import App, SuspendNotSupported, SystemCommand
+from textual.screen import Screen
+
+from rereview.screens.keyed import Keyed
+from rereview.screens.keymap import shown
+from rereview.screens.themes import THEMES
+from rereview.screens.vocabulary import VOCABULARY, spelled
+from rereview.workspace.preferences import Preferences
+from rereview_core.errors import RereviewError, Unavailable
+from rereview_core.text import visible
+
+_Result = TypeVar("_Result")
+
+
+class RereviewApp(App[None]):
+    """`first` makes the screen to start on. Raises BadInput if the user's config is wrong."""
+
+    TITLE = "rereview"
+    CSS = """
+    * {
+        scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1;
+        scrollbar-background: $background; scrollbar-color: $foreground 25%;
+        scrollbar-background-hover: $background; scrollbar-background-active: $background;
+    }
+    ToastRack { margin-bottom: 2; }
+    """
+
+    def __init__(self, first: Callable[[], Screen[Any]], home: Path) -> None:
+        self.preferences = Preferences(home, VOCABULARY)
+        super().__init__()
+        self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
+        self._first = first
+        self.animation_level = "none"
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = self.preferences.layout.theme
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first())
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Keyed):
+            for key in screen.offered_keys():
+                run = partial(screen.run_action, key.action)
+                yield SystemCommand(key.help, " or ".join(shown(key.keys)), run)
+
+    def tell(self, text: str, *, error: bool = False) -> None:
+        """A toast that is safe for outside text."""
+        severity, seconds = ("error", 10) if error else ("information", 4)
+        self.notify(visible(text), severity=severity, timeout=seconds, markup=False)  # type: ignore[arg-type]
+
+    def remember(self, **layout: Any) -> None:
+        try:
+            self.preferences.remember(**layout)
+        except RereviewError as error:
+            self.tell(f"The layout is not remembered. {error.message}", error=True)
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal, which also works over SSH, and any clipboard program."""
+        from rereview.workspace.desktop import copy_with_programs
+
+        self.copy_to_clipboard(visible(text))
+        if not self.is_headless:
+            self.run_worker(partial(copy_with_programs, visible(text)), thread=True)
+
+    def in_terminal(self, work: Callable[[], _Result]) -> _Result:
+        """Give the terminal to another program for as long as `work` takes."""
+        if self.is_headless:
+            return work()
+        try:
+            with self.suspend():
+                try:
+                    return work()
+                except RereviewError as error:
+                    # Textual takes the terminal back only if the block ends without raising.
+                    failure = error
+        except SuspendNotSupported:
+            raise Unavailable("no-editor", "This terminal cannot be lent to an editor.") from None
+        raise failure

@@ -1,0 +1,37 @@
+"""The desk."""
+
+from rereview.screens.keymap import Key
+
+KEYS = (
+    Key("assess", "a,enter", "Assess the selected finding", "assess"),
+    Key("confirm", "C", "Confirm every closed finding whose grounds still stand", "confirm"),
+    Key("raise", "c", "Raise a finding on the selected lines", "finding"),
+    Key("reject", "R", "Request changes", "reject"),
+    Key("approve", "A", "Approve", "approve"),
+    Key("handoff", "H", "See and hand over the worker's prompt", "handoff"),
+    Key("next_finding", "J", "Next finding", "next"),
+    Key("previous_finding", "K", "Previous finding"),
+    Key("next_undecided", "u", "Next finding that needs a decision"),
+    Key("amend", "e", "Edit the selected finding"),
+    Key("reanchor", "p", "Anchor the selected finding to the selected lines"),
+    Key("output", "I", "Read the selected finding's evidence and command output"),
+    Key("import", "i", "Paste or import findings"),
+    Key("autofix", "x", "Autofix the selected finding in a worktree of its own"),
+    Key("versions", "d", "Choose the versions to compare", "versions"),
+    Key("toggle_whole", "D", "The whole change, or what is new since the last verdict"),
+    Key("latest", "V", "Go to the latest version"),
+    Key("submit", "S", "Submit the working tree as a version"),
+    Key("move", "M", "Move to another lane, or send back"),
+    Key("toggle_brief", "b", "Show or fold the brief"),
+    Key("edit_brief", "B", "Revise the brief"),
+    Key("stepper", "T", "Step through the timeline and the worker's drift", "timeline"),
+    Key("receipts", "P", "Check the receipts", "receipts"),
+    Key("take_over", "L", "Take over the pass of a running loop"),
+    Key("write_back", "X", "Carry a pending verdict into Spec Kitty"),
+    Key("next_pane", "tab", "Next pane"),
+    Key("zoom", "z", "Zoom the pane"),
+    Key("narrower", "greater_than_sign", "Narrow the findings pane"),
+    Key("wider", "less_than_sign", "Widen the findings pane"),
+    Key("copy", "y", "Copy the selected lines, finding or brief"),
+    Key("open_editor", "E", "Open the line in $EDITOR"),
+)

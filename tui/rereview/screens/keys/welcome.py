@@ -1,0 +1,8 @@
+"""The first screen."""
+
+from rereview.screens.keymap import Key
+
+KEYS = (
+    Key("new", "enter,n", "Review the present changes", "review"),
+    Key("demo", "d", "Play a demo in a scratch repository", "demo"),
+)
