@@ -1,10 +1,15 @@
+import io
 import json
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from types import SimpleNamespace
 
 import pytest
 
+from rereview.commands.main import main
 from tests.core.imports.samples import SAMPLES, sarif, sarif_result
+from tests.support import Repo
 
 OLD = "import json\n\n\ndef old():\n    return 1\n"
 NEW = "\n\ndef delay(n):\n    unused = n\n    return 2**n == None\n"
@@ -25,8 +30,25 @@ See docs/gone.md:4.
 """
 
 
+class InProcess(Repo):
+    """These tests run dozens of commands, so they spare Python's start-up."""
+
+    def run(self, *args, stdin="", code=0):
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            chdir(self.path),
+            redirect_stdout(out),
+            redirect_stderr(err),
+            pytest.MonkeyPatch.context() as patch,
+        ):
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+            assert main(list(map(str, args))) == code, err.getvalue()
+        return SimpleNamespace(stdout=out.getvalue())
+
+
 @pytest.fixture
 def work(repo):
+    repo = InProcess(repo.path)
     repo.commit({"src/app.py": OLD})
     repo.git("switch", "-qc", "work")
     repo.commit({"src/app.py": OLD + NEW})
@@ -159,7 +181,7 @@ def test_every_export_imports_again_as_the_open_findings(work):
 def test_a_windows_file_with_places_that_the_version_lacks(work, tmp_path):
     saved = tmp_path / "comments.txt"
     saved.write_text(SAMPLES["lines.txt"][1].replace("3-4", "99"), "utf-16", newline="\r\n")
-    said = work.run("finding", "import", "w", saved).stdout
+    said = Repo(work.path).run("finding", "import", "w", saved, env={"LC_ALL": "C"}).stdout
     assert "Imported 2 new findings from lines." in said
     past_the_end, no_file = findings(work)
     assert (past_the_end["location"]["line"], past_the_end["body"]) == (None, "At src/app.py:99.")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rereview_core.errors import BadInput
+from rereview_core.imports.model import uncluttered
 
 MAX_DEPTH = 100
 
@@ -16,7 +17,8 @@ _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _FENCED = re.compile(r"(\s*+)`{3,}+(?:json\w*|sarif)?[ \t]*(\n.*)", re.DOTALL | re.IGNORECASE)
 _START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+(?:\{|\]\s*+$))')
-_DIGITS = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*")
+_AFTER_PREAMBLE = re.compile(r"(?:[^\n]*+\n){1,8}?(?=[{\[]|```)")
+_DIGITS = re.compile(r"\s*(\d{1,9})\s*")
 
 
 class Node:
@@ -41,8 +43,10 @@ class Node:
         value = self.value(key)
         if isinstance(value, Node | list):
             raise self.wrong(key, "text")
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
         # Half a surrogate pair is legal JSON, but cannot be stored or printed.
-        return "" if value is None else str(value).encode("utf-8", "replace").decode()
+        return "" if value is None else uncluttered(str(value).encode("utf-8", "replace").decode())
 
     def number(self, key: str, default: int = 0) -> int:
         if key not in self or self.value(key) == -1:
@@ -81,6 +85,14 @@ def json_text(text: str) -> str | None:
     if fenced and fenced[2].rstrip().endswith("```") and fenced[2].count("\n```") == 1:
         text = fenced[1] + fenced[2].rstrip().rstrip("`")
     return text if _START.match(text) else None
+
+
+def json_after_preamble(text: str) -> tuple[str, str] | None:
+    """A few lines, such as a tool's warnings or a model's greeting, and the JSON after them."""
+    start = _AFTER_PREAMBLE.match(text)
+    if start and (document := json_text("\n" * start[0].count("\n") + text[start.end() :])):
+        return start[0].strip(), document
+    return None
 
 
 def parse_nodes(text: str) -> list[Node]:

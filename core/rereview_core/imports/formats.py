@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from rereview_core.errors import BadInput
 from rereview_core.imports import codex, lines, native, rdjson, sarif, tuicr
-from rereview_core.imports.documents import Node, json_text, parse_nodes
+from rereview_core.imports.documents import Node, json_after_preamble, json_text, parse_nodes
 from rereview_core.imports.markdown import split_markdown
-from rereview_core.imports.model import Reading
+from rereview_core.imports.model import Reading, uncluttered
 from rereview_core.text import listed
 
 MAX_PROSE_CHARACTERS = 4 << 20
@@ -71,22 +71,43 @@ def _known_format(word: str | None) -> str | None:
 
 
 def _read(text: str, name: str | None) -> tuple[str, Reading]:
-    if not text.strip():
+    plain = uncluttered(text)
+    if not plain.strip():
         raise BadInput(
             "no-findings-text",
             "it is empty, which is no clean result. Check that the reviewer or scanner ran.",
         )
     for_json = [reader for reader in JSON_READERS if name in (None, reader.name)]
     for_text = [reader for reader in TEXT_READERS if name in (None, reader.name)]
-    document = json_text(text)
+    document = json_text(plain)
+    if for_json and not document and (found := _after_preamble(plain, for_json)):
+        return found
     if for_json and (document or not for_text):
-        return _first_match(for_json, parse_nodes(document or text), name)
+        return _first_match(for_json, parse_nodes(document or plain), name)
     if len(text) > MAX_PROSE_CHARACTERS:
         raise BadInput(
             "too-large", "text that is not JSON may hold 4 MiB at most. Import it in parts."
         )
-    name, reading = _first_match(for_text, text, name)
+    name, reading = _first_match(for_text, plain, name)
     return name, reading if reading.is_scan else reading._replace(prose=text)
+
+
+def _after_preamble(text: str, readers: list[Reader[list[Node]]]) -> tuple[str, Reading] | None:
+    """None unless the JSON is plainly a report: a review may as well end by quoting some."""
+    preamble, document = json_after_preamble(text) or ("", "")
+    try:
+        nodes = parse_nodes(document)
+        reader = next((reader for reader in readers if reader.matches(nodes)), None)
+    except BadInput:
+        return None
+    if reader is None or not nodes or (len(nodes) == 1 and "title" in nodes[0]):
+        return None
+    reading = reader.read(nodes)
+    if reading.is_scan:
+        lines.check_ran(preamble)
+        return reader.name, reading
+    prose = f"{preamble}\n\n{reading.prose}".strip()
+    return (reader.name, reading._replace(prose=prose)) if reading.candidates else None
 
 
 def _first_match(

@@ -39,12 +39,11 @@ _CHATTER = re.compile(
     r"|In (?:file|function)"
     r"|\d* *\||\^"
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]|\x1b\]8;[^\x1b\x07]{0,2000}(?:\x1b\\|\x07)")
 
 
 def matches(text: str) -> bool:
     """Every line must be accounted for: prose among them makes it a review in Markdown."""
-    lines = [line for line in _COLOUR.sub("", text).split("\n") if line.strip()]
+    lines = [line for line in text.split("\n") if line.strip()]
     if _FAILURE.match(lines[0]) or any(_ARROW.match(line.strip()) for line in lines[1:4]):
         return "```" not in text
     own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
@@ -52,15 +51,22 @@ def matches(text: str) -> bool:
     return bool(own) and set(rest) <= set(own)
 
 
+def check_ran(output: str) -> None:
+    """Raises BadInput if a tool's output says that it failed, even after some results."""
+    lines = output.split("\n")
+    for at, line in enumerate(lines):
+        if _FAILURE.match(line) or line.startswith(_NO_FILES):
+            raise did_not_run(" ".join(" ".join(lines[at : at + 2]).split()))
+
+
 def read(text: str) -> Reading:
-    lines = _COLOUR.sub("", text).split("\n")
+    check_ran(text)
+    lines = text.split("\n")
     found: list[Candidate] = []
     is_scan, unread = False, 0
     details: list[list[str]] = []
     for number, raw in enumerate(lines, 1):
         line = raw.strip()
-        if (_FAILURE.match(raw) and not found) or line.startswith(_NO_FILES):
-            raise did_not_run(" ".join(" ".join(lines[number - 1 : number + 1]).split()))
         if place := _ARROW.match(line) if number > 1 else None:
             message, start = lines[number - 2].strip(), number - 1
         elif place := _located(line):

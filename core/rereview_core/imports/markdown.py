@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rereview_core.imports import cues
-from rereview_core.imports.model import Candidate, title_of
+from rereview_core.imports.model import Candidate, title_of, uncluttered
 from rereview_core.imports.outline import Section, front_matter_length, marked_lines, outline
 from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
 from rereview_core.imports.places import place_in, place_within, without_leading_place
@@ -31,7 +31,7 @@ def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[C
     """
     lines = text.split("\n")
     skip = front_matter_length(lines)
-    root = outline(lines, skip)
+    root = outline(uncluttered(text).split("\n"), skip)
     every = passages(root)
     verdict = stated_verdict(root) if requests_changes is None else requests_changes
     found = _candidates(every, STATED, lines, approved=verdict is False)

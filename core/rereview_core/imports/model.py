@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from rereview_core.anchors import Anchor
 
 MAX_TITLE = 120
+
+_COLOUR = r"\x1b\[[0-9;]*[mK]|\x1b\]8;[^\x1b\x07\n]{0,2000}(?:\x1b\\|\x07)"
 
 
 class Candidate(NamedTuple):
@@ -40,6 +43,12 @@ class Reading(NamedTuple):
     suppressed: tuple[Candidate, ...] = ()
     # All that a reviewer wrote, for the worker to read however it was split.
     prose: str = ""
+
+
+def uncluttered(text: str) -> str:
+    """Without what copying from a terminal or a web page adds: colours and no-break spaces."""
+    plain = text.replace("\xa0", " ").replace("\u202f", " ").replace("\x00", "")
+    return re.sub(_COLOUR, "", plain) if "\x1b" in plain else plain
 
 
 def anchor_at(path: str, first: int = 0, last: int = 0) -> Anchor | None:

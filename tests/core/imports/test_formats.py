@@ -35,6 +35,7 @@ def test_every_format_is_detected_and_reads_alike(name):
         '{"version": "2.1.0", "runs": null}',
         sarif(invocations=[{"executionSuccessful": False}]),
         "ruff failed\n  Cause: Failed to parse ruff.toml",
+        f"warning: No Python files found under the given path(s)\n{sarif()}",
         "bash: line 1: ruff: command not found",
         "warning: No Python files found under the given path(s)\nAll checks passed!",
         "nope.py:1:1: E902 No such file or directory (os error 2)\nFound 1 error.",
@@ -84,6 +85,8 @@ def test_bad_input_names_its_cause(text, format_name, message):
     [
         "[P1] The cap is missing",
         "{braces} are not escaped",
+        'It crashes on:\n```json\n{"title": "x"}\n```',
+        'It crashes on:\n{"findings": []}',
         "See the log.\napp.py:3: no cap\nThe design is wrong too.",
         "Note that app.py:3: has no cap",
         "## Issues\n1. `app.py:3` - no cap\n\n## Nits\n- typo",
@@ -92,6 +95,20 @@ def test_bad_input_names_its_cause(text, format_name, message):
 )
 def test_prose_is_not_taken_for_another_format(text):
     assert read_findings(text, "input")[0] == "markdown"
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_clutter_from_a_terminal_or_a_web_page_changes_nothing(name):
+    text = SAMPLES[name][1]
+    cluttered = "\x1b[1m" + text.replace(" ", "\xa0") + "\x1b[0m"
+    assert read(cluttered).candidates == read(text).candidates
+
+
+@pytest.mark.parametrize("name", ["scan.sarif", "codex.json", "fenced.txt"])
+def test_json_is_found_after_a_few_other_lines(name):
+    format_name, text, lines = SAMPLES[name]
+    detected, reading = read_findings(f"warning: a setting is deprecated\n{text}", name)
+    assert (detected, reading.candidates[0].source_line) == (format_name, lines[0] + 1)
 
 
 def test_sarif_leaves_out_only_what_is_no_finding():
