@@ -116,6 +116,13 @@ async def test_only_the_files_in_view_are_parsed(repo):
         assert sum("hunks" in vars(section) for section in app.pane.view.document.sections) < 100
 
 
+async def test_a_very_long_file_waits_to_be_unfolded(repo):
+    async with hosted(*changed(repo, {}, {"rows": "row\n" * 30_000})) as app:
+        assert "long, folded +30000" in app.text
+        await app.keys("o", "G")
+        assert "30000 + row" in app.cursor_line
+
+
 def test_the_tree_joins_folders_that_hold_one_folder():
     entries = tree_entries(["a/b/c/x", "a/b/c/y", "d/e/f", "d/g", "top"], {"d/e/"})
     assert [(entry.depth, entry.name) for entry in entries] == [

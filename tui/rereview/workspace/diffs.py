@@ -15,7 +15,8 @@ from rereview_core.text import decode_source, encode_source
 _Result = TypeVar("_Result")
 
 _COMPARE = ("diff-tree", "-r", "--find-renames=50%", "-l2000", "--ignore-submodules=none")
-_PATCH = (*_COMPARE, "--patch", "--unified=3", "--full-index", "--histogram", "--indent-heuristic")
+# Not histogram, which takes quadratic time on long files with many like lines.
+_PATCH = (*_COMPARE, "--patch", "--unified=3", "--full-index", "--diff-algorithm=myers")
 _BINARY_SAMPLE = 8000  # Git calls a file binary if it finds a NUL this near the start.
 
 
@@ -148,5 +149,4 @@ class _Contents:
         return file
 
     def paths(self) -> list[str]:
-        listing = self._git.text("ls-tree", "-r", "--full-tree", "--name-only", "-z", self._tree)
-        return listing.split("\0")[:-1]
+        return self._git.files(self._tree)

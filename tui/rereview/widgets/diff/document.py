@@ -80,7 +80,7 @@ class Document:
     def set_seen(self, keys: Collection[str]) -> None:
         for section in self.sections:
             if section.seen != (seen := section.file.key in keys):
-                section.seen = section.folded = seen
+                section.seen, section.folded = seen, seen or section.long
                 section.changed()
 
     def use(self, files: range) -> None:
@@ -110,10 +110,10 @@ class Document:
             yield (place := following)
 
     def starts_change(self, place: Place) -> bool:
-        """The first row of an edit, or the header of an unseen file that has none."""
+        """The first row of an edit, or the header of an unseen file that shows none."""
         section, row = self.sections[place.file], self[place]
         if isinstance(row, Header):
-            return not section.folded and not section.hunks
+            return not section.seen if section.folded else not section.hunks
         if not isinstance(row, Code) or not row.edit:
             return False
         earlier = (section.rows[index] for index in range(place.row - 1, -1, -1))

@@ -182,6 +182,8 @@ class Painter:
             facts.insert(0, (" whole file", "muted"))
         if section.folded and section.file.unreviewed:
             facts.insert(0, (" not reviewed", "pending"))
+        if section.folded and section.long and not section.seen:
+            facts.insert(0, (" long, folded", "pending"))
         if tone := section.tone():
             facts.insert(0, (f" {TONE_MARKS[tone]}{len(section.notes)}", tone))
         if section.seen:

@@ -16,6 +16,7 @@ from rereview_core.diffs.rows import END, Code, Gap, lay_out, may_go_on
 from rereview_core.diffs.words import Span
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_LONG = 30_000  # Lines of diff that take too long to parse in passing.
 WHOLE: Span = (1, END)
 
 
@@ -42,7 +43,7 @@ class Section:
         self.notes: list[Note] = []
         self.opened: list[Span] = []  # Needs `new.lines`.
         self.seen = False
-        self.folded = False
+        self.folded = self.long
         self.revision = 0  # Rises whenever rows already drawn go out of date.
         self._rows: list[Row] | None = None
 
@@ -82,6 +83,10 @@ class Section:
     @cached_property
     def _length(self) -> int:
         return self.diff.length(self.file)
+
+    @property
+    def long(self) -> bool:
+        return self.file.old_size + self.file.new_size > _LONG // 2 and self._length > _LONG
 
     @property
     def weight(self) -> int:
