@@ -153,5 +153,5 @@ def test_seeded_edits_of_a_real_file():
     cases = [make_case("Python", lines, random.Random(seed)) for seed in range(8)]
     ours, greedy = (score(cases, method)["All"] for method in (by_tracker, by_greedy_match))
     assert ours["right"] >= 0.87 * ours.total()
-    assert ours["wrong"] <= 0.07 * ours.total()
     assert ours["right"] > greedy["right"]
+    assert ours["wrong"] < 0.6 * greedy["wrong"]
