@@ -204,12 +204,9 @@ class DiffPane(DiffReader):
                 self.reveal(Anchor(path))
 
         if diff := self.diff:
-            changed = [file.path for file in diff.files]
-            self._later(
-                "paths",
-                diff.contents.paths,
-                lambda paths: self.app.push_screen(FileFinder(changed, paths), chosen),
-            )
+            finder = FileFinder([file.path for file in diff.files])
+            self.app.push_screen(finder, chosen)
+            self._later("paths", diff.contents.paths, finder.add_unchanged)
 
     def action_toggle_split(self) -> None:
         with self.view.keeping_place():

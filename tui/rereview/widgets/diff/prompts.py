@@ -67,10 +67,11 @@ class FileFinder(ModalScreen[str | None]):
         Binding("up", "move(-1)", "Previous", show=False),
     ]
 
-    def __init__(self, changed: Sequence[str], everything: Sequence[str]) -> None:
+    def __init__(self, changed: Sequence[str]) -> None:
         super().__init__()
         self._changed = frozenset(changed)
-        self._paths = list(dict.fromkeys([*changed, *everything]))
+        self._paths = list(changed)
+        self._query = ""
         self._found: list[str] = []
         self._options = OptionList(compact=True)
         self._options.can_focus = False
@@ -80,12 +81,17 @@ class FileFinder(ModalScreen[str | None]):
     def compose(self) -> ComposeResult:
         yield self._box
 
+    def add_unchanged(self, paths: Sequence[str]) -> None:
+        self._paths += [path for path in paths if path not in self._changed]
+        self.call_later(self._list)
+
     def on_mount(self) -> None:
-        self._list("")
+        self._list()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self._list(event.value)
+        self._query = event.value
+        self._list()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
@@ -99,8 +105,8 @@ class FileFinder(ModalScreen[str | None]):
         if self._found:
             self._options.highlighted = ((self._options.highlighted or 0) + step) % len(self._found)
 
-    def _list(self, query: str) -> None:
-        found = ranked_paths(self._paths, query, self._changed)
+    def _list(self) -> None:
+        found = ranked_paths(self._paths, self._query, self._changed)
         self._found = found[:_LISTED]
         self._options.set_options(
             Content.assemble(
