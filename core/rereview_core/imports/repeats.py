@@ -22,8 +22,9 @@ _FILLERS = frozenset(_FILLER.split())
 _NEAR = 3
 # The share of words in common for a likely repeat: on the same lines, in the same file, anywhere.
 _ENOUGH_THERE, _ENOUGH_IN_FILE, _ENOUGH_ANYWHERE = 0.15, 0.5, 0.7
-# Past this many findings in one file, only those nearby or with the same title are compared.
-_CROWD = 200
+# Past this many findings in one file, only those within a stretch of lines are compared.
+_CROWD, _STRETCH = 200, 10
+_BY_PEOPLE = None
 
 
 class Known(NamedTuple):
@@ -83,6 +84,18 @@ def match_repeats(candidates: Sequence[Candidate], known: Sequence[Known]) -> li
     return [match or others.likely(c) for match, c in zip(matches, candidates, strict=True)]
 
 
+def still_reported(results: Sequence[Candidate], known: Sequence[Known]) -> set[str]:
+    """The labels of every finding that one of the results could be, however far it has moved."""
+    matches = match_repeats(results, known)
+    unclaimed = {
+        _plain(result.title)
+        for result, match in zip(results, matches, strict=True)
+        if not (match and match.certain)
+    }
+    alike = {k.label for k in known if not unclaimed.isdisjoint(map(_plain, k.titles))}
+    return alike | {match.label for match in matches if match}
+
+
 def _line(anchor: Anchor | None) -> Hashable:
     return (anchor.path, anchor.first) if anchor and anchor.first else None
 
@@ -105,22 +118,34 @@ _CERTAIN: tuple[tuple[Callable[[Candidate], Hashable], Callable[[Known], Hashabl
 )
 
 
+class _Entry(NamedTuple):
+    finding: Known
+    title: frozenset[str]
+    whole: frozenset[str]
+
+
 class _Others:
+    """The findings that nothing repeats for certain, indexed so that few need comparing."""
+
     def __init__(self, known: Iterable[Known]) -> None:
-        self._by_file: dict[str, list[tuple[Known, frozenset[str], frozenset[str]]]] = defaultdict(
-            list
-        )
+        self._index: dict[Hashable, list[_Entry]] = defaultdict(list)
         for finding in known:
             title = _stems(" ".join(finding.titles))
-            entry = (finding, title, title | _stems(finding.body))
-            self._by_file[_file(finding.now or finding.then)].append(entry)
-        self._by_people = [e for file in self._by_file.values() for e in file if not e[0].rule]
+            entry = _Entry(finding, title, title | _stems(finding.body))
+            place = finding.now or finding.then
+            keys = [_file(place), (_file(place), (place.first if place else 0) // _STRETCH)]
+            for key in keys if finding.rule else (*keys, _BY_PEOPLE):
+                self._index[key].append(entry)
 
     def likely(self, candidate: Candidate) -> Match | None:
-        pool = self._by_file.get(_file(candidate.anchor), [])
-        pool = pool if candidate.rule else [*pool, *self._by_people[-_CROWD:]]
-        if len(pool) > _CROWD * 2:
-            pool = [entry for entry in pool if _is_near(candidate.anchor, entry[0].now)]
+        path = _file(candidate.anchor)
+        pool = self._index.get(path, [])
+        if len(pool) > _CROWD:
+            here = (candidate.anchor.first if candidate.anchor else 0) // _STRETCH
+            nearby = (self._index.get((path, here + step), []) for step in (-1, 0, 1))
+            pool = [entry for entries in nearby for entry in entries[-_CROWD:]]
+        if not candidate.rule:
+            pool = [*pool, *self._index.get(_BY_PEOPLE, [])[-_CROWD:]]
         title = _stems(candidate.title)
         whole = title | _stems(candidate.body)
         best, label = 0.0, ""

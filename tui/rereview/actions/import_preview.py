@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
 from pathlib import Path
 
 from rereview.actions.import_places import VersionFiles
@@ -14,7 +16,7 @@ from rereview_core.errors import BadInput
 from rereview_core.imports import absence, edits
 from rereview_core.imports.formats import read_findings
 from rereview_core.imports.model import Candidate
-from rereview_core.imports.repeats import Match, known_finding, match_repeats
+from rereview_core.imports.repeats import Match, known_finding, match_repeats, still_reported
 from rereview_core.model import Finding, Version
 from rereview_core.review import Review
 from rereview_core.text import counted, listed
@@ -25,8 +27,10 @@ MAX_SOURCE_BYTES = 32 << 20
 class Item:
     """One candidate, and what is to become of it."""
 
-    def __init__(self, candidate: Candidate, match: Match | None) -> None:
+    def __init__(self, candidate: Candidate, match: Match | None, lines: tuple[int, ...]) -> None:
         self.candidate = candidate
+        # The lines of the source that it is made of.
+        self.lines = lines
         # The label of the finding that it attaches to, and of one that is only offered.
         self.repeats = match.label if match and match.certain else None
         self.resembles = match.label if match else None
@@ -45,14 +49,14 @@ class Preview:
     ) -> None:
         self.review, self.version = review, version
         self.source, self.text = source
+        self.lines = self.text.split("\n")
         self.format, self.reading = read_findings(self.text, self.source, format_name)
         self.files = VersionFiles(workspace, version, folder)
         self._workspace = workspace
         findings = review.findings.values()
-        self._placed = place_findings(workspace, findings, version) if version else {}
+        placed = place_findings(workspace, findings, version) if version else {}
         self._known = [
-            known_finding(f, self._placed[f.id].location if f.id in self._placed else None)
-            for f in findings
+            known_finding(f, placed[f.id].location if f.id in placed else None) for f in findings
         ]
         # A tool that counts columns may say the same of one line twice.
         distinct: dict[Candidate, Candidate] = {}
@@ -117,21 +121,38 @@ class Preview:
         """At line `index` of its body, counted from 0."""
         self._replace([item], edits.split_at(item.candidate, index))
 
-    def split_at_source_line(self, line: int, spare: Sequence[Item] = ()) -> None:
-        """Only Markdown keeps its lines in a body. The items in `spare` must stay whole."""
-        for item in self.items if self.format == "markdown" else ():
-            index = line - item.candidate.source_line + item.candidate.lead_in
-            if item not in spare and 0 < index <= item.candidate.body.count("\n"):
-                self.split(item, index)
-                return
-        raise BadInput(
-            "bad-split",
-            f"Line {line} is not inside a finding in Markdown that is otherwise left as it is. "
-            "Name a line after its first.",
-        )
+    def start_at(self, line: int, spare: Sequence[Item] = ()) -> None:
+        """Begin a finding at a line of the source, be it within one or in text that was left out.
+
+        The items in `spare` must stay whole.
+        """
+        taken = {number: item for item in self._all for number in item.lines}
+        item = taken.get(line)
+        if item is None and self.format == "markdown":
+            candidate = edits.passage_at(self.lines, line, taken)
+            at = sum(other.candidate.source_line < line for other in self._all)
+            self._all[at:at] = self._matched([candidate])
+        elif (
+            item and item not in spare and item.lines == edits.lines_of(item.candidate, self.lines)
+        ):
+            self.split(item, item.lines.index(line))
+        else:
+            raise BadInput(
+                "bad-split",
+                f"No finding can start at line {line}. Choose a line of a review in Markdown, in "
+                "a finding that is not merged or dropped, or between findings.",
+            )
 
     def merge(self, items: Sequence[Item]) -> None:
-        self._replace(items, [edits.merge([item.candidate for item in items])])
+        [merged] = self._replace(items, [edits.merge([item.candidate for item in items])])
+        merged.lines = tuple(number for item in items for number in item.lines)
+
+    def checkpoint(self) -> list[Item]:
+        """The corrections so far, for `restore`."""
+        return [copy(item) for item in self._all]
+
+    def restore(self, checkpoint: list[Item]) -> None:
+        self._all = checkpoint
 
     def attach(self, item: Item, label: str | None) -> None:
         """Make it a repeat of that finding; with None, a finding of its own."""
@@ -139,18 +160,23 @@ class Preview:
 
     def doubt_that_fixed(self, findings: Sequence[Finding]) -> dict[str, str | None]:
         """For each label, why this scan does not show the finding fixed; None if it does."""
-        results = [*self.reading.candidates, *self.reading.suppressed]
-        reported = {item.resembles for item in self._matched(results) if item.resembles}
         changed = self._with_changed_file(findings)
         return {
-            f.label: absence.doubt_of(f, self.reading, reported, f in changed) for f in findings
+            f.label: absence.doubt_of(f, self.reading, self._reported, f in changed)
+            for f in findings
         }
 
+    @cached_property
     def absent(self) -> list[Finding]:
         """The open findings that this scan would be evidence of a fix for."""
         own = [f for f in self.review.open_findings if absence.is_same_scanner(f, self.reading)]
-        doubts = self.doubt_that_fixed(own) if own else {}
+        doubts = self.doubt_that_fixed(own)
         return [finding for finding in own if doubts[finding.label] is None]
+
+    @cached_property
+    def _reported(self) -> set[str]:
+        results = (*self.reading.candidates, *self.reading.suppressed)
+        return still_reported([self.files.resolved(result) for result in results], self._known)
 
     def _with_changed_file(self, findings: Sequence[Finding]) -> set[Finding]:
         version = self.version
@@ -168,12 +194,14 @@ class Preview:
 
     def _matched(self, candidates: Sequence[Candidate]) -> list[Item]:
         resolved = [self.files.resolved(candidate) for candidate in candidates]
-        return list(map(Item, resolved, match_repeats(resolved, self._known)))
+        lines = (edits.lines_of(candidate, self.lines) for candidate in resolved)
+        return list(map(Item, resolved, match_repeats(resolved, self._known), lines))
 
-    def _replace(self, old: Sequence[Item], new: Sequence[Candidate]) -> None:
+    def _replace(self, old: Sequence[Item], new: Sequence[Candidate]) -> list[Item]:
         at = min(map(self._all.index, old))
         self._all = [item for item in self._all if item not in old]
-        self._all[at:at] = self._matched(new)
+        self._all[at:at] = made = self._matched(new)
+        return made
 
 
 def preview_import(

@@ -132,7 +132,7 @@ def _correct(preview: Preview, args: Namespace) -> None:
             raise BadInput("usage", "--repeat takes a number and a finding, as in 2=F1.")
         preview.attach(item, None if label.lower() == "new" else label)
     for line in args.split:
-        preview.split_at_source_line(_number(line), spare=named)
+        preview.start_at(_number(line), spare=named)
     for group in groups:
         preview.merge(group)
 
@@ -159,7 +159,7 @@ def _closing(preview: Preview, args: Namespace) -> Closing | None:
         return None
     labels = args.fixed.replace(",", " ").split()
     if args.fixed.strip().lower() == _ABSENT:
-        labels = [finding.label for finding in preview.absent()]
+        labels = [finding.label for finding in preview.absent]
         if not labels:
             return None
     return Closing(labels, args.assessor, args.self_review)

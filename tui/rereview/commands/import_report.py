@@ -104,4 +104,4 @@ def _repeat_notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
 
 def _absent(preview: Preview, imported: Imported | None) -> list[str]:
     fixed = {finding.id for finding in imported.fixed} if imported else set()
-    return [finding.label for finding in preview.absent() if finding.id not in fixed]
+    return [finding.label for finding in preview.absent if finding.id not in fixed]
