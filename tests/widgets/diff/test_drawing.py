@@ -65,6 +65,13 @@ async def test_outside_text_is_only_text(repo):
         assert not set(app.text) & set("\x1b\u202e\r")
 
 
+async def test_a_moved_block_says_where_it_went(repo):
+    block, rest = "alpha beta\ngamma delta\nepsilon\n", "1\n2\n3\n4\n"
+    async with hosted(*changed(repo, {"a": block + rest}, {"a": rest + block})) as app:
+        assert "- alpha beta  ⇅ moved to line 5" in app.text
+        assert "+ alpha beta  ⇅ moved from line 1" in app.text
+
+
 async def test_a_change_of_line_ending_shows(repo):
     change = changed(repo, {"dos": "a\r\n", "mixed": "b\n"}, {"dos": "c\r\n", "mixed": "b\r\n"})
     async with hosted(*change) as app:

@@ -121,6 +121,7 @@ class Painter:
         noted: bool = True,
     ) -> list[Segment]:
         style, ink, sign = self.palette.style, self.palette.ink, line.sign
+        ground = "moved" if line in section.moved else sign
         cells, room = self._line_cells(section, row, line), self.room(section)
         shown, mark = [str(number or "") for number in numbers], sign
         tone = section.tone(line.new) if noted and line.new and section.notes else None
@@ -133,7 +134,10 @@ class Painter:
             Segment(TONE_MARKS[tone] if tone else " ", style(tone or "text", sign, lit)),
             Segment(digits, style("text" if lit else "faint", sign, lit)),
             Segment(f" {mark} ", style(sign.strip() or "text", sign, lit, True)),
-            *(Segment(text, ink(kind, sign, lit)) for text, kind in self._runs(cells, part, room)),
+            *(
+                Segment(text, ink(kind, ground, lit))
+                for text, kind in self._runs(cells, part, room)
+            ),
         ]
 
     def _runs(self, cells: Cells, part: int, room: int) -> list[tuple[str, int]]:
@@ -162,17 +166,18 @@ class Painter:
         text = line.text.removesuffix("\r") if section.crlf else line.text
         known = section.new.inks.get(line.new) if line.new else section.old.inks.get(line.old)
         inks = bytearray((known or b"")[: len(text)].ljust(len(text), b"\0"))
-        for start, end in row.edit.marks(line) if row.edit else ():
+        moved = section.moved.get(line)
+        for start, end in row.edit.marks(line) if row.edit and not moved else ():
             flag(inks, start, end, CHANGED)
         for match in self.pattern.finditer(text) if self.pattern else ():
             flag(inks, *match.span(), FOUND)
-        if row.edit and (kept := len(text.rstrip(" \t"))) < len(text):
+        if row.edit and not moved and (kept := len(text.rstrip(" \t"))) < len(text):
             text = text[:kept] + text[kept:].replace(" ", "·")
             flag(inks, kept, len(text), CHANGED)
-        if not line.newline and not section.is_link(line):
-            text += _NO_NEWLINE
-            inks += bytes([Ink.FAINT]) * len(_NO_NEWLINE)
-        return Cells(text, inks)
+        remark = "" if line.newline or section.is_link(line) else _NO_NEWLINE
+        if moved and moved.first:
+            remark += f"  ⇅ moved {'from' if line.new else 'to'} line {moved.other}"
+        return Cells(text + remark, inks + bytes([Ink.FAINT]) * len(remark))
 
     def _header(self, section: Section, lit: int) -> list[Segment]:
         letter, colour = KIND_LETTERS[section.file.kind]

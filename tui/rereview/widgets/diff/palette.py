@@ -67,8 +67,8 @@ class Palette:
         return self._inks[key]
 
     def _mix(self, variables: dict[str, str], ground: Color) -> None:
-        names = ("foreground", "primary", "accent", "success", "error", "warning")
-        text, primary, accent, good, bad, warning = (Color.parse(variables[n]) for n in names)
+        names = ("foreground", "primary", "success", "error", "warning")
+        text, primary, good, bad, warning = (Color.parse(variables[n]) for n in names)
         self.tinted = True
         text = ground + text
         dark = ground.brightness < 0.5
@@ -86,17 +86,20 @@ class Palette:
             "primary": legible(primary),
             "keyword": legible(primary, 0.19),
             "type": legible(primary, -0.07).blend(ground, 0.1 * dark),
-            "string": legible(good.blend(accent, 0.3)),
+            "string": legible(good, -0.14).blend(text, 0.15),
             "pending": legible(warning),
             **dict.fromkeys(("+", "closed"), legible(good)),
             **dict.fromkeys(("-", "open"), legible(bad)),
         }
+        if not dark:  # A light theme's own green is too deep to make a clean tint.
+            good = Color.from_hsl(good.hsl.h, 0.65, 0.45)
         self._grounds = {
             " ": ground,
             "+": ground.blend(good, 0.12 if dark else 0.15),
             "-": ground.blend(bad, 0.16 if dark else 0.12),
             "+word": ground.blend(good, 0.32 if dark else 0.38),
             "-word": ground.blend(bad, 0.42 if dark else 0.30),
+            "moved": ground.blend(self._texts["keyword"], 0.10),
             "found": ground.blend(warning, 0.45),
             "absent": ground.blend(text, 0.025),
             "gap": ground.blend(primary, 0.07),

@@ -12,6 +12,7 @@ from rereview.widgets.diff.syntax import Source
 from rereview_core.diffs.changes import SUBMODULE, SYMLINK, FileChange
 from rereview_core.diffs.hunks import Hunk, Line
 from rereview_core.diffs.model import Diff, Tally
+from rereview_core.diffs.moved import Moved, moved_lines
 from rereview_core.diffs.rows import END, Code, Gap, lay_out, may_go_on
 from rereview_core.diffs.words import Span
 
@@ -56,6 +57,10 @@ class Section:
     @cached_property
     def hunks(self) -> list[Hunk]:
         return self.diff.hunks(self.file)
+
+    @cached_property
+    def moved(self) -> dict[Line, Moved]:
+        return moved_lines(self.hunks)
 
     @cached_property
     def tally(self) -> Tally:
@@ -119,7 +124,8 @@ class Section:
         """Free what can be built again."""
         if not self.opened:
             self._rows = None
-            self.__dict__.pop("hunks", None)
+            for built in ("hunks", "moved"):
+                self.__dict__.pop(built, None)
             self.old, self.new = self.old.emptied(), self.new.emptied()
 
     def hides(self, first: int, last: int) -> bool:
