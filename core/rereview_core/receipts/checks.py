@@ -73,9 +73,7 @@ def _signature(receipt: Receipt) -> Check:
 def _signer(receipt: Receipt, pins: Pins) -> Check:
     shown = fingerprint(receipt.signer)
     if not pins.signers:
-        return unproved(
-            "signer", f"not known: {shown[:19]}… is not pinned; use --signer or `rereview trust`"
-        )
+        return unproved("signer", f"not known: {shown[:19]}… is not pinned (see `rereview trust`)")
     for signer in pins.signers:
         if signer.key == receipt.signer:
             return proved("signer", f"{signer.name or shown} is pinned in {pins.source}")

@@ -13,6 +13,7 @@ REVIEW_RECEIPTS = ".sdd/reviews/receipts"
 AUTOFIX_RECEIPTS = ".sdd/reviews/autofix"
 PRIVATE_KEY = ".sdd/identity/review-identity-key.pem"
 PUBLIC_KEY = ".sdd/identity/review-identity-public.pem"
+RECORDS = "rounds"
 ROWS, HEAD, LOCK = "spine.jsonl", "spine.head", ".spine.lock"
 
 
@@ -36,4 +37,4 @@ def autofix_path(finding_hash: str) -> str:
 
 
 def record_path(pass_index: int) -> str:
-    return f"rounds/pass-{pass_index}.json"
+    return f"{RECORDS}/pass-{pass_index}.json"

@@ -159,9 +159,7 @@ class SpineAudit:
             return failed(name, "head-differs", f"a later receipt follows {self._expected}")
         if self._expected:
             return proved(name, f"nothing up to {short_hash(self._expected)} was removed")
-        return unproved(
-            name, "an older copy of the spine would verify too; rule that out with --expect-head"
-        )
+        return unproved(name, "an older copy would verify too, unless you give --expect-head")
 
     def notes(self) -> list[str]:
         behind = self.head is not None and self.head.rows < self.count

@@ -15,6 +15,7 @@ from rereview_core.receipts.spine_audit import SpineAudit
 from rereview_core.receipts.tags import TagKey
 
 MAX_RECEIPT_BYTES = 16 * MIB
+MAX_RECORD_BYTES = 256 * MIB
 
 _AUDIT_KEY_VARIABLE = "BERNSTEIN_AUDIT_KEY_PATH"
 _READ_ATTEMPTS = 20
@@ -79,7 +80,8 @@ def _evidence(
 
 def read_stored(path: Path) -> bytes | None:
     """None unless it is a regular file: a pipe in a bundle must not hang its reader."""
-    return read_bytes(path, MAX_RECEIPT_BYTES) if path.is_file() else None
+    limit = MAX_RECORD_BYTES if path.parent.name == layout.RECORDS else MAX_RECEIPT_BYTES
+    return read_bytes(path, limit) if path.is_file() else None
 
 
 def spine_lines(path: Path) -> Iterator[bytes]:

@@ -29,7 +29,8 @@ def _earlier_export(folder: Path, files: Mapping[str, bytes]) -> set[str]:
     found = set()
     for path in folder.rglob("*") if folder.is_dir() else ():
         name = path.relative_to(folder).as_posix()
-        known = name in files or name in _SOMETIMES or name.startswith((stem, "rounds/pass-"))
+        of_a_pass = name.startswith((stem, f"{layout.RECORDS}/pass-"))
+        known = of_a_pass or name in files or name in _SOMETIMES
         if path.is_symlink() or not (known or path.is_dir()):
             raise _taken(folder)
         found |= set() if path.is_dir() else {name}
