@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,16 +20,31 @@ from rereview_core.summary import Summary, read_summary
 
 STORE_FORMAT = 1
 _PATIENCE_SECONDS = 60
-_SCHEMA = (
-    "CREATE TABLE events (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, review TEXT NOT NULL,"
-    " body BLOB NOT NULL, signature BLOB NOT NULL)",
-    "CREATE INDEX events_by_review ON events (review)",
-    "CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    # Whoever could write here directly is trusted here, even if their key is lost since.
-    "CREATE TABLE local_signers (key TEXT PRIMARY KEY)",
+_SUMMARIES = (
     "CREATE TABLE reviews (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE,"
     " events INTEGER NOT NULL, branch BLOB, summary BLOB NOT NULL)",
     "CREATE INDEX reviews_by_branch ON reviews (branch)",
+    # The signers of events that came by sync, and whether the summaries took them as trusted.
+    "CREATE TABLE signers (key TEXT PRIMARY KEY, judge BLOB, trusted INTEGER NOT NULL)",
+)
+_SCHEMA = (
+    # AUTOINCREMENT remembers how many events were ever stored, so that a lost last one shows.
+    "CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,"
+    " review TEXT NOT NULL, body BLOB NOT NULL, signature BLOB NOT NULL)",
+    "CREATE INDEX events_by_review ON events (review)",
+    "CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "CREATE TABLE removed_blobs (hash TEXT PRIMARY KEY)",
+    # Whoever could write here directly is trusted here, even if their key is lost since.
+    "CREATE TABLE local_signers (key TEXT PRIMARY KEY)",
+    *_SUMMARIES,
+    # The rest is what sync remembers; sync_state.py says what each table means.
+    "CREATE TABLE remotes (key TEXT PRIMARY KEY, state BLOB NOT NULL)",
+    "CREATE TABLE held (remote TEXT, item TEXT, PRIMARY KEY (remote, item)) WITHOUT ROWID",
+    "CREATE TABLE owed (remote TEXT, item TEXT, is_commit INTEGER NOT NULL, kind TEXT NOT NULL,"
+    " rides_with TEXT NOT NULL, own INTEGER NOT NULL, PRIMARY KEY (remote, item)) WITHOUT ROWID",
+    "CREATE TABLE incoming (item TEXT PRIMARY KEY, arrived INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE refused (remote TEXT, item TEXT, object TEXT NOT NULL, refusal BLOB NOT NULL,"
+    " PRIMARY KEY (remote, item, object))",
     f"PRAGMA user_version = {STORE_FORMAT}",
 )
 
@@ -69,6 +85,10 @@ class Store:
             connection = self._connection(create=False)
             return connection.execute(statement, values).fetchall() if connection else []
 
+    def query_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self._local.connection.executemany(statement, rows)
+
     def close(self) -> None:
         """Close this thread's connection."""
         if connection := getattr(self._local, "connection", None):
@@ -82,9 +102,27 @@ class Store:
 
     def events(self, review_id: str) -> list[Event]:
         """A review's events, each checked against its hash."""
+        return self._events("review = ?", review_id)
+
+    def events_since(self, position: int) -> list[Event]:
+        """Those stored after `position`, of any review, in the order of storing."""
+        return self._events("seq > ? ORDER BY seq", position)
+
+    def openings(self) -> list[Event]:
+        """The first event of every review."""
+        return self._events("id IN (SELECT DISTINCT review FROM events)")
+
+    def reviews_mentioning(self, text: str) -> list[str]:
+        asked = "SELECT DISTINCT review FROM events WHERE instr(body, ?)"
+        return [review_id for (review_id,) in self.query(asked, (text.encode(),))]
+
+    def has_event(self, event_id: str) -> bool:
+        return bool(self.query("SELECT 1 FROM events WHERE id = ?", (event_id,)))
+
+    def _events(self, condition: str, *values: object) -> list[Event]:
         events = []
-        asked = "SELECT id, CAST(body AS BLOB), signature FROM events WHERE review = ?"
-        for event_id, body, signature in self.query(asked, (review_id,)):
+        asked = "SELECT id, CAST(body AS BLOB), CAST(signature AS BLOB) FROM events WHERE "
+        for event_id, body, signature in self.query(asked + condition, values):
             if sha256_hex(body) != event_id:
                 raise altered(event_id, "does not match its hash")
             events.append(read_event(body, signature))
@@ -115,6 +153,26 @@ class Store:
             raise altered(name, "is a blob that does not match its hash")
         return bytes(rows[0][0]) if rows else None
 
+    def remove_blob(self, name: str) -> None:
+        """Erase it from the database's files, and remember not to take it from a remote again."""
+        self.query("PRAGMA secure_delete = ON")
+        with self.transaction():
+            self.query("DELETE FROM blobs WHERE hash = ?", (name,))
+            self.query("INSERT OR IGNORE INTO removed_blobs VALUES (?)", (name,))
+        self.query("VACUUM")
+        self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def removed_blobs(self) -> set[str]:
+        return {name for (name,) in self.query("SELECT hash FROM removed_blobs")}
+
+    def listings(self) -> dict[str, Listing]:
+        """By review id."""
+        return {row[0]: Listing(*row) for row in self.query("SELECT id, name, events FROM reviews")}
+
+    def name_of(self, review_id: str) -> str | None:
+        rows = self.query("SELECT name FROM reviews WHERE id = ?", (review_id,))
+        return str(rows[0][0]) if rows else None
+
     def find(self, name: str) -> Listing | None:
         rows = self.query("SELECT id, name, events FROM reviews WHERE name = ?", (name,))
         return Listing(*rows[0]) if rows else None
@@ -131,19 +189,27 @@ class Store:
         try:
             return [*map(read_summary, json.loads(b"[%s]" % b",".join(row for (row,) in rows)))]
         except (ValueError, TypeError, KeyError):
-            raise Unavailable(
-                "store-damaged",
-                "The table of summaries is damaged. Run `rereview doctor --repair`.",
-            ) from None
+            raise _summaries_damaged() from None
 
     def put_summary(self, review_id: str, events: int, summary: Summary) -> None:
         # As JSON, because SQLite takes no text that is not UTF-8, and a branch's name may be such.
         branch, data = canonical_json(summary.branch), canonical_json(summary._asdict())
-        self.query("DELETE FROM reviews WHERE id = ?", (review_id,))
+        self.drop_summary(review_id)
         self.query(
             "INSERT INTO reviews VALUES (?, ?, ?, ?, ?)",
             (review_id, summary.name, events, branch, data),
         )
+
+    def drop_summary(self, review_id: str) -> None:
+        self.query("DELETE FROM reviews WHERE id = ?", (review_id,))
+
+    def clear_summaries(self) -> None:
+        """Lay the derived tables out anew, whatever state they are in."""
+        with self.transaction():
+            for statement in ("DROP TABLE IF EXISTS reviews", "DROP TABLE IF EXISTS signers"):
+                self.query(statement)
+            for statement in _SUMMARIES:
+                self.query(statement)
 
     def _connection(self, *, create: bool) -> sqlite3.Connection | None:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
@@ -199,6 +265,12 @@ def _lay_out(connection: sqlite3.Connection) -> None:
     connection.execute("COMMIT")
 
 
+def _summaries_damaged() -> Unavailable:
+    return Unavailable(
+        "store-damaged", "The table of summaries is damaged. Run `rereview doctor --repair`."
+    )
+
+
 def _store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
@@ -218,6 +290,8 @@ def _store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
             "store-busy",
             f"Another program has held {path} for {_PATIENCE_SECONDS} s. End it and try again.",
         )
+    if re.search(r"no such table: (reviews|signers)", str(error)):
+        return _summaries_damaged()
     return Unavailable(
         "store-damaged",
         f"{path} is damaged ({error}). Run `rereview doctor`; restore it from a backup, or move it "

@@ -1,0 +1,48 @@
+"""Files that a killed process leaves behind."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from rereview.workspace.repository import Repository
+
+# Git holds a ref's lock for milliseconds. Our own drafts last longer on a large tree.
+_LOCK_SECONDS = 4
+_DRAFT_SECONDS = 600
+
+
+def stale_ref_locks(repository: Repository) -> list[Path]:
+    return _older(_LOCK_SECONDS, (repository.common_dir / "refs/rereview").rglob("*.lock"))
+
+
+def stale_drafts(repository: Repository, folders: Iterable[Path]) -> list[Path]:
+    """Private index files, and the halves of atomic writes in and below `folders`."""
+    halves = f".*.{'[0-9a-f]' * 12}.tmp"
+    found = [path for folder in folders for path in folder.rglob(halves)]
+    for git_dir in (repository.common_dir, *repository.common_dir.glob("worktrees/*")):
+        found += [*git_dir.glob("rereview-index-*"), *git_dir.glob(".rereview-index-*.tmp")]
+    return _older(_DRAFT_SECONDS, dict.fromkeys(found))
+
+
+def remove_all(paths: Iterable[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)
+
+
+def _older(seconds: float, paths: Iterable[Path]) -> list[Path]:
+    old = []
+    for path in paths:
+        with suppress(FileNotFoundError):  # Its owner was alive, and has finished.
+            if _age(path) > seconds:
+                old.append(path)
+    return sorted(old)
+
+
+def _age(path: Path) -> float:
+    # A private index is given the real one's time, however old. Only its ctime is its own.
+    status = path.lstat()
+    made = status.st_ctime if path.name.startswith("rereview-index-") else status.st_mtime
+    return time.time() - made

@@ -1,0 +1,147 @@
+"""What the store remembers of remotes. An item is an event, a blob or a commit.
+
+held      the items that a remote's log has
+owed      the blobs and commits that events name, and that a remote's log has not
+incoming  the blobs and commits that other clones named, and whether they came too
+refused   what a remote's log has that counts for nothing
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from rereview.workspace.store import Store
+from rereview_core.canonical import canonical_json
+
+if TYPE_CHECKING:
+    from rereview_core.sync.cargo import Item
+    from rereview_core.sync.parcels import Refusal
+
+
+class Progress(NamedTuple):
+    label: str = ""
+    # The commit of the remote's log that everything here is true of.
+    tip: str = ""
+    # Every event up to this position in the store is held, and what it names is held or owed.
+    position: int = 0
+    # The user's answer for each private kind that was asked about.
+    consent: Mapping[str, bool] = {}
+
+
+class RemoteState:
+    def __init__(self, store: Store, key: str) -> None:
+        self._store, self._key = store, key
+
+    def progress(self) -> Progress:
+        rows = self._store.query("SELECT state FROM remotes WHERE key = ?", (self._key,))
+        return Progress(**json.loads(rows[0][0])) if rows else Progress()
+
+    def update(self, **changes: object) -> None:
+        before = self.progress()._asdict()
+        if (after := before | changes) != before:
+            row = (self._key, canonical_json(after))
+            self._store.query_each("INSERT OR REPLACE INTO remotes VALUES (?, ?)", [row])
+
+    def start_over(self) -> set[str]:
+        """Forget what the remote has, and return what that was."""
+        rows = self._store.query("SELECT item FROM held WHERE remote = ?", (self._key,))
+        for table in ("held", "owed", "refused"):
+            self._store.query(f"DELETE FROM {table} WHERE remote = ?", (self._key,))
+        self.update(tip="", position=0)
+        return {item for (item,) in rows}
+
+    def holds(self, item: str) -> bool:
+        asked = "SELECT 1 FROM held WHERE remote = ? AND item = ?"
+        return bool(self._store.query(asked, (self._key, item)))
+
+    def hold(self, items: Iterable[str]) -> None:
+        rows = [(self._key, item) for item in items]
+        self._store.query_each("INSERT OR IGNORE INTO held VALUES (?, ?)", rows)
+        self._store.query_each("DELETE FROM owed WHERE remote = ? AND item = ?", rows)
+
+    def owe(self, items: Iterable[tuple[Item, bool]]) -> None:
+        """Each comes with whether the event that names it is this clone's own.
+
+        The first own event to name an item says what kind it is. Another clone cannot get it
+        sent by calling it something harmless.
+        """
+        self._store.query_each(
+            "INSERT INTO owed VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (remote, item) DO UPDATE"
+            " SET kind = excluded.kind, rides_with = excluded.rides_with, own = 1"
+            " WHERE excluded.own AND NOT own",
+            [(self._key, *item, own) for item, own in items if not self.holds(item.name)],
+        )
+
+    def owed(self, blob_limit: int) -> list[Item]:
+        """What is ours to give: named by our own events, or received from another remote."""
+        from rereview_core.sync.cargo import Item
+
+        rows = self._store.query(
+            "SELECT item, is_commit, kind, rides_with FROM owed WHERE remote = ?"
+            " AND (own OR (SELECT arrived FROM incoming WHERE incoming.item = owed.item))"
+            " AND (is_commit OR (SELECT length(data) FROM blobs WHERE hash = item) <= ?)",
+            (self._key, blob_limit),
+        )
+        return [Item(*row) for row in rows]
+
+    def refused(self) -> list[tuple[str, Refusal]]:
+        """Each comes with the git object that was refused."""
+        asked = "SELECT object, refusal FROM refused WHERE remote = ? ORDER BY rowid"
+        return [(at, _refusal(row)) for at, row in self._store.query(asked, (self._key,))]
+
+    def set_refused(self, refusals: Iterable[tuple[str, Refusal]]) -> None:
+        self._store.query("DELETE FROM refused WHERE remote = ?", (self._key,))
+        rows = [(self._key, r.item, source, canonical_json(r)) for source, r in refusals]
+        self._store.query_each("INSERT OR IGNORE INTO refused VALUES (?, ?, ?, ?)", rows)
+
+
+def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
+    """Those whose true event has not come by another way, each with its remote's label."""
+    rows = store.query(
+        "SELECT state, refusal FROM refused JOIN remotes ON key = remote"
+        " WHERE item NOT IN (SELECT id FROM events UNION ALL SELECT hash FROM blobs)"
+        " ORDER BY refused.rowid"
+    )
+    return [(json.loads(state)["label"], _refusal(row)) for state, row in rows]
+
+
+def _refusal(row: bytes) -> Refusal:
+    from rereview_core.sync.parcels import Refusal  # Nearly always there is none.
+
+    return Refusal(*json.loads(row))
+
+
+def note_incoming(store: Store, named: Iterable[str], arrived: Iterable[str]) -> None:
+    store.query_each("INSERT OR IGNORE INTO incoming VALUES (?, 0)", [(item,) for item in named])
+    store.query_each("INSERT OR REPLACE INTO incoming VALUES (?, 1)", [(item,) for item in arrived])
+
+
+class Signer(NamedTuple):
+    """Whoever signed an event that came by sync."""
+
+    key: str
+    # The name under which they closed, amended or judged something; None if they never did.
+    judge: str | None
+    # What the summaries of their reviews took them to be.
+    trusted: bool
+
+
+def known_signers(store: Store) -> list[Signer]:
+    rows = store.query("SELECT key, judge, trusted FROM signers ORDER BY key")
+    return [Signer(key, json.loads(judge) if judge else None, bool(t)) for key, judge, t in rows]
+
+
+def put_signers(store: Store, signers: Iterable[Signer]) -> None:
+    rows = [(s.key, canonical_json(s.judge) if s.judge else None, s.trusted) for s in signers]
+    store.query_each(
+        "INSERT INTO signers VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE"
+        " SET judge = coalesce(judge, excluded.judge), trusted = excluded.trusted",
+        rows,
+    )
+
+
+def never_came(store: Store, item: str) -> bool:
+    """True if another clone's event named the item, and no remote has brought it."""
+    return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND NOT arrived", (item,)))
