@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rereview.actions.ledger import editing, load
 from rereview.actions.placing import place_findings
-from rereview.actions.standing import standing_of
+from rereview.actions.standing import Sight, keep_standing, look_at_checkout
 from rereview.actions.warnings import restore_records, warnings_for_worker
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
@@ -35,15 +37,28 @@ def hand_off(
     workspace: Workspace, name: str, request: Request, expected: str | None = None
 ) -> tuple[Review, Prompt]:
     """`expected` is a preview's text: if the prompt is no longer that, nothing is recorded."""
+
+    def compose(review: Review, _sight: Sight) -> Prompt:
+        prompt = preview_handoff(workspace, review, request)
+        if expected not in (None, prompt.text):
+            raise Refused("overtaken", "The review has just changed. Read the new handoff first.")
+        return prompt
+
+    return record_handoff(workspace, name, request.worker, compose)
+
+
+def record_handoff(
+    workspace: Workspace, name: str, worker: str, compose: Callable[[Review, Sight], Prompt]
+) -> tuple[Review, Prompt]:
+    """`compose` runs before the store is locked, and again only if the review moved meanwhile."""
     seen = load(workspace, name)
-    prompt, stood = preview_handoff(workspace, seen, request), standing_of(workspace, seen)
+    sight = look_at_checkout(workspace, seen, parse_person(worker, "worker"))
+    prompt = compose(seen, sight)
     with editing(workspace, name) as edit:
         review = edit.review
         if review.ancestry.heads != seen.ancestry.heads:
-            prompt = preview_handoff(workspace, review, request)
-        if expected not in (None, prompt.text):
-            raise Refused("overtaken", "The review has just changed. Read the new handoff first.")
+            prompt = compose(review, sight)
         restore_records(workspace, review)
         blob = workspace.store.put_blob(prompt.text.encode())
-        edit.append(handoff_draft(review, prompt, blob, stood))
+        edit.append(handoff_draft(review, prompt, blob, keep_standing(workspace, sight)))
     return review, prompt

@@ -15,6 +15,7 @@ from rereview_core.review import Review
 def handoff(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
+    takes_budget(parser)
     parser.add_argument(
         "--with-brief", action="store_true", help="add the brief even if this worker has had it"
     )
@@ -26,7 +27,10 @@ def handoff(parser: ArgumentParser) -> None:
 
 
 def takes_worker(parser: ArgumentParser) -> None:
-    parser.add_argument("--worker", required=True, metavar="NAME", help="who gets the prompt")
+    parser.add_argument("--worker", required=True, metavar="NAME", help="the worker's name")
+
+
+def takes_budget(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--max-chars", type=int, metavar="N", help="a size budget; what is left out is named"
     )
@@ -42,7 +46,10 @@ def prompt_reply(review: Review, prompt: Prompt) -> Reply:
         "delivered": [finding.label for finding in prompt.findings],
         "left_out": [known[part].label if part in known else part for part in prompt.left_out],
     }
-    return Reply(data, prompt.text, prompt.warnings, (), ATTENTION if prompt.warnings else DONE)
+    unread = review.handoffs[-1].stood.get("unread")
+    notices = [f"The checkout was not recorded, so drift will miss it. {unread}"] if unread else []
+    code = ATTENTION if prompt.warnings else DONE
+    return Reply(data, prompt.text, prompt.warnings, notices, code)
 
 
 def _handoff(args: Namespace) -> Reply:

@@ -1,0 +1,1 @@
+"""How what a worker was handed differs from what is true now."""

@@ -1,0 +1,57 @@
+"""The checkout that a worker stood in, as a handoff records it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from rereview_core.canonical import Json
+from rereview_core.review import Review
+from rereview_core.shapes import fits
+
+# In place of a fingerprint, for a path with no file.
+ABSENT = "absent"
+
+
+class Standing(NamedTuple):
+    """Files appear as fingerprints: the hash under which the store may have their text."""
+
+    # The folder's name, for a linked worktree.
+    worktree: str
+    branch: str | None
+    head: str | None
+    # The tip of each branch that the review's base follows, by its full name.
+    bases: dict[str, str]
+    instructions: dict[str, str]
+    # The fingerprint of the list of uncommitted files, which can be too long for an event.
+    files: str
+    file_count: int
+
+
+def own_branch(review: Review) -> str | None:
+    """The review's branch, unless that is just the trunk that it was opened on."""
+    return None if review.base_ref == f"refs/heads/{review.branch}" else review.branch
+
+
+def is_text_map(value: Any) -> bool:
+    return isinstance(value, dict) and fits([*value, *value.values()], [str])
+
+
+def _is_commit(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", value))
+
+
+_SHAPE = {
+    "worktree": str,
+    "branch": (None, str),
+    "head": (None, _is_commit),
+    "bases": lambda value: is_text_map(value) and all(map(_is_commit, value.values())),
+    "instructions": is_text_map,
+    "files": str,
+    "file_count": int,
+}
+
+
+def read_standing(stood: Json) -> Standing | None:
+    """None if the handoff recorded none, or none that this release can read."""
+    return Standing(*(stood[key] for key in Standing._fields)) if fits(stood, _SHAPE) else None

@@ -1,0 +1,93 @@
+"""A review's timeline from one worker's side: what it held at each event, and what was true."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rereview_core.drift.checkout import checkout_facts
+from rereview_core.drift.log import NOTHING, log_drift, log_facts
+from rereview_core.drift.model import Drift, Kind
+from rereview_core.drift.standing import read_standing
+from rereview_core.fold import Fold, as_of
+from rereview_core.model import Handoff
+from rereview_core.review import Review
+
+# "unheld": the worker has had no handoff yet. "stale": there is something it must act on.
+State = Literal["unheld", "same", "news", "stale"]
+
+
+class Row(NamedTuple):
+    subject: str
+    holds: str
+    true: str
+    drift: Drift | None
+
+
+class Retrace:
+    """Steps count events in the log's order. The one after the last is the present."""
+
+    def __init__(self, review: Review, worker: str, in_checkout: Sequence[Drift] = ()) -> None:
+        """`in_checkout` is the present drift of the checkout, which no event records."""
+        self.review = review
+        self.worker = worker
+        self._in_checkout = list(in_checkout)
+        self._held: dict[str, Review] = {}
+        folding = self._fold()
+        self.states: list[State] = []
+        for event in review.events:
+            folding.add(event)
+            self.states.append(self._state(folding.review))
+        self.states.append(self._state(review, in_checkout))
+
+    @property
+    def divergences(self) -> list[int]:
+        """The steps at which the worker went from being up to date to being stale."""
+        pairs = enumerate(zip(["same", *self.states], self.states, strict=False))
+        return [step for step, (before, state) in pairs if state == "stale" != before]
+
+    def review_at(self, step: int) -> Review:
+        folding = self._fold()
+        for event in self.review.events[: step + 1]:
+            folding.add(event)
+        return folding.review
+
+    def rows(self, now: Review, *, present: bool) -> list[Row]:
+        """`now` comes from `review_at`."""
+        true, handoff = log_facts(now), now.last_handoff(self.worker)
+        if handoff is None:
+            return [Row(subject, "", text, None) for (_, subject), text in true.items()]
+        holds = log_facts(self._as_handed(handoff))
+        drift = log_drift(self._as_handed(handoff), now, self.worker)
+        for finding_id in set(handoff.left_out).intersection(now.findings):
+            holds["findings", now.findings[finding_id].label] = "left out by a size budget"
+        # The checkout is known only at a handoff, and at present.
+        standing = read_standing(handoff.stood)
+        if standing and (present or now.events[-1].id == handoff.id):
+            holds |= checkout_facts(standing)
+            true |= checkout_facts(standing)
+            drift += self._in_checkout if present else []
+        differing: dict[tuple[Kind, str], Drift] = {(d.kind, d.subject): d for d in drift}
+        if any(kind == "files" for kind, _ in differing):
+            del true["files", "uncommitted"]
+        return [
+            Row(item.subject, item.then, item.now, item)
+            if (item := differing.get(key))
+            else Row(key[1], holds.get(key, NOTHING), true[key], None)
+            for key in {**true, **differing}
+        ]
+
+    def _fold(self) -> Fold:
+        return Fold(lambda signer: signer not in self.review.untrusted_signers, self.review.name)
+
+    def _as_handed(self, handoff: Handoff) -> Review:
+        if handoff.id not in self._held:
+            self._held[handoff.id] = as_of(self.review, handoff.id)
+        return self._held[handoff.id]
+
+    def _state(self, now: Review, more: Sequence[Drift] = ()) -> State:
+        handoff = now.last_handoff(self.worker)
+        if handoff is None:
+            return "unheld"
+        drift = [*log_drift(self._as_handed(handoff), now, self.worker), *more]
+        return "stale" if any(item.must_act for item in drift) else "news" if drift else "same"
