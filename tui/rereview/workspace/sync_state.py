@@ -142,6 +142,10 @@ def put_signers(store: Store, signers: Iterable[Signer]) -> None:
     )
 
 
+def named_elsewhere(store: Store, item: str) -> bool:
+    return bool(store.query("SELECT 1 FROM incoming WHERE item = ?", (item,)))
+
+
 def never_came(store: Store, item: str) -> bool:
     """True if another clone's event named the item, and no remote has brought it."""
     return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND NOT arrived", (item,)))
