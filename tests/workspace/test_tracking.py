@@ -91,6 +91,12 @@ def test_a_file_renamed_and_reformatted(repo):
     ]
 
 
+def test_a_shared_licence_does_not_make_a_rename(repo):
+    licence = "".join(f"# Clause {n} of the terms, part {n * 3}.\n" for n in range(30))
+    after = {"a.py": None, "b.py": licence + RETRY}
+    assert follow(repo, {"a.py": licence + LOAD}, after, Anchor("a.py"))[0].status == "gone"
+
+
 def test_twin_files_follow_their_folders(repo):
     before = {f"old/{name}/__init__.py": "" for name in "abc"}
     after = dict.fromkeys(before) | {f"new/{name}/__init__.py": "" for name in "bc"}

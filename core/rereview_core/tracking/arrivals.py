@@ -16,6 +16,8 @@ _CONTEXT = 8
 _PROOFS = ((16, 0.7), (40, 0.3), (100, 0.0))
 _SIGN = _PROOFS[0][0]
 _MOST_HOMES = 3
+# Most of a candidate file is beside the point, so only the piece around an anchor is decided.
+_MOST_OPEN_ROWS = 100
 # How much more of the anchored text another file must hold than its own.
 _BETTER = 0.2
 _CLEAR_LEAD = 1.25
@@ -74,7 +76,7 @@ class Arrivals:
             before, after = self._before.get(self._old_path(path), Source([])), self._after[path]
             kept = set(LineMap(before, after).settled.values())
             self._maps[home, path] = LineMap(
-                home.old.without(set(home.settled)), after.without(kept)
+                home.old.without(set(home.settled)), after.without(kept), _MOST_OPEN_ROWS
             )
         return self._maps[home, path]
 

@@ -10,13 +10,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
+from rereview_core.tracking import weights
 from rereview_core.tracking.chain import Chain
 from rereview_core.tracking.likeness import Likeness
 from rereview_core.tracking.links import Link, Proposals, stretches
 from rereview_core.tracking.rewrap import targets
 from rereview_core.tracking.rivalry import Rivalry
 from rereview_core.tracking.source import Fate, Source, Span
-from rereview_core.tracking.weights import WEIGHTS as W
 
 _ROUNDS = 7
 _PROPOSING_ROUNDS = (0, 1, 3)
@@ -92,8 +92,8 @@ def _block_support(
         agreed = sum(p for span, p in belief.items() if span.first <= image <= span.last)
         decided = sum(belief.values()) if beliefs else 0.0
     if old.closes(link.old.first) and beliefs:
-        return W.same_opener * (agreed - 0.5)
-    return W.same_block * (agreed - 0.5 * decided)
+        return weights.SAME_OPENER * (agreed - 0.5)
+    return weights.SAME_BLOCK * (agreed - 0.5 * decided)
 
 
 def _beliefs(proposals: Proposals) -> Beliefs:
@@ -116,6 +116,6 @@ def _decide(belief: Mapping[Span, float]) -> Fate:
         return sum(p for other, p in belief.items() if other.first == span.first)
 
     best = max(belief, key=lambda span: (support(span), belief[span]), default=None)
-    if best and support(best) >= W.point_at:
+    if best and support(best) >= weights.POINT_AT:
         return Fate(best)
-    return Fate(None, unsure=1 - sum(belief.values()) < W.surely_gone)
+    return Fate(None, unsure=1 - sum(belief.values()) < weights.SURELY_GONE)

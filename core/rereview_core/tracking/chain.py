@@ -10,9 +10,9 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
+from rereview_core.tracking import weights
 from rereview_core.tracking.links import Link
 from rereview_core.tracking.source import Span
-from rereview_core.tracking.weights import WEIGHTS as W
 
 # How many links are kept as possible predecessors, and how far behind the best they may be.
 _BEAM = 16
@@ -26,12 +26,15 @@ _Exit = tuple[float, int, int, int, int]
 
 @lru_cache(maxsize=1 << 14)
 def _step_cost(deleted: int, skipped: int, out_of_order: bool) -> float:
+    """The cost of passing over old and new rows between one link and the next."""
+    length = weights.GAP_GROWTH * math.log(max(deleted, 1))
     if out_of_order:
-        jump = W.jump + W.jump_growth * math.log(abs(skipped))
-        return jump + (W.replacement - W.gap + W.gap_growth * math.log(deleted) if deleted else 0)
+        jump = weights.JUMP + weights.JUMP_GROWTH * math.log(abs(skipped))
+        return jump + length + (weights.REPLACEMENT - weights.GAP) * bool(deleted)
+    length += weights.GAP_GROWTH * math.log(max(skipped, 1))
     if deleted and skipped:
-        return W.replacement + W.gap_growth * math.log(deleted * skipped)
-    return W.gap + W.gap_growth * math.log(deleted + skipped) if deleted or skipped else 0.0
+        return weights.REPLACEMENT + length
+    return weights.GAP + length if deleted or skipped else 0.0
 
 
 def _log_sum(terms: Sequence[float]) -> float:
@@ -51,10 +54,10 @@ class Chain:
         self, starting_at: Mapping[int, Sequence[Link]], weight: Callable[[Link], float]
     ) -> None:
         """Give the stretch's links new weights, and the probabilities that follow from them."""
-        weights = {link: weight(link) for row in self.rows for link in starting_at[row]}
-        if any(abs(weights[link] - link.weight) > _STILL for link in weights):
-            for link in weights:
-                link.weight = weights[link]
+        latest = {link: weight(link) for row in self.rows for link in starting_at[row]}
+        if any(abs(latest[link] - link.weight) > _STILL for link in latest):
+            for link in latest:
+                link.weight = latest[link]
             self._weigh(starting_at)
 
     def _weigh(self, starting_at: Mapping[int, Sequence[Link]]) -> None:
@@ -86,7 +89,7 @@ class Chain:
         return score, row - source.old.last - 1, left, self._settled_before[left], source.shift
 
     def _ways_in(self, link: Link, exits: Sequence[_Exit]) -> list[float]:
-        entered, reindent = link.new.first, W.reindent
+        entered, reindent = link.new.first, weights.REINDENT
         gap = self._settled_before[entered]
         return [
             score

@@ -17,8 +17,8 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
+from rereview_core.tracking import weights
 from rereview_core.tracking.source import LONGEST_ROW, WORD, Source, Span
-from rereview_core.tracking.weights import WEIGHTS as W
 
 # Searches among all rows compare this many symbols of each.
 SEARCHED = 192
@@ -40,7 +40,7 @@ class Opening(NamedTuple):
     def agreement(self, other: Opening) -> float:
         same_word = (self.word == other.word) * min(self.distinction, other.distinction)
         same_target = bool(self.assigned) and self.assigned == other.assigned
-        return W.same_first_word * same_word + W.same_target * same_target
+        return weights.SAME_FIRST_WORD * same_word + weights.SAME_TARGET * same_target
 
 
 def _tokens(text: str) -> list[str]:
@@ -73,7 +73,7 @@ class Likeness:
         sampled = {row: new_tokens.get(row) or _tokens(new.text(row)) for row in sample}
         rows_with = Counter(token for tokens in sampled.values() for token in set(tokens))
         self._copies = Counter(new.keys[row] for row in sample)
-        self._sampled = len(sample) + W.prior_rows
+        self._sampled = len(sample) + weights.PRIOR_ROWS
         used = dict.fromkeys(chain(*old_tokens.values(), *new_tokens.values(), rows_with))
         spelling = {
             token: chr(n % _SYMBOLS) * self._weight(token, rows_with[token])
@@ -81,7 +81,6 @@ class Likeness:
         }
         self.old_streams = {r: "".join(map(spelling.__getitem__, t)) for r, t in old_tokens.items()}
         self.new_streams = {r: "".join(map(spelling.__getitem__, t)) for r, t in new_tokens.items()}
-
         self._settled_streams = [
             "".join(map(spelling.__getitem__, t))[:SEARCHED]
             for r, t in sampled.items()
@@ -103,7 +102,7 @@ class Likeness:
     def _weight(self, token: str, rows: int) -> int:
         if not token.isalnum():
             return 1
-        return max(1, min(4, round(W.rarity * math.log(self._sampled / max(rows, 1)))))
+        return max(1, min(4, round(weights.RARITY * math.log(self._sampled / max(rows, 1)))))
 
     def streams(self, old: Span, new: Span) -> tuple[str, str]:
         return (
@@ -114,33 +113,31 @@ class Likeness:
     def evidence(self, old: Span, new: Span) -> float:
         """Log odds, from their text alone, that `old` became `new`."""
         before, after = self.streams(old, new)
-        old_text = "".join([self.old.keys[row][:LONGEST_ROW] for row in old.members])
-        new_text = "".join([self.new.keys[row][:LONGEST_ROW] for row in new.members])
+        old_text, new_text = _joined(self.old, old), _joined(self.new, new)
         shared = LCSseq.similarity(before, after)
-        surprise = W.surprise + W.surprise_growth * math.log1p(shared)
-        opening = self._old_openings[old.first].agreement(self._new_openings[new.first])
+        surprise = weights.SURPRISE + weights.SURPRISE_GROWTH * math.log1p(shared)
+        ends = (
+            self._old_openings[old.first].agreement(self._new_openings[new.first])
+            + weights.SAME_START * math.log1p(min(Prefix.similarity(before, after), _END))
+            + weights.SAME_END * math.log1p(min(Postfix.similarity(before, after), _END))
+        )
         if old_text == new_text:
             copies = min(self._copies[self.new.keys[row]] for row in new.members)
-            ends = (W.same_start + W.same_end) * math.log1p(min(shared, _END))
-            return (
-                surprise
-                + ends
-                + opening
-                + W.identical
-                + W.only_copy * (copies <= 1)
-                - W.common * math.log(max(copies, 1))
-            )
-        mean, shorter = (len(before) + len(after)) / 2 or 1, min(len(before), len(after))
+            rarity = weights.ONLY_COPY if copies <= 1 else -weights.COMMON * math.log(copies)
+            return surprise + ends + weights.IDENTICAL + rarity
         in_any_order = LCSseq.similarity("".join(sorted(before)), "".join(sorted(after)))
+        mean_length = (len(before) + len(after)) / 2 or 1
         similarity = (
-            W.ordered * shared / mean
-            + W.unordered * in_any_order / mean
-            + W.contained * shared / (shorter + 2)
-            + W.spelled * Indel.normalized_similarity(old_text, new_text)
-        ) / (W.ordered + W.unordered + W.contained + W.spelled)
-        ends = W.same_start * math.log1p(min(Prefix.similarity(before, after), _END))
-        ends += W.same_end * math.log1p(min(Postfix.similarity(before, after), _END))
-        ends += opening
-        edited = similarity * (surprise + W.unrelated) - W.unrelated + ends - W.edited
-        edited -= W.familiar * similarity * self._familiar(new.first)
-        return math.log(math.exp(edited) + math.exp(-W.rewritten))
+            (weights.ORDERED * shared + weights.UNORDERED * in_any_order) / mean_length
+            + weights.CONTAINED * shared / (min(len(before), len(after)) + 2)
+            + weights.SPELLED * Indel.normalized_similarity(old_text, new_text)
+        )
+        best_case = surprise - weights.FAMILIAR * self._familiar(new.first)
+        edited = (
+            similarity * best_case - (1 - similarity) * weights.UNRELATED + ends - weights.EDITED
+        )
+        return math.log(math.exp(edited) + math.exp(-weights.REWRITTEN))
+
+
+def _joined(source: Source, rows: Span) -> str:
+    return "".join([source.keys[row][:LONGEST_ROW] for row in rows.members])

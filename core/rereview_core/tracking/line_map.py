@@ -11,7 +11,7 @@ from rereview_core.tracking.source import Fate, Source, Span
 
 # More open rows than this are decided in pieces, each against the new rows nearest to it.
 MOST_OPEN_ROWS = 1500
-_PIECE = 100
+_PIECE = 60
 _PIECE_OVERLAP = 15
 _MOST_NEW_ROWS = 4000
 # Rows from elsewhere that may come between two parts of a range before it counts as torn apart.
@@ -25,8 +25,9 @@ _RANGE_ENDS = 200
 class LineMap:
     """Answers from the diff where it can. No answer depends on what was asked before."""
 
-    def __init__(self, old: Source, new: Source) -> None:
+    def __init__(self, old: Source, new: Source, most_open: int = MOST_OPEN_ROWS) -> None:
         self.old, self.new = old, new
+        self._most_open = most_open
         self.settled = settled_rows(old.keys, new.keys)
         self._taken = sorted(self.settled.values())
         self._open = [row for row in range(len(old)) if row not in self.settled]
@@ -148,7 +149,7 @@ class LineMap:
         from rereview_core.tracking.assignment import assign  # Imports rapidfuzz.
 
         wanted = rows = self._open
-        if len(rows) > MOST_OPEN_ROWS:
+        if len(rows) > self._most_open:
             start = bisect_left(rows, row) // _PIECE * _PIECE
             wanted = rows[start : start + _PIECE]
             rows = rows[max(0, start - _PIECE_OVERLAP) : start + _PIECE + _PIECE_OVERLAP]

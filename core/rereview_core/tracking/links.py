@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from rereview_core.tracking import weights
 from rereview_core.tracking.likeness import SEARCHED, Likeness
 from rereview_core.tracking.rewrap import groups_around
 from rereview_core.tracking.source import Span
-from rereview_core.tracking.weights import WEIGHTS as W
 
 _MOST_ALIKE = 5
 _LEAST_SIMILARITY = 0.35
@@ -104,10 +104,10 @@ class Proposals:
         evidence = self.likeness.evidence(old, new)
         fewer, more = sorted((len(old.members), len(new.members)))
         if more > 1:
-            evidence = evidence * fewer + W.rewrapped_row * (more - fewer) - W.rewrap
+            evidence = evidence * fewer + weights.REWRAPPED_ROW * (more - fewer) - weights.REWRAP
             breaks = self.likeness.old.hard_breaks(old) - self.likeness.new.hard_breaks(new)
-            evidence -= W.hard_break * abs(breaks)
-        if evidence > _TRACE - W.rewritten:
+            evidence -= weights.HARD_BREAK * abs(breaks)
+        if evidence > _TRACE - weights.REWRITTEN:
             shift = self.likeness.new.indents[new.first] - self.likeness.old.indents[old.first]
             self.starting_at[old.first].append(Link(old, new, evidence, shift))
         return True

@@ -13,6 +13,7 @@ _SAME_NAME_BONUS = 0.2
 # A phrase that more files hold does not help to shortlist them.
 _COMMON = 20
 _SHORTLIST = 10
+_COMMENT_MARKS = ("/*", "*", "//", "#", "--", ";", "%", "<!--")
 
 
 def pure_renames(removed: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
@@ -61,10 +62,7 @@ class _Phrases:
     """Files by the pairs of words that they hold, which reformatting does not change."""
 
     def __init__(self, files: Mapping[str, Source]) -> None:
-        self.of = {
-            path: {*map(" ".join, pairwise(["", *WORD.findall("\n".join(source.lines)), ""]))}
-            for path, source in files.items()
-        }
+        self.of = {path: _phrases(source) for path, source in files.items()}
         self._holders: dict[str, list[str]] = defaultdict(list)
         for path, phrases in self.of.items():
             for phrase in (*phrases, *_marks(path)):
@@ -83,6 +81,13 @@ class _Phrases:
         }
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best and scores[best] >= _LEAST_SIMILARITY else None
+
+
+def _phrases(source: Source) -> set[str]:
+    """Leaves out the comment at the top, as a shared licence makes any two short files alike."""
+    code = (row for row, key in enumerate(source.keys) if not key.startswith(_COMMENT_MARKS))
+    text = "\n".join(source.lines[source.line_of_row[next(code, 0)] :]) if source.keys else ""
+    return {*map(" ".join, pairwise(["", *WORD.findall(text), ""]))}
 
 
 def _marks(path: str) -> tuple[str, str]:

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rereview_core.anchors import Anchor
-from rereview_core.tracking import line_map
-from rereview_core.tracking.line_map import LineMap
+from rereview_core.tracking.line_map import MOST_OPEN_ROWS, LineMap
 from rereview_core.tracking.source import Source
 from tests.bench.tracking import by_greedy_match, by_tracker, make_case, score
 
@@ -121,11 +120,10 @@ def test_a_line_with_two_equally_good_homes_is_unsure():
     assert (location.status, location.unsure) == ("gone", True)
 
 
-def test_a_huge_rewrite_is_decided_in_pieces(monkeypatch):
-    monkeypatch.setattr(line_map, "MOST_OPEN_ROWS", 50)
-    old = "".join(f"register(handler_{n}, {n * 7})\n" for n in range(400))
+def test_a_huge_rewrite_is_decided_in_pieces():
+    old = "".join(f"register(handler_{n}, {n * 7})\n" for n in range(MOST_OPEN_ROWS + 1))
     new = "setup()\n" + old.replace("register", "app.register")
-    assert [follow(old, new, n)[1] for n in (1, 100, 101, 400)] == [2, 101, 102, 401]
+    assert [follow(old, new, n)[1] for n in (1, 60, 61, 1400)] == [2, 61, 62, 1401]
 
 
 TEXTS = st.lists(st.sampled_from([*CART.splitlines(), "", " ", "\r", "_", "\udce9"]), max_size=25)
