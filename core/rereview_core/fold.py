@@ -192,7 +192,7 @@ class Fold:
         finding = review.findings[data["finding"]]
         assessment = Assessment(
             event.id,
-            review.versions[data["version"]],
+            review.versions.get(data["version"]) or _unrecorded(review, event),
             data["transition"],
             data["assessor"],
             tuple(map(read_evidence, data["evidence"])),
@@ -294,6 +294,12 @@ class Fold:
                 event.time,
             )
         )
+
+
+def _unrecorded(review: Review, event: Event) -> Version:
+    """Stands for work that another tool's reviewer saw, and that git does not have."""
+    work = Submission("", "", "")
+    return Version("", "the work", -1, work, review.brief, None, {}, "", event.actor, event.time)
 
 
 _APPLY: dict[str, Callable[[Fold, Event], None]] = {

@@ -16,7 +16,9 @@ from rereview_core.evidence import excerpt
 from rereview_core.fallthrough import FallThrough
 from rereview_core.imports.kept import unsent_texts
 from rereview_core.lanes import ENDED_LANES
+from rereview_core.mirrored import is_work_package
 from rereview_core.model import Brief, Cycle, Finding
+from rereview_core.names import split_name
 from rereview_core.records import finding_heading, render_feedback, says_more
 from rereview_core.review import Review
 from rereview_core.revisions import brief_changes
@@ -252,6 +254,10 @@ def _brief_reminder(review: Review) -> str:
 def _how_to_submit(review: Review, worker: str, findings: Sequence[Finding]) -> str:
     if review.lane in ENDED_LANES:
         return ""
+    if is_work_package(review):
+        mission, package = split_name(review.name)
+        move = f"spec-kitty agent tasks move-task {package} --to for_review --mission {mission}"
+        return f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}"
     command = f"rereview submit {review.name} --worker {shlex.quote(worker)}"
     if not findings:
         return f"## When you are done\n\n{fenced(command, 'sh')}"

@@ -14,6 +14,7 @@ from rereview_core.events import FORMAT, Event
 from rereview_core.evidence import read_evidence
 from rereview_core.gate import standing_approval
 from rereview_core.lanes import ENDED_LANES, NEXT_LANES
+from rereview_core.mirrored import mirrored_ids
 from rereview_core.model import APPROVED, CHANGES_REQUESTED, Finding, Version
 from rereview_core.moves import rejects
 from rereview_core.names import parse_person, parse_review_name, same_person
@@ -88,6 +89,14 @@ def check_may_assess(
 
 
 def check_round_complete(review: Review, version: Version, *, approving: bool) -> None:
+    approval, against = standing_approval(review)
+    # Another tool's approval is unsigned, so it is no reason to refuse a signed one.
+    stands = approval and not against and approval.id not in mirrored_ids(review)
+    if approving and approval and stands and version == approval.version:
+        raise Refused(
+            "already-approved",
+            f"{approval.actor} has approved {version.label} already, and that stands.",
+        )
     if obstacles := Round(review, version).obstacles(approving=approving):
         raise Refused(
             obstacles[0].code,
@@ -219,12 +228,6 @@ def _judged(review: Review, event: Event) -> None:
     approving = data["verdict"] == APPROVED
     _require(_is_legal(review, lanes) and lanes[-2] == "in_review", "lanes")
     _require(lanes[-1] == "approved" if approving else rejects(lanes), "lanes")
-    standing = standing_approval(review)
-    if approving and standing.open and standing.approval and version == review.latest_version:
-        raise Refused(
-            "already-approved",
-            f"{standing.approval.actor} has approved {version.label} already, and that stands.",
-        )
     check_round_complete(review, version, approving=approving)
     _check_cycle(review, event, findings_suffice=True)
     rested_on = {assessment.id for assessment in Round(review, version).assessments}

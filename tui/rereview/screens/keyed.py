@@ -48,7 +48,7 @@ class Keyed(Screen[_Dismissed]):
         return cast("RereviewApp", self.app)
 
     def offers(self, action: str) -> bool:
-        """Whether an action makes sense now. One that does not is left out of footer and palette."""
+        """Whether an action makes sense now, and so is in the footer and the palette."""
         return True
 
     def offered_keys(self) -> list[Key]:
@@ -112,7 +112,7 @@ class Keyed(Screen[_Dismissed]):
         then: Callable[[_Result], object],
         failed: Callable[[RereviewError], object] | None = None,
     ) -> None:
-        """As `perform`; a command that is not accepted is shown, and after a yes `work` runs again."""
+        """As `perform`, but a foreign command is shown, and after a yes `work` runs again."""
         from rereview.screens.questions import Question
 
         def answered(refusal: NotAccepted, yes: bool | None) -> None:

@@ -6,6 +6,7 @@ import errno
 import os
 import sys
 from pathlib import Path
+from typing import BinaryIO
 
 from rereview_core.errors import BadInput, NotFound, Unavailable
 from rereview_core.text import decode_document
@@ -18,10 +19,10 @@ def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     """The bytes of a file, or of standard input for the string `-`."""
     try:
         if source == "-":
-            data = sys.stdin.buffer.read(limit + 1)
+            data = _read_past(sys.stdin.buffer, limit)
         else:
             with open(source, "rb") as file:
-                data = file.read(limit + 1)
+                data = _read_past(file, limit)
     except FileNotFoundError:
         raise NotFound("no-file", f"There is no file '{source}'. Check the path.") from None
     except OSError as error:
@@ -34,6 +35,14 @@ def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
             f"{source_name(source)} is larger than {limit / MIB:g} MiB. Give a smaller file.",
         )
     return data
+
+
+def _read_past(stream: BinaryIO, limit: int) -> bytes:
+    # In pieces, since one read would reserve the whole limit at once.
+    pieces: list[bytes] = []
+    while len(pieces) * MIB <= limit and (piece := stream.read(MIB)):
+        pieces.append(piece)
+    return b"".join(pieces)
 
 
 def read_document(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> str:

@@ -1,1 +1,1 @@
-"""The actions of each screen, a module a screen. A module's docstring is its heading in the help."""
+"""The actions of each screen, a module a screen. Its docstring is its heading in the help."""
