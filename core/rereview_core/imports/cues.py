@@ -28,7 +28,9 @@ _NOUN = (
     r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|failure"
     r"|deficiency|inconsistency|comment"
 )
-_QUALIFIER = rf"(?:(?:{_GRADE}|new|remaining|the|final|required|additional|secondary) ){{0,3}}"
+_QUALIFIER = (
+    rf"(?:(?:{_GRADE}|new|remaining|confirmed|the|final|required|additional|secondary) ){{0,3}}"
+)
 _GRADES = r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITY.items()) + r")\b"
 # Such as "2. [P1] Blocking issue 3 (new) —", of which any part may be missing.
 _OPENING = (

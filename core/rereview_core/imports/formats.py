@@ -63,7 +63,7 @@ def read_findings(text: str, source: str, format_name: str | None = None) -> tup
 
 
 def _known_format(word: str | None) -> str | None:
-    name = (word or "auto").strip().lower()
+    name = (word or "").strip().lower() or "auto"
     name = _OTHER_NAMES.get(name, name)
     if name not in (*FORMATS, "auto"):
         raise BadInput("usage", f"'{word}' is not a format. Use {listed(FORMATS, 'or')}.")

@@ -35,7 +35,9 @@ def place_in(text: str) -> Anchor | None:
             return Anchor(path, first, max(first, int(match["last"] or 0)))
         if before := _LINES_OF.search(text, max(0, match.start() - 40), match.start()):
             return _at(path, before)
-        whole_file = whole_file or Anchor(path)
+        # A title often gives only the name of a file that the body spells out.
+        if whole_file is None or path.endswith(f"/{whole_file.path}"):
+            whole_file = Anchor(path)
     return whole_file
 
 

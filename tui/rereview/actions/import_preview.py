@@ -54,6 +54,7 @@ class Preview:
         self.files = VersionFiles(workspace, version, folder)
         self._workspace = workspace
         findings = review.findings.values()
+        self.by_label = {finding.label: finding for finding in findings}
         placed = place_findings(workspace, findings, version) if version else {}
         self._known = [
             known_finding(f, placed[f.id].location if f.id in placed else None) for f in findings
@@ -105,14 +106,14 @@ class Preview:
             return [f"{self.review.name} has no version yet, so places are kept only as text."]
         paths = list(dict.fromkeys(strays))
         named = listed([*paths[:3], *([counted(len(paths) - 3, "other")] if paths[3:] else [])])
-        return [f"No single file of {self.version.label} answers to {named}."]
+        return [f"{self.version.label} has no file, or more than one, that matches {named}."]
 
     def fate(self, item: Item) -> str:
         """What recording does with the item, unless it simply raises it."""
         label = item.repeats or item.resembles
         if item.dropped or label is None:
             return "dropped" if item.dropped else ""
-        closing = self.review.finding(label).closing
+        closing = self.by_label[label].closing
         if item.repeats is None:
             return f"likely repeats {label}" + (f" ({closing.transition})" if closing else "")
         return f"repeats {label}" + (f", which stays {closing.transition}" if closing else "")

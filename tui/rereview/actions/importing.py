@@ -124,7 +124,7 @@ def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.Remark) -> 
     review = edit.review
     if item.repeats is None:
         return review.findings[edit.append(drafts.raising(review, preview.version, remark)).id]
-    finding = review.finding(item.repeats)
+    finding = review.findings[preview.by_label[item.repeats].id]
     draft = drafts.repetition(finding, preview.version, remark)
     if draft.data not in finding.repeats:
         edit.append(draft)

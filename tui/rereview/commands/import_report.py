@@ -91,7 +91,7 @@ def _repeat_notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
     for number, item in enumerate(preview.items, 1):
         if item.dropped or not (label := item.repeats or item.resembles):
             continue
-        closing = preview.review.finding(label).closing
+        closing = preview.by_label[label].closing
         if item.repeats and closing and closing.transition == "fixed":
             yield f"{label} was closed as fixed. If it is back: {assess} {label} reopened."
         elif not item.repeats and imported:

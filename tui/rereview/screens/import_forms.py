@@ -40,7 +40,7 @@ class PasteForm(Form[Preview]):
     def fields(self) -> ComposeResult:
         yield LongText("text", "Text", hint="Paste a review, or a scanner's output")
         yield ShortText("file", "or file", hint="a path from the repository's top")
-        yield Choice("format", "Format", ("auto", *FORMATS), "auto")
+        yield ShortText("format", "Format", hint=f"detected, or {', '.join(FORMATS)}")
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Preview]:
         file = values["file"].strip()

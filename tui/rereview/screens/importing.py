@@ -44,6 +44,7 @@ class ImportScreen(Page):
     ImportScreen #items { height: 1fr; }
     ImportScreen #facts { height: auto; max-height: 50%; padding: 0 1; }
     ImportScreen.-narrow #panes { layout: vertical; }
+    ImportScreen.-narrow #found, ImportScreen.-narrow #text { width: 100%; }
     """
 
     def __init__(self, workspace: Workspace, name: str, version_label: str | None = None) -> None:
@@ -74,7 +75,7 @@ class ImportScreen(Page):
     def offers(self, action: str) -> bool:
         preview, item = self._preview, self._list.current
         if preview is None:
-            return super().offers(action)
+            return False
         return {
             "drop": item is not None,
             "edit": item is not None,
@@ -113,8 +114,8 @@ class ImportScreen(Page):
 
     def action_split(self) -> None:
         item, row = self._list.current, self._text.current
-        if not self._text.has_focus:
-            self._text.focus()
+        if not self._in_text:
+            self.set_focus(self._text)
             self.shell.tell(f"Move to where a finding starts, and press {self.key_for('split')}.")
         elif row and self._is_markdown:
             self._correct(lambda preview: preview.start_at(row.line), row.line)
@@ -146,23 +147,27 @@ class ImportScreen(Page):
             self._show()
 
     def action_next_pane(self) -> None:
-        (self._list if self._text.has_focus else self._text).focus()
+        self.set_focus(self._list if self._in_text else self._text)
 
     def action_down(self) -> None:
-        (self._text if self._text.has_focus else self._list).move(1)
+        (self._text if self._in_text else self._list).move(1)
 
     def action_up(self) -> None:
-        (self._text if self._text.has_focus else self._list).move(-1)
+        (self._text if self._in_text else self._list).move(-1)
 
     def on_row_list_moved(self) -> None:
         row = self._text.current
-        if self._text.has_focus and row and self._is_markdown:
+        if self._in_text and row and self._is_markdown:
             self._list.select(lambda item: row.line in item.lines)
-        self._show_selected(follow=not self._text.has_focus)
+        self._show_selected(follow=not self._in_text)
 
     def refused(self, error: RereviewError) -> None:
         self._recording = False
         super().refused(error)
+
+    @property
+    def _in_text(self) -> bool:
+        return self.focused is self._text
 
     @property
     def _is_markdown(self) -> bool:
@@ -178,7 +183,7 @@ class ImportScreen(Page):
         if preview:
             self._preview, self._undo = preview, []
             self._keep_paste(preview)
-            self._list.focus()
+            self.set_focus(self._list)
             self._show()
         elif self._preview is None:
             self.leave()
@@ -221,10 +226,10 @@ class ImportScreen(Page):
             self._list.show(items, lambda item: self._numbers[item] == min(number, len(items)))
         on = f" · {preview.version.label}" if preview.version else ""
         title = line(f"Import into {self._review_name}{on}", "bold")
-        self.query_one(TitleBar).show(title, line(f"read as {preview.origin}", "$text-muted"))
+        self.query_one(TitleBar).show(title, line(f"read as {preview.origin}", "dim"))
         self.query_one("#found").border_title = line(tally(items).capitalize())
         self.query_one(NoticeBar).show(self._notices(preview))
-        self._show_selected(follow=not self._text.has_focus)
+        self._show_selected(follow=not self._in_text)
 
     def _notices(self, preview: Preview) -> list[str]:
         notices = preview.notices()
@@ -259,7 +264,7 @@ class ImportScreen(Page):
         place = str(candidate.anchor or "no place")
         if candidate.anchor and not preview.files.has(candidate.anchor):
             place += ", kept as text"
-        facts = [line(candidate.title, "bold"), line(place, "$text-muted")]
+        facts = [line(candidate.title, "bold"), line(place, "dim")]
         if item.resembles and not item.dropped:
             known = preview.review.finding(item.resembles)
             facts.append(line(f"{preview.fate(item)}: {known.title}", "$text-accent"))
@@ -268,12 +273,12 @@ class ImportScreen(Page):
     def _row(self, item: Item, _width: int) -> Content:
         candidate, number = item.candidate, f"{self._numbers[item]:>3} "
         if item.dropped:
-            parts = (f"{number}dropped  ", "$text-muted"), line(candidate.title, "strike dim")
+            parts = (f"{number}dropped  ", "dim"), line(candidate.title, "strike dim")
             return Content.assemble(*parts)
         mark = f"= {item.repeats} " if item.repeats else f"≈ {item.resembles} "
         return Content.assemble(
             number,
-            (f"{candidate.severity:<9}", _STYLES.get(candidate.severity, "$text-muted")),
+            (f"{candidate.severity:<9}", _STYLES.get(candidate.severity, "dim")),
             (mark if item.resembles else "", "bold $text-accent"),
             line(candidate.title),
         )

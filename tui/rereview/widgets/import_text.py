@@ -61,9 +61,9 @@ class ImportText(RowList[TextRow]):
     def _row(self, row: TextRow, _width: int) -> Content:
         owner = self._owners.get(row.line)
         if owner is None:
-            return Content.styled(f"      {row.text}", "$text-muted")
+            return Content.styled(f"      {row.text}", "dim")
         starts = row.is_first and self._owners.get(row.line - 1) != owner
-        style = "bold $text-primary" if owner == self._selected else "$text-muted"
+        style = "bold $text-primary" if owner == self._selected else "dim"
         bar = "┃" if owner == self._selected else "│"
         return Content.assemble((f"{owner if starts else '':>3} {bar} ", style), row.text)
 
