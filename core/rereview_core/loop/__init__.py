@@ -1,0 +1,1 @@
+"""The rules of the review-and-fix loop, and of autofix."""

@@ -1,0 +1,120 @@
+"""What a loop is to run: the user's choices over the settings, checked before anything starts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rereview.actions.agents import chosen_commands
+from rereview.actions.submitting import workspace_of
+from rereview.workspace.checkout import take_snapshot
+from rereview.workspace.context import Workspace
+from rereview.workspace.settings import Settings, read_settings
+from rereview_core.errors import BadInput, Refused
+from rereview_core.loop.presets import PRESETS, Agent, agent_for
+from rereview_core.names import parse_person, same_person
+from rereview_core.review import Review
+from rereview_core.rules import check_not_ended, check_not_own_work
+from rereview_core.text import listed
+
+# About half of what the agents' models can hold, which leaves them room to read files.
+PRESET_DIFF_CHARS = 400_000
+
+
+class Orders(NamedTuple):
+    """What is None or empty comes from the settings, or has a default."""
+
+    reviewer: str | None = None
+    fix: str | None = None
+    checks: Sequence[str] = ()
+    until_green: bool = False
+    max_passes: int = 3
+    # The text of a ruleset, which becomes the review's.
+    rules: str | None = None
+    assessor: str | None = None
+    worker: str | None = None
+    self_review: str = ""
+    max_diff_chars: int | None = None
+    seconds: float | None = None
+
+
+class Plan(NamedTuple):
+    orders: Orders
+    settings: Settings
+    reviewer: Agent
+    fixer: Agent | None
+    checks: Sequence[str]
+    # The review's working tree. None if the latest version came from elsewhere.
+    home: Workspace | None
+
+    @property
+    def seconds(self) -> float:
+        return self.orders.seconds or self.settings.agent_timeout
+
+    @property
+    def diff_budget(self) -> int | None:
+        default = PRESET_DIFF_CHARS if self.reviewer.is_preset else None
+        return self.orders.max_diff_chars or default
+
+
+def plan_loop(workspace: Workspace, review: Review, orders: Orders) -> Plan:
+    check_not_ended(review)
+    _check_numbers(orders)
+    settings = read_settings(workspace.repository, review.base)
+    chosen_commands(workspace, settings, "setup", ())
+    reviewers = chosen_commands(workspace, settings, "reviewer", [orders.reviewer])
+    fixes = chosen_commands(workspace, settings, "fix", [orders.fix])
+    checks = list(dict.fromkeys(chosen_commands(workspace, settings, "checks", orders.checks)))
+    if not reviewers:
+        raise BadInput(
+            "usage",
+            f"Name a reviewer, with --reviewer or as `reviewer` in config.toml: a shell command, "
+            f"{listed(PRESETS, 'or')}.",
+        )
+    reviewer = agent_for(reviewers[0], "reviewer", _person(orders.assessor, "assessor"))
+    fixer = agent_for(fixes[0], "fixer", _person(orders.worker, "worker")) if fixes else None
+    plan = Plan(orders, settings, reviewer, fixer, checks, _working_tree(workspace, review))
+    _check_parties(review, plan)
+    return plan
+
+
+def _person(name: str | None, role: str) -> str | None:
+    return None if name is None else parse_person(name, role)
+
+
+def _check_numbers(orders: Orders) -> None:
+    for flag, value in (
+        ("--max-passes", orders.max_passes),
+        ("--max-diff-chars", orders.max_diff_chars),
+        ("--timeout", orders.seconds),
+    ):
+        if value is not None and not value > 0:
+            raise BadInput("usage", f"{flag} is {value}. Give a number above 0.")
+
+
+def _check_parties(review: Review, plan: Plan) -> None:
+    fixer, reviewer, why = plan.fixer, plan.reviewer, plan.orders.self_review
+    if review.latest_version:
+        check_not_own_work(review, review.latest_version, (reviewer.name,), why)
+    if fixer and same_person(fixer.name, reviewer.name) and not why.strip():
+        raise Refused(
+            "self-review",
+            f"{fixer.name} would both fix the work and pass it. Name the two apart with --worker "
+            "and --assessor, or give a reason with --self-review.",
+        )
+    if plan.home is None and (fixer or review.latest_version is None):
+        raise Refused(
+            "no-working-tree",
+            f"No working tree holds the work of {review.name}. Check out "
+            f"{review.branch or 'the work'} and run `rereview submit {review.name}` there, or "
+            "review the latest version with no fix command.",
+        )
+
+
+def _working_tree(workspace: Workspace, review: Review) -> Workspace | None:
+    """A patch or a stray commit under review must not be replaced by an unrelated checkout."""
+    home, latest = workspace_of(workspace, review), review.latest_version
+    if home is None or latest is None or latest.work.branch or latest.work.source == "uncommitted":
+        return home
+    holds_it = home.git.is_ancestor(latest.work.head, "HEAD")
+    return home if holds_it or take_snapshot(home.repository).tree == latest.work.tree else None

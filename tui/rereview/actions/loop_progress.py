@@ -1,0 +1,121 @@
+"""A running loop as other processes see it: where it stands, and how to take it over.
+
+A loop holds a file lock, which the system drops however the loop dies.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from rereview.workspace.context import Workspace
+from rereview.workspace.posix import file_lock
+from rereview_core.errors import NotFound, Refused, Unavailable
+from rereview_core.review import Review
+from rereview_core.shapes import fits
+
+_SHELF = "loops"
+_TAKE_OVER_SECONDS = 30
+
+
+class Progress(NamedTuple):
+    # The pass of this run, counted from 1; 0 while it prepares for the first.
+    number: int
+    budget: int
+    version: str
+    doing: str
+    # When this step began.
+    since: int
+
+    def describe(self) -> str:
+        where = f"pass {self.number} of {self.budget}" if self.number else "before pass 1"
+        return " · ".join(filter(None, (where, self.version, self.doing)))
+
+
+class Beacon(threading.Event):
+    """A loop's side. As an event it is set once the loop is cancelled or taken over."""
+
+    def __init__(self, workspace: Workspace, review: Review, cancel: threading.Event | None):
+        super().__init__()
+        self._shelf, self._key, self._cancel = workspace.shelf(_SHELF), review.id, cancel
+
+    def show(self, progress: Progress) -> None:
+        self._shelf.put(self._key, progress._asdict())
+
+    @property
+    def taken_over(self) -> bool:
+        return bool(self._shelf.get(_request(self._key)))
+
+    def is_set(self) -> bool:
+        return bool(self._cancel and self._cancel.is_set()) or self.taken_over
+
+
+@contextmanager
+def running_alone(
+    workspace: Workspace, review: Review, first: Progress, cancel: threading.Event | None
+) -> Iterator[Beacon]:
+    """Raises Refused if the review has a running loop."""
+    shelf, beacon = workspace.shelf(_SHELF), Beacon(workspace, review, cancel)
+    with ExitStack() as held:
+        with file_lock(_lock(workspace, "turnstile")):
+            if not held.enter_context(file_lock(_lock(workspace, review.id), wait=False)):
+                raise Refused(
+                    "loop-running",
+                    f"A loop is running on {review.name} already. Wait for it, or end it with "
+                    f"`rereview loop {review.name} --take-over`.",
+                )
+            shelf.drop(_request(review.id))
+            beacon.show(first)
+        held.callback(shelf.drop, review.id)
+        yield beacon
+
+
+def loop_progress(workspace: Workspace, review: Review) -> Progress | None:
+    """None unless a loop is running on the review. With none, this costs one failed `open`."""
+    shelf = workspace.shelf(_SHELF)
+    shown = shelf.get(review.id)
+    if not fits(shown, {"number": int, "budget": int, "version": str, "doing": str, "since": int}):
+        return None
+    with _probed(workspace, review) as running:
+        if not running:
+            shelf.drop(review.id)
+    return Progress(*(shown[key] for key in Progress._fields)) if running else None
+
+
+def take_over(workspace: Workspace, review: Review) -> None:
+    """End the review's loop and wait until it is gone. Its round is then a person's to finish."""
+    with _probed(workspace, review) as running:
+        if not running:
+            raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
+        workspace.shelf(_SHELF).put(_request(review.id), {"by": workspace.actor})
+    deadline = time.monotonic() + _TAKE_OVER_SECONDS
+    while loop_progress(workspace, review):
+        if time.monotonic() > deadline:
+            raise Unavailable(
+                "loop-running",
+                f"The loop on {review.name} was asked to stop, and has not yet. If it is "
+                "suspended, resume it in its terminal.",
+            )
+        time.sleep(0.05)
+
+
+@contextmanager
+def _probed(workspace: Workspace, review: Review) -> Iterator[bool]:
+    """To probe is to hold the lock for a moment. One at a time, so that none passes for a loop."""
+    with (
+        file_lock(_lock(workspace, "turnstile")),
+        file_lock(_lock(workspace, review.id), wait=False) as free,
+    ):
+        yield not free
+
+
+def _lock(workspace: Workspace, name: str) -> Path:
+    return workspace.shelf(_SHELF).folder / f"{name}.lock"
+
+
+def _request(review_id: str) -> str:
+    return f"take over {review_id}"

@@ -1,0 +1,144 @@
+"""`loop`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from rereview.actions.ledger import load
+from rereview.actions.loop_plan import PRESET_DIFF_CHARS, Orders, plan_loop
+from rereview.actions.loop_progress import Progress, take_over
+from rereview.actions.looping import Looped, News, Pass, run_loop
+from rereview.commands.common import (
+    reply_about,
+    takes_review,
+    takes_self_review,
+    with_consent,
+    workspace_for,
+)
+from rereview.commands.parsing import examples
+from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write
+from rereview.workspace.context import Workspace
+from rereview.workspace.files import read_document
+from rereview.workspace.interrupts import stopping_on_signals
+from rereview_core.canonical import Json
+from rereview_core.loop.checks import not_green
+from rereview_core.loop.ending import APPROVED, INTERRUPTED
+from rereview_core.loop.presets import PRESETS
+from rereview_core.receipts.bindings import short_hash
+from rereview_core.text import counted, listed, visible_line
+
+
+def loop(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    add, presets = parser.add_argument, listed(PRESETS, "or")
+    add("--reviewer", metavar="CMD", help=f"prints its review as JSON; or {presets}")
+    add("--fix", metavar="CMD", help=f"gets the handoff and edits the working tree; or {presets}")
+    add("--check", action="append", default=[], metavar="CMD", help="must exit 0; may be repeated")
+    add("--until-checks-green", action="store_true", help="approve only if every check passes")
+    add("--max-passes", type=int, default=3, metavar="N", help="for this run (default: 3)")
+    add("--rules", metavar="FILE", help="what to raise and guard; becomes the review's ruleset")
+    add("--assessor", metavar="NAME", help="the reviewer's name (default: as in claude-reviewer)")
+    add("--worker", metavar="NAME", help="the fixer's name (default: as in loop-fixer)")
+    takes_self_review(parser)
+    add("--timeout", type=float, metavar="SECONDS", help="for each run of the reviewer or the fix")
+    add(
+        "--max-diff-chars",
+        type=int,
+        metavar="N",
+        help=f"name files beyond this, without their diff (presets: {PRESET_DIFF_CHARS:,})",
+    )
+    add("--take-over", action="store_true", help="end the loop that is running on this review")
+    shown = examples(
+        "rereview loop upload-retry --reviewer codex --fix claude --check pytest "
+        "--until-checks-green",
+        "rereview loop upload-retry --reviewer ~/bin/review --rules rules.md --max-passes 1",
+    )
+    defaults = "`reviewer`, `fix` and `checks` in config.toml are the defaults."
+    parser.epilog = f"{defaults}\nExits 0 when approved, 3 when it needs an operator.\n\n{shown}"
+    parser.set_defaults(run=_loop)
+
+
+def _loop(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review = load(workspace, args.id)
+    if args.take_over:
+        take_over(workspace, review)
+        said = f"The loop has ended, and {review.name} is yours: `rereview open {review.name}`."
+        return reply_about(workspace, load(workspace, args.id), {"taken_over": True}, said)
+    orders = Orders(
+        args.reviewer,
+        args.fix,
+        args.check,
+        args.until_checks_green,
+        args.max_passes,
+        None if args.rules is None else read_document(args.rules),
+        args.assessor,
+        args.worker,
+        args.self_review,
+        args.max_diff_chars,
+        args.timeout,
+    )
+    # Questions come first, while Ctrl-C still ends one.
+    with_consent(workspace, lambda: plan_loop(workspace, review, orders))
+    with stopping_on_signals() as cancel:
+        looped = run_loop(workspace, args.id, orders, _tell, cancel)
+    if looped.ending == INTERRUPTED:
+        _tell(f"{counted(len(looped.passes), 'pass', 'passes')} recorded. Run it again to go on.")
+        raise KeyboardInterrupt
+    return _reply(workspace, looped, args.json)
+
+
+def _tell(news: News) -> None:
+    if isinstance(news, Progress):
+        span = Span(f"{visible_line(news.describe())} ...", "dim")
+    elif isinstance(news, Pass):
+        span = Span(_pass_line(news), "green" if news.verdict.approves else "cyan")
+    else:
+        span = Span(news, "bold red" if news.startswith("⚠") else "yellow")
+    with suppress(OSError):  # A terminal that has gone away must not keep us from cleaning up.
+        write(sys.stderr, [span])
+
+
+def _pass_line(done: Pass) -> str:
+    red, receipt = len(not_green(done.checks)), done.receipt
+    parts = (
+        f"pass {done.number} · {done.version.label}",
+        "approved" if done.verdict.approves else "changes requested",
+        f"{counted(len(done.open_findings), 'finding')} open" if done.open_findings else "",
+        f"{counted(red, 'check')} red" if red else "checks green" if done.checks else "",
+        f"receipt {receipt.binding['pass_index']} ({short_hash(receipt.anchor)})",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _pass_json(done: Pass) -> Json:
+    binding = done.receipt.binding
+    return {
+        "version": done.version.label,
+        "verdict": done.verdict.verdict,
+        "open_findings": list(done.open_findings),
+        "checks": [{"name": check.name, "state": check.state} for check in done.checks],
+        "left_out": list(done.left_out),
+        "pass_index": binding["pass_index"],
+        "ruleset_digest": binding["ruleset_digest"],
+        "prev_entry_hash": binding.get("prev_entry_hash"),
+        "anchor": done.receipt.anchor,
+    }
+
+
+def _reply(workspace: Workspace, looped: Looped, as_json: bool) -> Reply:
+    ending, approved = looped.ending, looped.ending.outcome == APPROVED
+    data = {
+        "outcome": ending.outcome,
+        "reason": ending.reason,
+        "message": ending.message,
+        "passes": [_pass_json(done) for done in looped.passes],
+    }
+    headline = ending.outcome if approved else f"{ending.outcome} ({ending.reason})"
+    style = "bold green" if approved else "bold yellow"
+    text = [Span(f"{headline}: ", style), Span(ending.message)]
+    # On a terminal the notices were told as they arose.
+    reply = reply_about(workspace, looped.review, data, text, looped.notices if as_json else ())
+    return reply._replace(exit_code=DONE if approved else ATTENTION)

@@ -1,0 +1,43 @@
+"""Turning the signals that end a program into a request to stop, so that it can clean up."""
+
+from __future__ import annotations
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rereview_core.errors import RereviewError
+
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP")
+# Signals often come in pairs, as from `timeout`. One that comes this much later insists.
+_PATIENCE_SECONDS = 3
+
+
+@contextmanager
+def stopping_on_signals() -> Iterator[threading.Event]:
+    """Yields the event to pass as `cancel`. A failure that follows a signal is an interrupt."""
+    asked = threading.Event()
+    times: list[float] = []
+
+    def on_signal(_number: int, _frame: object) -> None:
+        times.append(time.monotonic())
+        if len(times) == 1:
+            asked.set()
+        elif times[-1] - times[0] > _PATIENCE_SECONDS:
+            raise KeyboardInterrupt
+
+    known = (getattr(signal, name) for name in _NAMES if hasattr(signal, name))
+    # Under `nohup`, a hang-up is meant to be ignored.
+    heeded = [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, on_signal) for number in heeded}
+    try:
+        yield asked
+    except RereviewError:
+        if asked.is_set():
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
