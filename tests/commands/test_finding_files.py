@@ -136,6 +136,12 @@ def test_ruffs_formats_give_the_same_findings_on_changed_lines(work):
     assert take(work, ruff(work, "sarif", "no.py"), code=1)["error"]["code"] == "scan-failed"
 
 
+def test_a_scan_of_unsubmitted_work_is_pointed_out(work):
+    assert take(work, sarif(), "--dry-run")["notices"] == []
+    work.write({"src/app.py": OLD})
+    assert "working tree is not v1" in take(work, sarif(), "--dry-run")["notices"][0]
+
+
 def test_absence_closes_nothing_but_can_be_the_evidence(work):
     take(work, ruff(work, "sarif"), "--all-lines")
     work.run("finding", "add", "w", "Poor name", "--at", "src/app.py:8")

@@ -11,6 +11,7 @@ from pathlib import Path
 from rereview.actions.import_places import VersionFiles
 from rereview.actions.ledger import load
 from rereview.actions.placing import place_findings
+from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput
 from rereview_core.imports import absence, edits
@@ -98,6 +99,21 @@ class Preview:
         return f"{tools} ({self.format})" if is_named else tools or self.format
 
     def notices(self) -> list[str]:
+        return [*self._stray_places(), *self._staleness]
+
+    @cached_property
+    def _staleness(self) -> list[str]:
+        version = self.version
+        if not (version and self.reading.is_scan):
+            return []
+        if take_snapshot(self._workspace.repository).tree == version.work.tree:
+            return []
+        return [
+            f"The working tree is not {version.label}. If the scan ran on it, submit first: "
+            "its lines are taken as those of the version."
+        ]
+
+    def _stray_places(self) -> list[str]:
         anchors = [item.candidate.anchor for item in self._all if item.candidate.anchor]
         strays = [anchor.path for anchor in anchors if not self.files.has(anchor)]
         if not strays:

@@ -8,7 +8,6 @@ from pathlib import Path
 from rereview.actions.exporting import gather_findings
 from rereview.actions.import_preview import MAX_SOURCE_BYTES, Item, Preview, preview_import
 from rereview.actions.importing import Closing, check_closing, record_import
-from rereview.actions.submitting import has_unsubmitted_work
 from rereview.commands.common import (
     reply_about,
     takes_review,
@@ -19,7 +18,6 @@ from rereview.commands.common import (
 from rereview.commands.import_report import import_json, import_text
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, agrees
-from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document, source_name
 from rereview_core.errors import BadInput
 from rereview_core.imports.exports import WRITERS, as_json
@@ -103,7 +101,7 @@ def _import(args: Namespace) -> Reply:
     preview.all_lines |= args.all_lines
     _correct(preview, args)
     closing = _closing(preview, args)
-    notices = [*preview.notices(), *_staleness(workspace, preview)]
+    notices = preview.notices()
     if args.dry_run:
         if closing:
             check_closing(preview, closing)
@@ -163,16 +161,6 @@ def _closing(preview: Preview, args: Namespace) -> Closing | None:
         if not labels:
             return None
     return Closing(labels, args.assessor, args.self_review)
-
-
-def _staleness(workspace: Workspace, preview: Preview) -> list[str]:
-    version = preview.version
-    if version and preview.reading.is_scan and has_unsubmitted_work(workspace, preview.review):
-        return [
-            f"The working tree is not {version.label}. If the scan ran on it, submit first: "
-            "its lines are taken as those of the version."
-        ]
-    return []
 
 
 def _offer_repeats(preview: Preview) -> None:

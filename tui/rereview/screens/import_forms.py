@@ -60,8 +60,8 @@ class PasteForm(Form[Preview]):
                 format_name=values["format"],
                 version_label=self._version_label,
             )
-            # Both may ask git the first time, which must not happen while drawing.
-            _ = preview.items, preview.absent
+            # Each may ask git the first time, which must not happen while drawing.
+            _ = preview.items, preview.absent, preview.notices()
             return preview
 
         return read

@@ -16,6 +16,7 @@ from rereview.actions.importing import Imported, record_import, tally
 from rereview.screens.import_forms import PASTED, EditForm, FixedForm, PasteForm, paste_draft
 from rereview.screens.page import Page
 from rereview.widgets.bars import NoticeBar, TitleBar
+from rereview.widgets.finding_detail import SEVERITY_STYLES
 from rereview.widgets.import_text import ImportText
 from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.row_list import RowList
@@ -24,8 +25,6 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 from rereview_core.imports.model import Candidate
 from rereview_core.text import counted
-
-_STYLES = {"blocker": "bold $text-error", "major": "$text-error", "minor": "$text-warning"}
 
 
 class ImportScreen(Page):
@@ -278,7 +277,7 @@ class ImportScreen(Page):
         mark = f"= {item.repeats} " if item.repeats else f"≈ {item.resembles} "
         return Content.assemble(
             number,
-            (f"{candidate.severity:<9}", _STYLES.get(candidate.severity, "dim")),
+            (f"{candidate.severity:<9}", SEVERITY_STYLES[candidate.severity]),
             (mark if item.resembles else "", "bold $text-accent"),
             line(candidate.title),
         )
