@@ -19,6 +19,12 @@ _FAULTS: dict[RecordFault, str] = {
 }
 
 
+def present_worker(review: Review) -> str | None:
+    """Whoever took the last handoff, or else made the latest version."""
+    handoff, version = review.last_handoff(), review.latest_version
+    return handoff.worker if handoff else version.worker if version else None
+
+
 def handoff_command(review: Review, worker: str | None) -> str:
     return f"rereview handoff {review.name} --worker {shlex.quote(worker) if worker else 'NAME'}"
 
@@ -28,7 +34,7 @@ def standing_warnings(review: Review) -> list[FallThrough]:
     if review.lane in ENDED_LANES:
         return []
     handoff = review.last_handoff()
-    mend = f"Run `{handoff_command(review, handoff.worker if handoff else None)}`."
+    mend = f"Run `{handoff_command(review, present_worker(review))}`."
     unsent = _unsent(review) if review.lane in WORKER_LANES else []
     held = set(handoff.findings) if handoff else set()
     found = (

@@ -39,6 +39,13 @@ def rejects(lanes: Sequence[str]) -> bool:
     return is_review_rejection_edge(lanes[-2], lanes[-1])
 
 
+def ends_in_rejection(review: Review) -> bool:
+    """Whether the last verdict or move sent the work back."""
+    passages = (event for event in reversed(review.events) if event.kind in ("verdict", "move"))
+    last = next(passages, None)
+    return last is not None and any(cycle.id == last.id for cycle in review.cycles)
+
+
 def verdict_lanes(review: Review, goal: str) -> tuple[str, ...]:
     return (*(route(review.lane, "in_review") or (review.lane,)), goal)
 

@@ -73,7 +73,7 @@ def build_prompt(
     held = previous.brief if previous else None
     whole_brief = placed is None or request.with_brief or held is None or not findings
     parts = [
-        Part("what changed since the last handoff", request.lead, 2),
+        Part("what changed since the last handoff", request.lead, 1),
         Part("", _title(review, findings, cycles)),
         *(Part(f.id, _finding(review, f, placed), 1) for f in findings),
         *_messages(review, cycles, findings),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rereview_core.model import Assessment, Finding, Version
+from rereview_core.model import Assessment, Brief, Finding, Version
 from rereview_core.review import Review
 from rereview_core.text import listed
 
@@ -119,3 +119,10 @@ def last_judged_before(review: Review, version: Version) -> Version | None:
     judged = (verdict.version for verdict in review.verdicts if verdict.version)
     earlier = (candidate for candidate in judged if candidate.position < version.position)
     return max(earlier, key=lambda candidate: candidate.position, default=None)
+
+
+def brief_to_compare(review: Review) -> Brief | None:
+    """The revision that the reviewer last went by, or else the one before the present."""
+    *earlier, present = review.briefs.values()
+    judged = [v.brief for v in review.verdicts[-1:] if v.brief.content != present.content]
+    return next(iter(judged), earlier[-1] if earlier else None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, sha256_hex
-from rereview_core.delivery import standing_warnings
+from rereview_core.delivery import present_worker, standing_warnings
 from rereview_core.fallthrough import FallThrough
 from rereview_core.gate import standing_approval
 from rereview_core.lanes import whose_turn
@@ -34,15 +34,22 @@ class Summary(NamedTuple):
     def turn(self) -> str | None:
         return "reviewer" if self.flag in ("stale", "conflict") else whose_turn(self.lane)
 
+    def matches(self, query: str) -> bool:
+        """Whether every word of a filter is somewhere in this row."""
+        warned = ["warning", *(warning.code for warning in self.warnings)] if self.warnings else []
+        fields = [self.name, self.title, self.lane, self.branch, self.worker, self.turn, self.flag]
+        text = " ".join(filter(None, [*fields, *warned])).casefold()
+        return all(word in text for word in query.casefold().split())
+
 
 def summarise(review: Review) -> Summary:
-    version, handoff = review.latest_version, review.last_handoff()
+    version = review.latest_version
     return Summary(
         review.name,
         review.title,
         review.lane,
         review.branch,
-        (handoff.worker if handoff else None) or (version.worker if version else None),
+        present_worker(review),
         version.label if version else None,
         len(review.verdicts),
         len(review.open_findings),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rereview_core.events import Event
-from rereview_core.model import Assessment, Move, Verdict, Version
+from rereview_core.model import Amendment, Assessment, Finding, Move, Verdict, Version
 from rereview_core.review import Review
 from rereview_core.text import counted
 
@@ -35,6 +35,15 @@ def grounds_of(review: Review, assessment: Assessment) -> str:
     if assessment.note:
         grounds.append(assessment.note)
     return "; ".join(grounds) + _self_review(assessment.self_review)
+
+
+def describe_amendment(finding: Finding, amendment: Amendment) -> str:
+    changes = ", ".join(
+        f"severity from {old} to {new}" if key == "severity" else key
+        for key, (old, new) in amendment.changes.items()
+    )
+    why = f": {amendment.reason}" if amendment.reason else ""
+    return f"amended {finding.label}'s {changes}{why}{_self_review(amendment.self_review)}"
 
 
 def describe_version(version: Version) -> str:
@@ -69,15 +78,7 @@ def _summaries(review: Review) -> dict[str, str]:
     told |= {v.id: f"submitted {describe_version(v)}" for v in review.versions.values()}
     for finding in review.findings.values():
         told[finding.id] = f"raised {finding.label} ({finding.severity}): {finding.title}"
-        for amendment in finding.amendments:
-            changes = ", ".join(
-                f"severity from {old} to {new}" if key == "severity" else key
-                for key, (old, new) in amendment.changes.items()
-            )
-            why = (f": {amendment.reason}" if amendment.reason else "") + _self_review(
-                amendment.self_review
-            )
-            told[amendment.id] = f"amended {finding.label}'s {changes}{why}"
+        told |= {a.id: describe_amendment(finding, a) for a in finding.amendments}
         for assessment in finding.assessments:
             told[assessment.id] = (
                 f"{finding.label} {assessment.transition} on {assessment.version.label}, "

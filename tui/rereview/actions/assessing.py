@@ -42,6 +42,8 @@ class Decision(NamedTuple):
     self_review: str = ""
     # Evidence that another action has captured from this very version.
     captured: Sequence[Evidence] = ()
+    # Take each finding's passed autofix.
+    autofix: bool = False
 
 
 class Watch(NamedTuple):
@@ -92,12 +94,15 @@ def judge(
     for finding in findings:  # Before any command runs, since one may take minutes.
         check_may_assess(review, version, finding, transition, names, decision.self_review)
     shared = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
-    bare = not (shared or decision.runs or decision.commits or decision.note.strip())
-    rechecks = bare and transition.name == "holds"
+    given = (shared, decision.runs, decision.commits, decision.autofix, decision.note.strip())
+    rechecks = transition.name == "holds" and not any(given)
     trials = _trials(workspace, version, watch) if decision.runs or rechecks else None
     judgements = {}
     for finding in findings:
-        evidence, note = [*shared, *_commits(workspace, version, finding, decision)], decision.note
+        evidence, note = (
+            [*shared, *_commits(workspace, review, version, finding, decision)],
+            decision.note,
+        )
         for command in decision.runs:
             assert trials is not None
             accept_command(workspace, command)
@@ -154,13 +159,16 @@ def record_judgements(
 
 
 def _commits(
-    workspace: Workspace, version: Version, finding: Finding, decision: Decision
+    workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
 ) -> list[Evidence]:
-    if not decision.commits:
+    if not decision.commits and not decision.autofix:
         return []
+    from rereview.actions.autofix_evidence import require_autofix
     from rereview.actions.evidence import commit_made_since
 
-    return [commit_made_since(workspace, version, finding, ref) for ref in decision.commits]
+    about = (workspace, review, version, finding)
+    autofix = [require_autofix(*about)] if decision.autofix else []
+    return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
 
 
 def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> Trials:

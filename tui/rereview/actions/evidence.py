@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from rereview.actions.autofix_evidence import autofix_with_commit, passed_autofix
 from rereview.actions.comparing import compare
 from rereview.actions.placing import cited, follow, place_findings
 from rereview.workspace.context import Workspace
@@ -11,17 +14,29 @@ from rereview_core.diffs.hunks import Hunk
 from rereview_core.errors import Refused
 from rereview_core.evidence import MAX_CITED_LINES, Evidence, excerpt
 from rereview_core.model import Finding, Version
+from rereview_core.review import Review
 from rereview_core.text import decode_source
 
 # A fix often lands a little above or below the lines that were criticised.
 _NEARBY_LINES = 12
 
 
+class Offers(NamedTuple):
+    """Evidence that an assessor can take with one key."""
+
+    hunk: Evidence | None
+    # The hunk as a patch shows it.
+    preview: str
+    autofix: Evidence | None
+
+
 def commit_made_since(
-    workspace: Workspace, version: Version, finding: Finding, ref: str
+    workspace: Workspace, review: Review, version: Version, finding: Finding, ref: str
 ) -> Evidence:
     git = workspace.git
     commit = git.commit(ref)
+    if autofix := autofix_with_commit(workspace, review, version, finding, commit):
+        return autofix
     tree, raised = git.tree(commit), finding.raised_on
 
     def refuse(why: str) -> Refused:
@@ -42,7 +57,16 @@ def commit_made_since(
     return Evidence("commit", commit, text=excerpt(hunks), since=parent, summary=subject)
 
 
-def changed_hunk(workspace: Workspace, version: Version, finding: Finding) -> Evidence | None:
+def offered_evidence(
+    workspace: Workspace, review: Review, version: Version, finding: Finding
+) -> Offers:
+    hunk, preview = _changed_hunk(workspace, version, finding) or (None, "")
+    return Offers(hunk, preview, passed_autofix(workspace, review, version, finding))
+
+
+def _changed_hunk(
+    workspace: Workspace, version: Version, finding: Finding
+) -> tuple[Evidence, str] | None:
     """What the worker changed at the finding's code since it was raised, if anything."""
     origin, anchor = finding.anchored_on, finding.anchor
     if origin is None or anchor is None or origin.position >= version.position:
@@ -61,7 +85,7 @@ def changed_hunk(workspace: Workspace, version: Version, finding: Finding) -> Ev
         text = excerpt(decode_source(patch_bytes(workspace.git, since, head, [file.path])))
         workspace.git.pin(since)
         summary = f"{file.path} {file.kind}"
-        return Evidence("commit", head, file.path, text=text, since=since, summary=summary)
+        return Evidence("commit", head, file.path, text=text, since=since, summary=summary), text
 
     def distance(hunk: Hunk) -> int:
         start, count = (
@@ -77,4 +101,4 @@ def changed_hunk(workspace: Workspace, version: Version, finding: Finding) -> Ev
     if hunk.new_count > MAX_CITED_LINES and not gone:
         first = max(first, now.anchor.first - MAX_CITED_LINES // 2)
     last = min(hunk.new_start + hunk.new_count, first + MAX_CITED_LINES) - 1
-    return cited(workspace, version, Anchor(file.path, first, last))
+    return cited(workspace, version, Anchor(file.path, first, last)), hunk.text

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rereview.actions.ledger import editing, load
+from rereview.actions.starting import start_review
 from rereview.workspace.bases import Base, branch_named, named_base, present_base, short_ref
 from rereview.workspace.checkout import (
     apply_patch,
@@ -66,6 +67,29 @@ def submit(workspace: Workspace, name: str, offer: Offer | None = None) -> Submi
     return Submitted(edit.review, version, bool(edit.appended), notices)
 
 
+def start_on_present_changes(
+    workspace: Workspace, name: str, brief: str, base: str | None, worker: str | None
+) -> Review:
+    """Start a review and, if the working tree differs from the base, submit it: both or neither."""
+    with workspace.store.transaction():
+        review = start_review(workspace, name, brief, base=base)
+        if take_snapshot(workspace.repository).tree == workspace.git.tree(review.base):
+            return review
+        return submit(workspace, review.name, Offer(worker=worker)).review
+
+
+def submit_from_its_worktree(workspace: Workspace, review: Review) -> Submitted:
+    """Submit the working tree that has the review's branch, wherever we were started."""
+    there = workspace_of(workspace, review)
+    if there is None:
+        raise Refused(
+            "not-checked-out",
+            f"No worktree has branch {review.branch} checked out. Switch to it, or run "
+            f"`rereview submit {review.name} --head REF`.",
+        )
+    return submit(there, review.name)
+
+
 def version_notices(workspace: Workspace, version: Version) -> list[str]:
     """What a reviewer should know of a version that its diff does not say."""
     work = version.work
@@ -89,16 +113,6 @@ def workspace_of(workspace: Workspace, review: Review) -> Workspace | None:
         if branch == review.branch and folder.is_dir():
             return workspace if folder == workspace.root else workspace.in_worktree(folder)
     return None
-
-
-def has_unsubmitted_work(workspace: Workspace, review: Review) -> bool:
-    """Whether the review's working tree holds something that no version does."""
-    there = workspace_of(workspace, review)
-    if there is None:
-        return False
-    latest = review.latest_version
-    known = latest.work.tree if latest else there.git.tree(review.base)
-    return take_snapshot(there.repository).tree != known
 
 
 def _keep_journal(workspace: Workspace, offer: Offer) -> tuple[str, str] | None:

@@ -42,6 +42,7 @@ def assess(parser: ArgumentParser) -> None:
         parser.add_argument(
             flag, action="append", default=[], dest=f"{flag[2:]}s", metavar=value, help=meaning
         )
+    parser.add_argument("--autofix", action="store_true", help="the finding's passed autofix")
     parser.add_argument("--note", default="", metavar="TEXT", help="what you saw, or why")
     parser.add_argument("--by", metavar="F3", help="the open finding that supersedes it")
     rows = [
@@ -86,8 +87,8 @@ def _assess(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     version = load(workspace, args.id).version(args.version)
     cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
-    evidence = (cites, args.runs, args.commits, args.note)
-    decision = Decision(args.transition, args.assessor, *evidence, args.by, args.self_review)
+    given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
+    decision = Decision(args.transition, args.assessor, *given, autofix=args.autofix)
     labels = args.findings.replace(",", " ").split()
     assessed = with_consent(
         workspace,

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import asyncio
+import gc
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from textual import events
 from textual.app import App, SuspendNotSupported, SystemCommand
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widget import Widget
 
 from rereview.screens.keyed import Keyed
 from rereview.screens.keymap import shown
@@ -19,6 +25,23 @@ from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.text import visible
 
 _Result = TypeVar("_Result")
+_START_UP_SECONDS = 1
+_LEAVE_A_FIELD = ("tab", "shift+tab", "escape", "ctrl+s")
+
+
+async def _caught_up(widget: Widget) -> None:
+    """Wait until the widget has handled all that it was sent."""
+    done = asyncio.Event()
+    if widget.call_later(done.set):
+        with suppress(TimeoutError):  # It was removed meanwhile.
+            await asyncio.wait_for(done.wait(), 2)
+
+
+def _resume_collecting() -> None:
+    """The command starts with the collector off. What is loaded by now stays for good."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 class RereviewApp(App[None]):
@@ -39,6 +62,7 @@ class RereviewApp(App[None]):
         super().__init__()
         self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
         self._first = first
+        self._keyed_screen: Screen[Any] | None = None
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
@@ -46,6 +70,28 @@ class RereviewApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first())
+        self.set_timer(_START_UP_SECONDS, _resume_collecting)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Act on keys strictly in order, so that those typed ahead reach what an earlier one opens.
+
+        Textual would pass each to the focus of the moment, and look up its binding only later.
+        """
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if self.screen is not self._keyed_screen:
+                self._keyed_screen = self.screen
+                await _caught_up(self.screen)
+            typing = self.focused is not None and self.focused.check_consume_key("a", "a")
+            if typing and self.focused and event.key in _LEAVE_A_FIELD:
+                await _caught_up(self.focused)
+                typing = False
+            if (
+                not typing
+                and isinstance(self.screen, Keyed)
+                and await self._check_bindings(event.key)
+            ):
+                return
+        await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Keyed):
@@ -55,8 +101,8 @@ class RereviewApp(App[None]):
 
     def tell(self, text: str, *, error: bool = False) -> None:
         """A toast that is safe for outside text."""
-        severity, seconds = ("error", 10) if error else ("information", 4)
-        self.notify(visible(text), severity=severity, timeout=seconds, markup=False)  # type: ignore[arg-type]
+        severity: SeverityLevel = "error" if error else "information"
+        self.notify(visible(text), severity=severity, timeout=10 if error else 4, markup=False)
 
     def remember(self, **layout: Any) -> None:
         try:

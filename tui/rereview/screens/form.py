@@ -31,6 +31,7 @@ class Form(Dialog[_Result]):
     VERB: ClassVar[str] = "save"
     DEFAULT_CSS = """
     Form #status { display: none; height: auto; max-height: 6; margin-top: 1; overflow-y: auto; }
+    Form .quoted { text-wrap: nowrap; text-overflow: ellipsis; }
     Form .said { height: auto; margin-bottom: 1; }
     """
 

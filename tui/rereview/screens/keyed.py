@@ -60,7 +60,7 @@ class Keyed(Screen[_Dismissed]):
         return next(iter(shown(keys)), "the palette")
 
     def hints(self) -> list[Hint]:
-        labelled = (key for key in self.offered_keys() if key.label and key.keys)
+        labelled = (k for k in self.actions if k.label and k.keys and self.offers(k.action))
         return [Hint(self.key_for(key.action), key.label, key.action) for key in labelled]
 
     def update_hints(self) -> None:

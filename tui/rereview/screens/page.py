@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import ClassVar
 
+from rereview.actions.listing import change_mark
 from rereview.screens.keyed import Keyed
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
@@ -16,7 +18,7 @@ class Page(Keyed[None]):
 
     SCOPES: ClassVar[tuple[str, ...]] = ("everywhere",)
 
-    def follow_store(self, workspace: Workspace, position: int | None = None) -> None:
+    def follow_store(self, workspace: Workspace, position: object = None) -> None:
         """Call `store_changed` whenever any process appends, starting from `position`."""
         busy = False
 
@@ -24,9 +26,9 @@ class Page(Keyed[None]):
             nonlocal busy
             if self.is_current and not busy:
                 busy = True
-                self.perform(workspace.store.position, compare, failed)
+                self.perform(partial(change_mark, workspace), compare, failed)
 
-        def compare(now: int) -> None:
+        def compare(now: object) -> None:
             nonlocal busy, position
             busy, before, position = False, position, now
             if now != before:

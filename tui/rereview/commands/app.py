@@ -1,0 +1,102 @@
+"""`open`: the app."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from rereview.actions.desk import Glance, first_glance
+from rereview.actions.listing import list_reviews, review_of_this_branch
+from rereview.commands.common import workspace_for
+from rereview.commands.parsing import examples
+from rereview.commands.reply import Reply
+from rereview.workspace.context import Workspace
+from rereview.workspace.keys import state_home
+from rereview_core.errors import BadInput, NotFound
+from rereview_core.summary import Summary
+
+if TYPE_CHECKING:
+    from textual.screen import Screen
+
+_Result = TypeVar("_Result")
+
+
+class _Ahead(Generic[_Result]):
+    """Work that runs while Textual is being imported, which takes longer than git does."""
+
+    def __init__(self, work: Callable[[], _Result]) -> None:
+        self._outcome: list[_Result | BaseException] = []
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Callable[[], _Result]) -> None:
+        try:
+            self._outcome.append(work())
+        except BaseException as error:  # noqa: BLE001 (raised again by `result`)
+            self._outcome.append(error)
+
+    def result(self) -> _Result:
+        self._thread.join()
+        if isinstance(outcome := self._outcome[0], BaseException):
+            raise outcome
+        return outcome
+
+
+def open_app(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="default: this branch's review")
+    parser.add_argument("--board", action="store_true", help="start on the board")
+    parser.epilog = examples("rereview", "rereview open upload-retry", "rereview open --board")
+    parser.set_defaults(run=_open)
+
+
+def _read_ahead(args: Namespace) -> tuple[Workspace | None, Glance | list[Summary]]:
+    try:
+        workspace = workspace_for(args)
+    except NotFound:
+        if args.id:
+            raise
+        return None, []
+    if name := args.id or (not args.board and review_of_this_branch(workspace)):
+        return workspace, first_glance(workspace, name, ignore_whitespace=False)
+    return workspace, list_reviews(workspace, check_records=False)
+
+
+def _open(args: Namespace) -> Reply:
+    require_terminal(args)
+    # Collecting garbage while hundreds of modules load finds none, and costs a sixth of the time.
+    gc.disable()
+    ahead = _Ahead(lambda: _read_ahead(args))
+    from rereview.screens.app import RereviewApp
+
+    workspace, found = ahead.result()
+
+    def first() -> Screen[Any]:
+        if workspace and isinstance(found, Glance):
+            from rereview.screens.desk import DeskScreen
+
+            glance = None if app.preferences.layout.ignore_whitespace else found
+            return DeskScreen(workspace, found.review.name, glance=glance)
+        if workspace and isinstance(found, list) and found:
+            from rereview.screens.board import BoardScreen
+
+            return BoardScreen(workspace, summaries=found)
+        from rereview.screens.starting import WelcomeScreen
+
+        return WelcomeScreen(workspace)
+
+    app = RereviewApp(first, state_home())
+    app.run()
+    return Reply({}, "", exit_code=app.return_code or 0)
+
+
+def require_terminal(args: Namespace) -> None:
+    if args.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(
+            "no-terminal",
+            "The app needs a terminal, and has no JSON. In a script use `rereview list` or "
+            "`rereview show ID`; `rereview --help` names every command.",
+        )

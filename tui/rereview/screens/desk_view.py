@@ -1,0 +1,266 @@
+"""The desk's three panes, kept in step with the store. `desk.py` adds what can be done there."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import ClassVar, NoReturn
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+
+from rereview.actions import desk
+from rereview.actions.desk import Glance, Shown, Span, Study, WorkWatch
+from rereview.screens.desk_status import Situation, situation_notices, title_of
+from rereview.screens.page import Page
+from rereview.widgets.bars import NoticeBar, TitleBar, WarningBar
+from rereview.widgets.brief_pane import BriefPane
+from rereview.widgets.diff.pane import DiffPane
+from rereview.widgets.findings_pane import FindingsPane
+from rereview.widgets.key_bar import KeyBar
+from rereview.widgets.safe import line
+from rereview.workspace.context import Workspace
+from rereview_core.errors import RereviewError
+from rereview_core.model import Version
+from rereview_core.review import Review
+
+_SURROUNDINGS_SECONDS = 2
+_ROOM_FOR_BRIEF = 120
+
+
+class DeskView(Page):
+    SCOPES: ClassVar[tuple[str, ...]] = ("desk", "diff", *Page.SCOPES)
+    AUTO_FOCUS = "DiffView"
+    DEFAULT_CSS = """
+    DeskView > #panes { height: 1fr; }
+    DeskView .pane {
+        height: 1fr; border: round $foreground 25%; border-title-color: $foreground 70%;
+    }
+    DeskView .pane:focus, DeskView .pane:focus-within {
+        border: round $primary; border-title-color: $foreground;
+    }
+    DeskView BriefPane { width: 20%; }
+    DeskView FindingsPane { min-width: 32; }
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        name: str,
+        *,
+        at_event: str | None = None,
+        glance: Glance | None = None,
+    ) -> None:
+        """With `at_event`, the desk as it stood then, read-only. `glance` may be read ahead."""
+        super().__init__()
+        self.workspace = workspace
+        self.review_name = name
+        self.at_event = at_event
+        self.review = Review()
+        self.span: Span | None = None
+        self.situation = Situation()
+        layout = self.shell.preferences.layout
+        self.diff = DiffPane(
+            split=layout.split,
+            wrap=layout.wrap,
+            tree=layout.tree,
+            ignore_whitespace=layout.ignore_whitespace,
+        )
+        self.brief, self.findings = BriefPane(), FindingsPane()
+        self.findings.when_empty = (
+            f"None yet. {self.key_for('raise')} raises one on the cursor's line."
+        )
+        self.zoomed: BriefPane | DiffPane | FindingsPane | None = None
+        self._title, self._warnings, self._notices = TitleBar(), WarningBar(), NoticeBar()
+        self._work = WorkWatch(workspace)
+        self._looking = False
+        self._reveal_when_placed = False
+        self._glance = glance
+        if glance and glance.shown:
+            self._show_diff(glance.shown)
+
+    @property
+    def version(self) -> Version | None:
+        return self.span.version if self.span else None
+
+    def compose(self) -> ComposeResult:
+        self.lay_out()
+        yield self._title
+        yield Horizontal(self.brief, self.diff, self.findings, id="panes")
+        yield from (self._notices, self._warnings, KeyBar())
+
+    def on_mount(self) -> None:
+        if self._glance:
+            self.call_after_refresh(self._begin, self._glance)
+        else:
+            given = (self.review_name, self.diff.ignore_whitespace, self.at_event)
+            self.perform(partial(desk.first_glance, self.workspace, *given), self._begin)
+
+    def on_resize(self) -> None:
+        self.lay_out()
+
+    def on_screen_resume(self) -> None:
+        if self.review.events:
+            self.store_changed()
+
+    def lay_out(self) -> None:
+        layout = self.shell.preferences.layout
+        self.brief.display = layout.brief and self.app.size.width >= _ROOM_FOR_BRIEF
+        self.diff.display = self.findings.display = True
+        self.brief.styles.width, self.findings.styles.width = "20%", f"{layout.findings_percent}%"
+        if self.zoomed:
+            for pane in (self.brief, self.diff, self.findings):
+                pane.display = pane is self.zoomed
+            self.zoomed.styles.width = "1fr"
+
+    def began(self) -> None:
+        """The review is on show for the first time."""
+
+    def store_changed(self) -> None:
+        read = partial(desk.read_state, self.workspace, self.review_name, self.at_event)
+        self.perform(read, self._take_glance, self._note_problem, latest="state")
+
+    def take(self, review: Review) -> None:
+        """Show a newer state. The desk stays on its version."""
+        self.review = review
+        if self.span and self.span.version.id in review.versions:
+            self.span = self.span._replace(version=review.versions[self.span.version.id])
+        elif review.latest_version:
+            self.look_at(desk.second_look(review, review.latest_version))
+            return
+        self.brief.show(review)
+        self.findings.show(review, self.version)
+        if version := self.version:
+            studying = partial(desk.study, self.workspace, review, version)
+            self.perform(studying, self._take_study, latest="study")
+        self.show_status()
+
+    def look_at(self, span: Span) -> None:
+        if self.version is None or span.version.id != self.version.id:
+            # What was known of another version must not be shown as this one's.
+            self.findings.forget()
+            self.diff.set_notes([])
+        self.span, self._reveal_when_placed = span, False
+
+        def arrived(shown: Shown) -> None:
+            self._show_diff(shown)
+            self.situation.problem = ""
+            if self.findings.waiting:
+                self.reveal_selected()
+            self.show_status()
+
+        reading = partial(desk.show_span, self.workspace, span, self.diff.ignore_whitespace)
+        self.perform(reading, arrived, self._lose_diff, latest="diff")
+        self.take(self.review)
+
+    def reveal_selected(self) -> None:
+        """Move the diff to where the selected finding's code is now."""
+        finding = self.findings.selected
+        self.diff.select_note(finding.id if finding else None)
+        placed = self.findings.known.found.placed.get(finding.id) if finding else None
+        self._reveal_when_placed = bool(finding and finding.anchor and not placed)
+        if placed and placed.location.status != "gone":
+            self.diff.reveal(placed.location.anchor)
+        elif placed and self.diff.diff and self.diff.diff.file(placed.location.anchor.path):
+            self.diff.reveal(placed.location.anchor._replace(first=0, last=0))
+
+    def show_status(self) -> None:
+        if not self.review.events:
+            return
+        self._title.show(title_of(self.review, self.version), self._who())
+        notices = situation_notices(self.review, self.version, self.situation, self.key_for)
+        if self.at_event:
+            notices = [f"The desk as it stood then; read-only. {self.key_for('back')} goes back."]
+        self._notices.show(notices)
+        self.update_hints()
+
+    def on_row_list_moved(self) -> None:
+        self.findings.show_selected()
+        self.reveal_selected()
+        self.update_hints()
+
+    def on_diff_pane_note_selected(self, event: DiffPane.NoteSelected) -> None:
+        self.findings.select(event.key)
+
+    def on_diff_pane_seen_toggled(self, event: DiffPane.SeenToggled) -> None:
+        try:
+            desk.mark_seen(self.workspace, self.review, event.key, event.seen)
+        except RereviewError as error:
+            self.refused(error)
+
+    def on_diff_pane_layout_changed(self, event: DiffPane.LayoutChanged) -> None:
+        names = ("split", "wrap", "tree", "ignore_whitespace")
+        self.shell.remember(**{name: getattr(event, name) for name in names})
+
+    def _who(self) -> Content:
+        actor = self.situation.actor
+        return line(f"as {actor}", "$text-muted") if actor else Content()
+
+    def _begin(self, glance: Glance) -> None:
+        if glance.shown and not self._glance:
+            self._show_diff(glance.shown)
+        if glance.shown is None and (latest := glance.review.latest_version):
+            self.span = desk.second_look(glance.review, latest)
+        self.situation.problem = glance.problem
+        self.diff.set_seen(desk.seen_files(self.workspace, glance.review))
+        self._take_glance(glance)
+        if self.findings.waiting:
+            self.reveal_selected()
+        if self.at_event is None:
+            self.follow_store(self.workspace)
+            self.set_interval(_SURROUNDINGS_SECONDS, self._look_around)
+            self._look_around()
+        self.began()
+
+    def _take_glance(self, glance: Glance) -> None:
+        self.situation.warnings = glance.warnings
+        self._warnings.show(glance.warnings)
+        if glance.review.ancestry.heads != self.review.ancestry.heads:
+            self.take(glance.review)
+        self.update_hints()
+
+    def _take_study(self, known: Study) -> None:
+        self.findings.known = known
+        self.findings.rows.refresh()
+        self.findings.show_selected()
+        self.diff.set_notes(self.findings.notes())
+        self.situation.of_version = known.notices
+        if self._reveal_when_placed:
+            self.reveal_selected()
+        self.show_status()
+
+    def _show_diff(self, shown: Shown) -> None:
+        self.span, comparison = self.span or shown.span, shown.comparison
+        source = partial(desk.diff_of, self.workspace, comparison)
+        self.diff.show(source, shown.diff, caption=comparison.caption, notices=comparison.notices)
+
+    def _lose_diff(self, error: RereviewError) -> None:
+        def fail(_ignore_whitespace: bool) -> NoReturn:
+            raise error
+
+        self.diff.show(fail)
+
+    def _note_problem(self, error: RereviewError) -> None:
+        self.situation.problem = error.message
+        self.show_status()
+
+    def _look_around(self) -> None:
+        """What no event announces: edits in the working tree, and record files."""
+        if self._looking or not self.is_current:
+            return
+        self._looking = True
+        review = self.review
+
+        def took(around: desk.Surroundings) -> None:
+            self._looking = False
+            if review is self.review:
+                self.situation.unsubmitted, self.situation.actor = around.unsubmitted, around.actor
+                self.situation.warnings, self.situation.loop = around.warnings, around.loop
+                self._warnings.show(around.warnings)
+                self.show_status()
+
+        def failed(error: RereviewError) -> None:
+            self._looking = False
+            self._note_problem(error)
+
+        self.perform(partial(self._work.surroundings, review), took, failed)

@@ -1,0 +1,127 @@
+"""Approving, rejecting, and moving between lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from rereview.actions import verdicts
+from rereview.actions.writeback import writeback_notice
+from rereview.screens.questions import Notice
+from rereview.screens.review_form import ReviewForm, Sitting
+from rereview.widgets.fields import Choice, LongText, ShortText
+from rereview.widgets.finding_detail import SEVERITY_STYLES
+from rereview.widgets.safe import block, line, stacked
+from rereview_core.errors import Refused
+from rereview_core.lanes import LANES, NEXT_LANES
+from rereview_core.model import Finding
+from rereview_core.moves import Feedback
+from rereview_core.review import Review
+from rereview_core.text import counted, listed
+
+_LISTED_FINDINGS = 5
+
+
+def refusal_notice(review: Review, refusal: Refused) -> Notice:
+    findings = [review.finding(label) for label in dict.fromkeys(refusal.findings)]
+    text = stacked([block(refusal.message, "$text-warning"), _rows(findings, len(findings))], gap=1)
+    return Notice("Not yet", text, f"go to {findings[0].label}")
+
+
+def _rows(findings: Iterable[Finding], most: int = _LISTED_FINDINGS) -> Content:
+    rows = [
+        Content.assemble(
+            (f"  {f.label} ", "bold"),
+            (f"{f.severity} ", SEVERITY_STYLES[f.severity]),
+            line(f.title),
+        )
+        for f in findings
+    ]
+    more = [line(f"  and {len(rows) - most} more", "$text-muted")] if len(rows) > most else []
+    return stacked([*rows[:most], *more])
+
+
+def _said(parts: Iterable[Content], sitting: Sitting) -> Static:
+    notice = writeback_notice(sitting.workspace, sitting.review)
+    return Static(
+        stacked([*parts, *[block(notice, "$text-warning")] * bool(notice)]), classes="said"
+    )
+
+
+class ApproveForm(ReviewForm):
+    VERB: ClassVar[str] = "approve"
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; }"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(f"Approve {sitting.version_label} of {sitting.review.name}?", sitting)
+
+    def fields(self) -> ComposeResult:
+        yield _said(self._caveats(), self.sitting)
+
+    def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
+        given = (self.review.name, self.sitting.version_label, values["self_review"], self.review)
+        return partial(verdicts.approve, self.workspace, *given)
+
+    def _caveats(self) -> Iterator[Content]:
+        yield Content("This signs a receipt, and opens the gate for exactly these files.")
+        if opened := self.review.open_findings:
+            yield line(f"It leaves {counted(len(opened), 'finding')} open:")
+            yield _rows(opened)
+        left_out = self.sitting.version.work.left_out if self.sitting.version else ()
+        unread = [*(file.path for file in self.sitting.unread), *(path for path, _ in left_out)]
+        if unread:
+            more = [f"{len(unread) - 5} more"] if len(unread) > 5 else []
+            yield line(f"Not reviewed: {listed([*unread[:5], *more])}.", "$text-warning")
+
+
+class RejectForm(ReviewForm):
+    VERB: ClassVar[str] = "reject"
+    DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; } RejectForm TextArea { max-height: 7; }"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(f"Request changes to {sitting.version_label}", sitting, "reject")
+
+    def fields(self) -> ComposeResult:
+        opened = self.review.open_findings
+        carried = [line(f"The worker gets {counted(len(opened), 'open finding')}:"), _rows(opened)]
+        nothing = [Content("No finding is open, so your message becomes one.")]
+        yield _said(carried if opened else nothing, self.sitting)
+        yield Choice("to", "Back to", ("planned", "in_progress"), "planned")
+        yield LongText("message", "Message", hint="optional" if opened else "what must change")
+
+    def on_mount(self) -> None:
+        if not self.review.open_findings or self.drafted():
+            self.query_one(LongText).take_focus()
+
+    def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
+        given = (Feedback(values["message"]), values["to"], self.sitting.version_label, self.review)
+        return partial(verdicts.reject, self.workspace, self.review.name, *given)
+
+
+class MoveForm(ReviewForm):
+    VERB: ClassVar[str] = "move"
+    DEFAULT_CSS = "MoveForm TextArea { max-height: 5; }"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(f"Move from {sitting.review.lane}", sitting, "move")
+
+    def fields(self) -> ComposeResult:
+        usual = NEXT_LANES[self.review.lane]
+        lanes = [*usual, *(lane for lane in LANES if lane not in usual)]
+        told = "A move to planned, or from in_review to in_progress, sends the work back."
+        yield _said([line(told, "$text-muted")], self.sitting)
+        yield Choice("lane", "To", lanes, lanes[0])
+        yield LongText("message", "Feedback", hint="for a send-back: what must change")
+        yield ShortText("reason", "Reason", hint="for the log; no worker is told")
+        yield Choice("force", "Force", ("no", "yes"), "no")
+
+    def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
+        given = (self.review.name, values["lane"], Feedback(values["message"].strip()))
+        force = values["force"] == "yes"
+        return partial(verdicts.move, self.workspace, *given, force=force, reason=values["reason"])

@@ -1,0 +1,108 @@
+"""All that is known of one finding: its text, its code then and now, claims and assessments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from rereview.actions.desk import Study
+from rereview.widgets.safe import block, line, prose, stacked
+from rereview_core.evidence import excerpt
+from rereview_core.model import Assessment, Finding, Version
+from rereview_core.review import Review
+from rereview_core.text import counted
+from rereview_core.timeline import describe_amendment, grounds_of
+from rereview_core.transitions import TRANSITIONS
+
+SEVERITY_STYLES = {
+    "blocker": "bold $text-error",
+    "major": "$text-warning",
+    "minor": "$text-secondary",
+    "note": "$text-muted",
+}
+_MAX_CODE_CHARS = 1_500
+
+
+def finding_detail(
+    review: Review, finding: Finding, version: Version | None, known: Study
+) -> Content:
+    raised = f" on {finding.raised_on.label}" if finding.raised_on else ""
+    trust = "" if finding.trusted else ", whose key is not trusted"
+    byline = Content.assemble(
+        (finding.severity, SEVERITY_STYLES[finding.severity]),
+        line(f" · raised{raised} by {finding.raised_by}{trust}", "$text-muted"),
+    )
+    parts = [stacked([line(finding.title, "bold"), byline])]
+    for remark in (known.doubts.get(finding.id), known.found.creep.get(finding.id)):
+        if remark:
+            parts.append(line(f"! {remark[0].upper()}{remark[1:]}", "$text-warning"))
+    if finding.body.strip():
+        parts.append(prose(finding.body.strip()))
+    if version and (claim := version.claims.get(finding.id)):
+        who = f"{version.worker or 'The worker'} claims, on {version.label}"
+        parts.append(_titled(who, block(claim, "italic $text-accent")))
+    parts += _code(finding, version, known)
+    if finding.repro:
+        parts.append(_titled("Reproduce", block(f"$ {finding.repro}", "$text-secondary")))
+    if history := list(_history(review, finding, version)):
+        parts.append(_titled("History", stacked(history)))
+    return stacked(parts, gap=1)
+
+
+def _titled(title: str, content: Content) -> Content:
+    return stacked([line(title, "$text-muted"), content])
+
+
+def _snippet(code: str, sign: str, style: str) -> Content:
+    rows = excerpt(code, _MAX_CODE_CHARS).expandtabs(4).split("\n")
+    indent = min((len(row) - len(row.lstrip(" ")) for row in rows if row.strip()), default=0)
+    return block("\n".join(f"{sign} {row[indent:]}" for row in rows), style)
+
+
+def _code(finding: Finding, version: Version | None, known: Study) -> Iterator[Content]:
+    if finding.anchor is None or finding.anchored_on is None:
+        return
+    then = f"{finding.anchored_on.label} · {finding.anchor}"
+    placed = known.found.placed.get(finding.id)
+    if placed is None or version is None or placed.location.status in ("same", "moved"):
+        title = then if placed is None else placed.location.describe()
+        if placed and version and version.id != finding.anchored_on.id:
+            title += f" · unchanged since {finding.anchored_on.label}"
+        yield (
+            _titled(title, _snippet(finding.code, "│", ""))
+            if finding.code
+            else line(title, "$text-muted")
+        )
+        return
+    yield _titled(f"Then · {then}", _snippet(finding.code, "-", "$text-error"))
+    if placed.location.status == "changed":
+        now = f"Now · {version.label} · {placed.location.anchor}"
+        yield _titled(now, _snippet(placed.code, "+", "$text-success"))
+    else:
+        fate = (
+            "No line is a safe match; anchor it anew." if placed.location.unsure else "It is gone."
+        )
+        yield _titled(f"Now · {version.label}", line(fate, "$text-warning"))
+
+
+def _history(review: Review, finding: Finding, shown: Version | None) -> Iterator[Content]:
+    told = {a.id: _assessment(review, a) for a in finding.assessments}
+    told |= {a.id: line(f"{a.actor} {describe_amendment(finding, a)}") for a in finding.amendments}
+    for version in review.versions.values():
+        if (claim := version.claims.get(finding.id)) and version is not shown:
+            who = version.worker or "the worker"
+            told[version.id] = line(f"{version.label} {who} claimed: {claim}", "$text-muted")
+    yield from (told[event.id] for event in review.events if event.id in told)
+    if finding.repeats:
+        yield line(f"Reported again {counted(len(finding.repeats), 'time')}.", "$text-muted")
+
+
+def _assessment(review: Review, assessment: Assessment) -> Content:
+    style = "$text-error" if TRANSITIONS[assessment.transition].to_open else "$text-success"
+    trust = "" if assessment.trusted else " (not trusted)"
+    return Content.assemble(
+        line(f"{assessment.version.label} "),
+        (assessment.transition, f"bold {style}"),
+        line(f" · {assessment.assessor}{trust} · {grounds_of(review, assessment)}"),
+    )
