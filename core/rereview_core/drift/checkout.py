@@ -40,12 +40,14 @@ class Lookups(Protocol):
 
 
 def checkout_drift(review: Review, then: Standing, now: Standing, ask: Lookups) -> list[Drift]:
+    instructions = list(_instructions(then, now, ask))
+    told = {item.subject for item in instructions}
     found = [
-        *_instructions(then, now, ask),
+        *instructions,
         *_branch(review, then, now),
         *_base(then, now, ask),
         *_head(then, now, ask),
-        *_files(then, now, ask),
+        *(item for item in _files(then, now, ask) if item.subject not in told),
     ]
     settled = review.lane in ("approved", *ENDED_LANES)
     return [item._replace(mend="") for item in found] if settled else found
@@ -54,7 +56,7 @@ def checkout_drift(review: Review, then: Standing, now: Standing, ask: Lookups) 
 def checkout_facts(standing: Standing) -> dict[tuple[Kind, str], str]:
     """All that `checkout_drift` compares, in its words, by kind and subject."""
     return {
-        **{("instructions", path): _short(mark) for path, mark in standing.instructions.items()},
+        **{("instructions", path): _handed(mark) for path, mark in standing.instructions.items()},
         ("branch", "branch"): _branch_text(standing),
         **{("base", _base_subject(ref)): _short(tip) for ref, tip in standing.bases.items()},
         ("head", "HEAD"): _short(standing.head),
@@ -64,6 +66,10 @@ def checkout_facts(standing: Standing) -> dict[tuple[Kind, str], str]:
 
 def _short(name: str | None) -> str:
     return name[:10] if name else NOTHING
+
+
+def _handed(fingerprint: str) -> str:
+    return NOTHING if fingerprint == ABSENT else f"as handed ({fingerprint[:7]})"
 
 
 def _diff(old: str | None, new: str | None) -> str:
@@ -95,7 +101,9 @@ def _instructions(then: Standing, now: Standing, ask: Lookups) -> Iterator[Drift
         by = _authors(ask.commits(str(then.head), str(now.head), path)) if committed else ""
         mend = f"{path} no longer applies." if new == ABSENT else f"Read {path} again."
         diff = _diff(_text(ask, old), _text(ask, new))
-        yield Drift("instructions", path, _short(old), _short(new), by, mend, diff)
+        state = f"{'new' if old == ABSENT else 'changed'} ({new[:7]})"
+        state = "removed" if new == ABSENT else state
+        yield Drift("instructions", path, _handed(old), state, by, mend, diff)
 
 
 def _branch_text(standing: Standing) -> str:
@@ -170,4 +178,4 @@ def _files(then: Standing, now: Standing, ask: Lookups) -> Iterator[Drift]:
         if at < MAX_FILE_DIFFS and old != new:
             was = _text(ask, old) if old else then.head and ask.committed_text(then.head, path)
             diff = _diff(was, _text(ask, new))
-        yield Drift("files", path, "uncommitted" if old else "no change", state, diff=diff)
+        yield Drift("files", path, "uncommitted" if old else "no local change", state, diff=diff)

@@ -148,7 +148,7 @@ def _brief(then: Brief, now: Brief) -> Iterator[Drift]:
 
 
 def _finding_text(finding: Finding, state: str = "") -> str:
-    return f"{state or finding.state} ({finding.severity}): {finding.title}"
+    return f"{state or finding.state}, {finding.severity}"
 
 
 def _wording(finding: Finding) -> str:
@@ -160,6 +160,7 @@ def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
     held = then.findings.get(finding.id)
     wanted = finding.open and now.lane not in _SETTLED
     item = Drift("findings", finding.label, NOTHING, _finding_text(finding), finding.raised_by)
+    item = item._replace(title=finding.title)
     if held is None:
         mend = "Deal with this new finding." if wanted else ""
         yield item._replace(mend=mend, detail=finding.body)

@@ -37,10 +37,21 @@ class Drift(NamedTuple):
     diff: str = ""
     # Any other text that goes with it: a reviewer's words, a list of commits.
     detail: str = ""
+    # A finding's title.
+    title: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.subject} ({self.title})" if self.title else self.subject
 
     @property
     def must_act(self) -> bool:
         return bool(self.mend)
+
+    @property
+    def sentence(self) -> str:
+        by = f" By {self.by}." if self.by else ""
+        return f"{self.heading}: was {self.then}; now {self.now}.{by} {self.mend}".strip()
 
     def as_json(self) -> Json:
         return {**self._asdict(), "by": self.by or None, "must_act": self.must_act}

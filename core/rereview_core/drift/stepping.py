@@ -21,7 +21,9 @@ class Row(NamedTuple):
     subject: str
     holds: str
     true: str
-    drift: Drift | None
+    drift: Drift | None = None
+    # A finding's title.
+    title: str = ""
 
 
 class Retrace:
@@ -55,8 +57,9 @@ class Retrace:
     def rows(self, now: Review, *, present: bool) -> list[Row]:
         """`now` comes from `review_at`."""
         true, handoff = log_facts(now), now.last_handoff(self.worker)
+        titles = {("findings", finding.label): finding.title for finding in now.findings.values()}
         if handoff is None:
-            return [Row(subject, "", text, None) for (_, subject), text in true.items()]
+            return [Row(key[1], "", text, None, titles.get(key, "")) for key, text in true.items()]
         holds = log_facts(self._as_handed(handoff))
         drift = log_drift(self._as_handed(handoff), now, self.worker)
         for finding_id in set(handoff.left_out).intersection(now.findings):
@@ -71,9 +74,9 @@ class Retrace:
         if any(kind == "files" for kind, _ in differing):
             del true["files", "uncommitted"]
         return [
-            Row(item.subject, item.then, item.now, item)
+            Row(item.subject, item.then, item.now, item, item.title)
             if (item := differing.get(key))
-            else Row(key[1], holds.get(key, NOTHING), true[key], None)
+            else Row(key[1], holds.get(key, NOTHING), true[key], None, titles.get(key, ""))
             for key in {**true, **differing}
         ]
 

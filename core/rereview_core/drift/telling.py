@@ -30,7 +30,7 @@ def resume_lead(drift: Sequence[Drift], budget: int | None) -> str:
     room = (_MAX_CHARS if budget is None else budget // 3) - len(_HEADING) - 120
     told: dict[Drift, str] = {}
     for item in by_need:
-        if len(line := _line(item)) < room:
+        if len(line := f"- {visible_line(item.sentence)}") < room:
             told[item] = line
             room -= len(line) + 1
     for item in told:
@@ -44,13 +44,6 @@ def resume_lead(drift: Sequence[Drift], budget: int | None) -> str:
     if untold := len(drift) - len(told):
         sections.append(f"There is no room here for {counted(untold, 'more difference')}.")
     return "\n\n".join(sections)
-
-
-def _line(item: Drift) -> str:
-    by = f" By {item.by}." if item.by else ""
-    return visible_line(
-        f"- {item.subject}: was {item.then}; now {item.now}.{by} {item.mend}"
-    ).strip()
 
 
 def _more(item: Drift) -> str:

@@ -37,6 +37,10 @@ def resume(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_resume)
 
 
+def diff_spans(lines: Sequence[str], margin: str = "") -> list[Span]:
+    return [Span(f"{margin}{line}\n", _DIFF_STYLES.get(line[:1], "")) for line in lines]
+
+
 def _drift(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
@@ -80,12 +84,11 @@ def _report(items: Sequence[Drift]) -> Iterator[Span]:
 
 
 def _item(item: Drift) -> Iterator[Span]:
-    yield Span(f"\n{'!' if item.must_act else '·'} {visible_line(item.subject)}", "bold")
+    yield Span(f"\n{'!' if item.must_act else '·'} {visible_line(item.heading)}", "bold")
     yield Span(f"  by {visible_line(item.by)}\n" if item.by else "\n", "dim")
     yield Span(f"    then  {visible_line(item.then)}\n    now   {visible_line(item.now)}\n")
     lines = [Span(f"    │ {line}\n", "dim") for line in source_lines(item.detail)]
-    for line in source_lines(item.diff):
-        lines.append(Span(f"    │ {line}\n", _DIFF_STYLES.get(line[:1], "")))
+    lines += diff_spans(source_lines(item.diff), "    │ ")
     yield from lines[:_MAX_LINES_AN_ITEM]
     yield from _rest(len(lines) - _MAX_LINES_AN_ITEM, "line")
     if item.mend:

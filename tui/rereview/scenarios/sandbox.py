@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_THE_USERS = ("REREVIEW_", "GIT_", "XDG_", "BERNSTEIN_", "SPEC_KITTY_", "EMAIL")
+_THE_USERS = (
+    *("REREVIEW_", "GIT_", "BERNSTEIN_", "SPEC_KITTY_", "EMAIL"),
+    *("XDG_CACHE_", "XDG_CONFIG_", "XDG_DATA_", "XDG_STATE_"),
+)
 _GIT_SETTINGS = "[user]\nname = reviewer\nemail = reviewer@example.com\n"
 
 

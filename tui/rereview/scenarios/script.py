@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 Side = Literal["reviewer", "worker"]
 # "command" was typed and "deed" done by other means. The rest is what the product answered.
 Kind = Literal["command", "deed", "output", "prompt", "refusal", "alarm"]
+# What starts a line of each kind, so that colour is never the only signal.
+MARKS: dict[Kind, str] = {
+    "command": "$",
+    "deed": "»",
+    "output": " ",
+    "prompt": "│",
+    "refusal": "✗",
+    "alarm": "!",
+}
 
 
 class Scenario(NamedTuple):
