@@ -45,5 +45,23 @@ def native_placement(store: str, main_checkout: str) -> Placement:
     )
 
 
+def mission_placement(root: str, mission: str, branch: str | None, mid8: str) -> Placement:
+    """Where a Spec Kitty mission's things live. `branch` is its coordination branch, if any."""
+    in_root = (Place(f"{root}/kitty-specs/{mission}", "the root checkout"),)
+    shared: tuple[Place, ...] = in_root
+    if branch:
+        name = mission if not mid8 or mission.endswith(f"-{mid8}") else f"{mission}-{mid8}"
+        shared = (
+            Place(
+                f"{root}/.worktrees/{name}-coord/kitty-specs/{name}", "the coordination worktree"
+            ),
+            Place(f"kitty-specs/{name}", f"the branch {branch}", branch),
+            *in_root,
+        )
+    return Placement(
+        {Artifact.STATUS_STATE: shared, Artifact.BRIEF: in_root, Artifact.WORK_PACKAGE_TASK: shared}
+    )
+
+
 def record_path(place: Place, pointer: Pointer) -> str:
     return f"{place.path}/{pointer.mission}/{pointer.name}/{pointer.file_name}"

@@ -9,8 +9,9 @@ from rereview.workspace.record_files import read_record
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.lanes import ENDED_LANES, LANES
+from rereview_core.mirrored import is_work_package, split_package_name
 from rereview_core.model import Cycle
-from rereview_core.pointers import is_non_resolvable_review_ref, parse_pointer
+from rereview_core.pointers import Pointer, is_non_resolvable_review_ref, parse_pointer
 from rereview_core.review import Review
 from rereview_core.summary import Summary
 
@@ -18,9 +19,23 @@ from rereview_core.summary import Summary
 def list_reviews(workspace: Workspace, *, check_records: bool = True) -> list[Summary]:
     """By lane, and the most recently touched first."""
     summaries = workspace.store.summaries()
+    packages = _packages(workspace, summaries)
+    listed = {package.name.lower() for package in packages}
+    summaries = [summary for summary in summaries if summary.name.lower() not in listed]
     if check_records:
         summaries = [_with_record_warnings(workspace, summary) for summary in summaries]
+    summaries += packages
     return sorted(summaries, key=lambda s: (LANES.index(s.lane), -s.updated, s.name))
+
+
+def change_mark(workspace: Workspace) -> int:
+    """Differs from the last answer once there is something new to read."""
+    position = workspace.store.position()
+    if workspace.repository.kitty_root is None:
+        return position
+    from rereview.actions.package_listing import logs_mark
+
+    return hash((position, logs_mark(workspace)))
 
 
 def review_of_this_branch(workspace: Workspace) -> str | None:
@@ -28,7 +43,13 @@ def review_of_this_branch(workspace: Workspace) -> str | None:
     if workspace.repository.git_dir is None:
         return None
     ref = workspace.git.answer("symbolic-ref", "-q", "HEAD")
-    found = workspace.store.summaries(ref.removeprefix("refs/heads/")) if ref else []
+    branch = (ref or "").removeprefix("refs/heads/")
+    if branch.startswith("kitty/mission-") and workspace.repository.kitty_root:
+        from rereview.actions.package_listing import package_on_branch
+
+        if name := package_on_branch(workspace, branch):
+            return name
+    found = workspace.store.summaries(branch) if branch else []
     live = [summary for summary in found if summary.lane not in ENDED_LANES]
     return max(live, key=lambda summary: summary.updated).name if live else None
 
@@ -44,10 +65,16 @@ def resolve_pointer(workspace: Workspace, ref: str) -> tuple[Review, list[Cycle]
             "bad-pointer",
             f"'{ref}' is {what}. A pointer is review-cycle://MISSION/NAME/review-cycle-N.md.",
         )
-    review = load(workspace, f"{pointer.mission}/{pointer.name}")
-    cycles = [
-        c for c in review.cycles if c.pointer == str(pointer) or str(c.number) == pointer.cycle
-    ]
+    review = _review_behind(workspace, pointer)
+    if is_work_package(review):
+        copies = review.events_of("writeback")
+        ours = [e.data.get("of") for e in copies if e.data.get("pointer") == str(pointer)]
+        cycles = [c for c in review.cycles if c.pointer == str(pointer) or c.id in ours][-1:]
+        cycles = [cycle for cycle in cycles if cycle.record]
+    else:
+        cycles = [
+            c for c in review.cycles if c.pointer == str(pointer) or str(c.number) == pointer.cycle
+        ]
     if not cycles:
         raise NotFound(
             "no-record",
@@ -56,7 +83,28 @@ def resolve_pointer(workspace: Workspace, ref: str) -> tuple[Review, list[Cycle]
     return review, cycles
 
 
+def _review_behind(workspace: Workspace, pointer: Pointer) -> Review:
+    """Spec Kitty's pointers name a package by its brief's file: `WP01-title`."""
+    name, package = (
+        f"{pointer.mission}/{part}" for part in (pointer.name, pointer.name.split("-")[0])
+    )
+    is_package = split_package_name(package) and not workspace.store.find(name)
+    return load(workspace, package if is_package else name)
+
+
+def _packages(workspace: Workspace, stored: list[Summary]) -> list[Summary]:
+    if workspace.repository.kitty_root is None:
+        return []
+    from rereview.actions.package_listing import package_summaries
+
+    return list(package_summaries(workspace, {summary.name.lower() for summary in stored}))
+
+
 def _with_record_warnings(workspace: Workspace, summary: Summary) -> Summary:
+    if split_package_name(summary.name):  # Perhaps one whose mission is gone.
+        return summary._replace(
+            warnings=tuple(warnings_for(workspace, load(workspace, summary.name)))
+        )
     for ref, written in summary.records:
         pointer = parse_pointer(ref)
         if pointer and sha256_hex(read_record(workspace.repository, pointer) or b"") != written:

@@ -6,6 +6,7 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.record_files import read_record, write_record
 from rereview_core.delivery import handoff_warnings, record_warning, standing_warnings
 from rereview_core.fallthrough import FallThrough
+from rereview_core.mirrored import is_work_package, mirrored_ids
 from rereview_core.model import Cycle
 from rereview_core.pointers import Pointer, parse_pointer
 from rereview_core.records import RecordFault, record_fault
@@ -17,7 +18,7 @@ def warnings_for(workspace: Workspace, review: Review) -> list[FallThrough]:
     mend = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
     faults = faulty_records(workspace, review)
     found = [record_warning(review, cycle, fault, mend) for cycle, _, fault in faults]
-    return found + standing_warnings(review)
+    return found + _fitted(workspace, review, standing_warnings(review))
 
 
 def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThrough]:
@@ -27,16 +28,19 @@ def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThroug
         kept = "" if fault == "record-missing" else "; the changed file is kept beside it"
         mend = f"It is restored from the log, which this handoff is built from{kept}."
         found.append(record_warning(review, cycle, fault, mend))
-    return found + handoff_warnings(review)
+    return found + _fitted(workspace, review, handoff_warnings(review))
 
 
 def faulty_records(
     workspace: Workspace, review: Review
 ) -> list[tuple[Cycle, Pointer, RecordFault]]:
+    """Of the records that we wrote. Spec Kitty's are never ours to restore."""
+    theirs = mirrored_ids(review)
     return [
         (cycle, pointer, fault)
         for cycle in review.cycles
-        if (pointer := parse_pointer(cycle.pointer or ""))
+        if cycle.id not in theirs
+        and (pointer := parse_pointer(cycle.pointer or ""))
         and (fault := record_fault(cycle.record, read_record(workspace.repository, pointer)))
     ]
 
@@ -44,3 +48,11 @@ def faulty_records(
 def restore_records(workspace: Workspace, review: Review) -> None:
     for cycle, pointer, _ in faulty_records(workspace, review):
         write_record(workspace.repository, pointer, cycle.record)
+
+
+def _fitted(workspace: Workspace, review: Review, found: list[FallThrough]) -> list[FallThrough]:
+    if not is_work_package(review):
+        return found
+    from rereview.actions.work_packages import locate, package_warnings
+
+    return package_warnings(review, locate(workspace, review.name), found)

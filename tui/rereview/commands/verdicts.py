@@ -16,6 +16,7 @@ from rereview.commands.common import (
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.review_json import move_json, verdict_json
+from rereview.commands.writeback import carried_over, takes_no_writeback
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document
 from rereview_core.delivery import handoff_command
@@ -31,6 +32,7 @@ def approve(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_version(parser)
     takes_self_review(parser)
+    takes_no_writeback(parser)
     parser.epilog = examples("rereview approve upload-retry --version v3")
     parser.set_defaults(run=_approve)
 
@@ -40,6 +42,7 @@ def reject(parser: ArgumentParser) -> None:
     parser.add_argument("--to", default="planned", metavar="LANE", help="planned or in_progress")
     _takes_feedback(parser)
     takes_version(parser)
+    takes_no_writeback(parser)
     parser.epilog = examples(
         "rereview reject upload-retry        # open findings are rationale enough",
         "rereview reject upload-retry --feedback-file review.md --to in_progress",
@@ -53,6 +56,7 @@ def move(parser: ArgumentParser) -> None:
     _takes_feedback(parser)
     parser.add_argument("--force", action="store_true", help="move although the table forbids it")
     parser.add_argument("--reason", default="", help="why, for the log; no worker is told")
+    takes_no_writeback(parser)
     parser.epilog = examples(
         "rereview move upload-retry done",
         "rereview move upload-retry planned --message 'Wrong approach: use the queue'",
@@ -89,24 +93,24 @@ def _sent_back(review: Review, cycle: Cycle | None) -> str:
     )
 
 
-def _verdict_reply(workspace: Workspace, review: Review) -> Reply:
+def _verdict_reply(workspace: Workspace, review: Review, args: Namespace) -> Reply:
     verdict = review.verdicts[-1]
     said = visible_line(f"Round {verdict.number}: {verdict.actor} {describe_verdict(verdict)}.")
-    return reply_about(
-        workspace, review, verdict_json(verdict), said + _sent_back(review, verdict.cycle)
-    )
+    said += _sent_back(review, verdict.cycle)
+    review, notices = carried_over(workspace, review, args)
+    return reply_about(workspace, review, verdict_json(verdict), said, notices)
 
 
 def _approve(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = verdicts.approve(workspace, args.id, args.version, args.self_review)
-    return _verdict_reply(workspace, review)
+    return _verdict_reply(workspace, review, args)
 
 
 def _reject(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = verdicts.reject(workspace, args.id, _feedback(args), args.to, args.version)
-    return _verdict_reply(workspace, review)
+    return _verdict_reply(workspace, review, args)
 
 
 def _move(args: Namespace) -> Reply:
@@ -116,7 +120,8 @@ def _move(args: Namespace) -> Reply:
     )
     moved = review.moves[-1]
     said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(review, moved.cycle)
-    notices = ["An override is no approval: it opens no gate."] if moved.is_override else []
+    review, notices = carried_over(workspace, review, args)
+    notices += ["An override is no approval: it opens no gate."] if moved.is_override else []
     return reply_about(workspace, review, move_json(moved), said, notices)
 
 

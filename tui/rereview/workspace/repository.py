@@ -22,6 +22,8 @@ class Repository(NamedTuple):
     common_dir: Path
     main_checkout: Path
     store_folder: Path
+    # The folder that we were started in.
+    start: Path | None = None
 
     @property
     def git(self) -> Git:
@@ -30,6 +32,15 @@ class Repository(NamedTuple):
     @property
     def placement(self) -> Placement:
         return native_placement(str(self.store_folder), str(self.main_checkout))
+
+    @property
+    def kitty_root(self) -> Path | None:
+        """The folder that holds `kitty-specs/`. A lane's worktree has only stale copies of it."""
+        start = self.start if self.start and self.start.is_relative_to(self.root) else self.root
+        inner = start.relative_to(self.root)
+        tops = dict.fromkeys((self.main_checkout, self.root))
+        folders = (top / part for part in (inner, *inner.parents) for top in tops)
+        return next((folder for folder in folders if os.path.isdir(folder / "kitty-specs")), None)
 
 
 def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repository:
@@ -51,7 +62,7 @@ def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repo
         lines = [Git(folder).text(*asked[:2], question) for question in asked[2:]]
     root, git_dir, common = map(Path, lines)
     main = root if git_dir == common else _main_checkout(Git(root), common)
-    return Repository(root, git_dir, common, main, store or common / "rereview")
+    return Repository(root, git_dir, common, main, store or common / "rereview", folder.resolve())
 
 
 def moved_store() -> Path | None:

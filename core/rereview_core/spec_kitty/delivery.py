@@ -1,0 +1,87 @@
+"""What falls through for a work package, whose worker is served by Spec Kitty."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rereview_core.fallthrough import FallThrough
+from rereview_core.lanes import ENDED_LANES
+from rereview_core.mirrored import is_mirrored
+from rereview_core.review import Review
+from rereview_core.spec_kitty.packages import Package
+from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.stamps import is_intact, stamp_in
+from rereview_core.spec_kitty.traces import Trace, served_instead
+from rereview_core.spec_kitty.writeback import describe, pending
+
+# Spec Kitty hands out prompts without telling us, and its pointers are judged here.
+_JUDGED_HERE = ("not-delivered", "no-pointer")
+
+
+def applicable(warnings: Iterable[FallThrough]) -> list[FallThrough]:
+    """Of the warnings that any review can have, those that hold for a work package."""
+    return [warning for warning in warnings if warning.code not in _JUDGED_HERE]
+
+
+def pending_warnings(review: Review) -> list[FallThrough]:
+    return [
+        FallThrough(
+            "writeback-pending",
+            review.name,
+            f"Spec Kitty has not confirmed {describe(review, passage)}.",
+            f"Run `rereview writeback {review.name}`.",
+        )
+        for passage in pending(review)
+    ]
+
+
+def package_gone(review: Review) -> FallThrough:
+    cause = "Spec Kitty's files no longer have this package, so its lane is not known."
+    mend = "What was stored of it still opens. Check out the branch that has its mission."
+    return FallThrough("log-unreachable", review.name, cause, mend)
+
+
+def feedback_warnings(
+    review: Review, package: Package, trace: Callable[[Row], Trace]
+) -> list[FallThrough]:
+    """For the last rejection, which Spec Kitty serves, and any earlier one whose text is lost."""
+    rows = [step.row for step in package.unanswered] if review.lane not in ENDED_LANES else []
+    warnings = []
+    for row in rows:
+        held = held_text(review, row)
+        found = with_held(trace(row), held)
+        if row is rows[-1] or not found.text:
+            warnings += trace_warnings(package.name, package.rows, row, found, held)
+    return warnings
+
+
+def held_text(review: Review, row: Row) -> str:
+    """The feedback of a row as the review has it, which the files may no longer."""
+    event = next((e for e in review.events if is_mirrored(e) and e.data.get("row") == row.id), None)
+    ids = (event.id, event.data.get("of")) if event else ()
+    return next((cycle.record for cycle in review.cycles if cycle.id in ids), "")
+
+
+def with_held(found: Trace, held: str) -> Trace:
+    lost = held and not found.from_file and held != found.text
+    return found._replace(text=held, source="rereview's own log") if lost else found
+
+
+def trace_warnings(
+    name: str, rows: Sequence[Row], row: Row, found: Trace, held: str
+) -> list[FallThrough]:
+    if found.status == "ok":
+        edited = not is_intact(found.text) if stamp_in(row.reason) else held not in ("", found.text)
+        cause = f"the record {found.source} was edited after it was written."
+        mend = "Check it against git. `rereview handoff` carries each finding that is open."
+        return [FallThrough("record-edited", name, cause, mend)] if edited else []
+    mend = "Ask the reviewer for the feedback, and reject again with it."
+    if found.text:
+        mend = f"Text was found in {found.source}; `rereview handoff` carries what is open of it."
+    cause = f"{found.cause} (line {row.line} of the status log)."
+    warnings = [FallThrough(found.status, name, cause, mend)]
+    if earlier := served_instead(row, rows):
+        cause = f"Spec Kitty serves the worker an earlier round's feedback instead, {earlier}."
+        mend = "Give the worker a prompt from `rereview handoff`."
+        warnings.append(FallThrough("stale-handoff", name, cause, mend))
+    return warnings

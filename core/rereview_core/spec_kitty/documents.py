@@ -1,0 +1,133 @@
+"""Briefs and cycle records: Markdown under YAML front matter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from rereview_core.canonical import Json
+from rereview_core.errors import BadInput
+from rereview_core.pointers import SEGMENT
+from rereview_core.revisions import title_of
+from rereview_core.text import decode_document
+
+MAX_FRONT_MATTER = 256 << 10
+# The C parser would overflow its stack on the nesting that a longer text can hold.
+_FAST_PARSER_CHARS = 4_000
+_FRONT = re.compile(r"---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
+_PLAIN_TITLE = re.compile(r"^title: (?:'([^'\n]+)'|(\w[^\n#]*))\n(?=\S)", re.MULTILINE)
+
+
+class BriefFile(NamedTuple):
+    text: str
+    base_commit: str = ""
+    base_branch: str = ""
+    owned: tuple[str, ...] = ()
+
+
+class Record(NamedTuple):
+    body: str
+    # Why Spec Kitty would refuse it, completing "The record ..."; empty if it would not.
+    fault: str
+
+
+def split_front_matter(text: str) -> tuple[str | None, str]:
+    match = _FRONT.match(text)
+    return (match[1] or "", text[match.end() :]) if match else (None, text)
+
+
+def brief_title(text: str) -> str:
+    """Most titles are plain, and a board of thousands cannot wait for YAML."""
+    front, body = split_front_matter(text)
+    if plain := _PLAIN_TITLE.search(f"{front}-"):
+        return (plain[1] or plain[2]).strip()
+    entry = re.search(r"^title:.*\n(?:[ \t].*\n)*", front or "", re.MULTILINE)
+    title = (_mapping(entry[0]) or {}).get("title") if entry else None
+    return " ".join(title.split()) if isinstance(title, str) else title_of(body)
+
+
+def read_brief(text: str) -> BriefFile:
+    front, body = split_front_matter(text)
+    fields = _mapping(front or "") or {}
+    owned = fields.get("owned_files")
+    # As text, since YAML takes some commit ids for numbers.
+    base = re.search(r"^base_commit: *['\"]?([0-9a-f]{7,64})\b", front or "", re.MULTILINE)
+    return BriefFile(
+        body.strip(),
+        base[1] if base else "",
+        branch if isinstance(branch := fields.get("base_branch"), str) else "",
+        tuple(path for path in owned if isinstance(path, str)) if isinstance(owned, list) else (),
+    )
+
+
+def read_record(data: bytes) -> Record:
+    """The body is kept whenever it is text, whatever else is wrong."""
+    try:
+        text = decode_document(data, "It")
+    except BadInput:
+        body = "" if b"\0" in data else split_front_matter(data.decode(errors="replace"))[1]
+        return Record(body.strip(), "is not UTF-8 text")
+    front, body = split_front_matter(text)
+    if front is None:
+        return Record(body.strip(), "has no front matter")
+    fields = _mapping(front)
+    if fields is None:
+        return Record(text.strip(), "has front matter that is not a YAML mapping")
+    fault = _fault(fields, front) or ("" if body.strip() else "has no body")
+    if not fault and (not data.startswith(b"---") or b"\0" in data):
+        fault = "is not plain UTF-8 without a byte order mark"
+    return Record(body.strip(), fault)
+
+
+def _fault(fields: Json, front: str) -> str:
+    keys = re.findall(r"^(\w+):(?: |$)", front, re.MULTILINE)
+    if len(set(keys)) < len(keys):
+        return "has a key twice in its front matter"
+    checks: dict[str, Callable[[Any], bool]] = {
+        "cycle_number": _is_count,
+        "wp_id": _is_segment,
+        "mission_slug": _is_segment,
+        "reviewer_agent": _is_said,
+        "reviewed_at": _is_said,
+        "reproduction_command": lambda value: value is None or isinstance(value, str),
+    }
+    wrong = [key for key, holds in checks.items() if not holds(fields.get(key))]
+    files = fields.get("affected_files", [])
+    if not isinstance(files, list) or not all(map(_is_file_entry, files)):
+        wrong.append("affected_files")
+    return f"has no valid {', '.join(wrong)} in its front matter" if wrong else ""
+
+
+def _is_count(value: Any) -> bool:
+    try:
+        return not isinstance(value, bool) and int(value) >= 1
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _is_said(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_segment(value: Any) -> bool:
+    return _is_said(value) and bool(re.fullmatch(SEGMENT, value.strip())) and ".." not in value
+
+
+def _is_file_entry(entry: Any) -> bool:
+    if not isinstance(entry, dict) or not _is_said(entry.get("path")):
+        return False
+    return isinstance(entry.get("line_range"), str | None)
+
+
+def _mapping(front: str) -> Json | None:
+    import yaml  # Slow to import, and a board seldom needs it.
+
+    if len(front) > MAX_FRONT_MATTER:
+        return None
+    fast = yaml.__with_libyaml__ and len(front) <= _FAST_PARSER_CHARS
+    try:
+        fields = yaml.load(front, yaml.CSafeLoader if fast else yaml.SafeLoader)
+    except (yaml.YAMLError, ValueError, RecursionError, OverflowError, LookupError, AttributeError):
+        return None
+    return fields if isinstance(fields, dict) else None

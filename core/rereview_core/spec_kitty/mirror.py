@@ -1,0 +1,210 @@
+"""Bringing a review up to date with its work package, by adding events that repeat the rows.
+
+Each event names its row. A row that the review has already is never read into it again, so
+what was stored stays as it is, whatever becomes of the files or of the way they are split.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from rereview_core import drafts
+from rereview_core.canonical import Json
+from rereview_core.drafts import Charter, Judgement, Remark
+from rereview_core.events import Draft, Event
+from rereview_core.fold import Fold
+from rereview_core.imports import kept
+from rereview_core.mirrored import MIRROR, is_mirrored, mirrored_event, mirrored_ids
+from rereview_core.model import APPROVED, CHANGES_REQUESTED, Finding, Submission, Version
+from rereview_core.review import Review
+from rereview_core.spec_kitty.packages import Package, Step
+from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.stamps import stamp_in, stamp_of
+from rereview_core.spec_kitty.traces import Trace
+
+_PASSED = "It was passed in Spec Kitty, which records no decision on single findings."
+
+
+class Sources(Protocol):
+    """What only files and git can tell."""
+
+    def trace(self, row: Row) -> Trace: ...
+
+    def work(self, row: Row) -> Submission | None: ...
+
+    def anchored(self, version: Version | None, remarks: Sequence[Remark]) -> list[Remark]: ...
+
+
+class Outset(NamedTuple):
+    # None if the package has no brief, or no longer has one.
+    brief: str | None
+    branch: str | None
+    base: str
+
+
+def catch_up(folding: Fold, package: Package, outset: Outset, sources: Sources) -> None:
+    review, mirror = folding.review, _Mirror(folding, sources)
+    mirror.take_brief(package, outset)
+    known = {event.data.get("row") for event in review.events if is_mirrored(event)}
+    unanswered = package.unanswered
+    for step in package.steps:
+        if step.row.id not in known:
+            mirror.take(step)
+        elif step in unanswered:
+            mirror.take_late_text(step.row)
+    review.title = package.title or review.title
+    review.branch = outset.branch or review.branch
+    review.lane = package.lane or last_known_lane(review)
+
+
+def own_passages(review: Review) -> list[Event]:
+    """The verdicts and moves that were made here."""
+    return [e for e in review.events if e.kind in ("verdict", "move") and not is_mirrored(e)]
+
+
+def last_known_lane(review: Review) -> str:
+    """For when the log cannot be reached."""
+    lanes = [
+        event.data["lane"] for event in review.events if is_mirrored(event) and "row" in event.data
+    ]
+    return str(lanes[-1]) if lanes else "blocked"
+
+
+class _Mirror:
+    def __init__(self, folding: Fold, sources: Sources) -> None:
+        self._folding, self._review, self._sources = folding, folding.review, sources
+        self._ours = {stamp_of(event.id): event for event in own_passages(folding.review)}
+
+    def take_brief(self, package: Package, outset: Outset) -> None:
+        review, times = self._review, [row.time for row in package.rows] or [0]
+        if not review.events:
+            text = outset.brief or f"{package.name} has no brief in its tasks folder."
+            charter = Charter(package.name, package.title, text, outset.base, None, outset.branch)
+            self._add(drafts.opening(charter), MIRROR, min(times))
+            return
+        mirrored = mirrored_ids(review)
+        last = [brief for brief in review.briefs.values() if brief.id in mirrored][-1]
+        if outset.brief and outset.brief != last.text:
+            now = review.brief
+            self._add(
+                drafts.revision(review, outset.brief, now.plan, now.rules), MIRROR, max(times)
+            )
+
+    def take(self, step: Step) -> None:
+        row = step.row
+        work = self._sources.work(row) if step.kind == "submission" else None
+        found = self._sources.trace(row) if step.kind == "rejection" else None
+        if work:
+            draft = self._submission(row, work)
+        elif ours := self._written_back(row, found):
+            summary = f"Spec Kitty took the move from {row.from_lane} to {row.to_lane}"
+            draft = Draft("writeback", {"summary": summary, "of": ours.id, "pointer": row.ref})
+        elif found:
+            draft = self._rejection(row, found)
+        else:
+            draft = self._passage(step)
+        lanes = {} if draft.kind == "writeback" else {"lanes": list(step.lanes)}
+        data = {**draft.data, **lanes, "row": row.id, "lane": step.lanes[1]}
+        self._add(draft._replace(data=data), row.judge, row.time)
+
+    def take_late_text(self, row: Row) -> None:
+        """A record that has changed, or turned up, since its row was stored."""
+        review, found = self._review, self._sources.trace(row)
+        held = [cycle.message for cycle in review.cycles]
+        held += [str(event.data.get("text")) for event in review.events_of(kept.KIND)]
+        if found.from_file and found.text not in held and not self._written_back(row, found):
+            summary = f"read new text in {found.source}"
+            self._add(kept.keeping(summary, found.text, ""), row.judge, row.time)
+            self._raise(row, found.text, by_title=True)
+
+    def _add(self, draft: Draft, actor: str, time: int) -> None:
+        self._folding.add(mirrored_event(draft, self._review, actor, time))
+
+    def _add_in_place(self, draft: Draft, row: Row) -> None:
+        """Only rows change the lane."""
+        data: Json = {key: [] if key == "lanes" else value for key, value in draft.data.items()}
+        self._add(draft._replace(data=data), row.judge, row.time)
+
+    def _written_back(self, row: Row, found: Trace | None) -> Event | None:
+        stamp = stamp_in(row.reason) or (stamp_in(found.text) if found else None)
+        return self._ours.get(stamp or "")
+
+    def _submission(self, row: Row, work: Submission) -> Draft:
+        """A worker that submitted to us as well keeps the claims that it made there."""
+        review = self._review
+        latest = review.latest_version
+        judged = latest and any(review.saw(verdict.id, latest.id) for verdict in review.verdicts)
+        claims = latest.claims if latest and not judged else {}
+        return drafts.submission(review, work, row.actor, claims)
+
+    def _rejection(self, row: Row, found: Trace) -> Draft:
+        review = self._review
+        if found.text:
+            # Another clone's write-back repeats each open finding, with more said under it.
+            self._raise(row, found.text, by_title=stamp_in(found.text) is not None)
+        cycle = {
+            "number": review.last_numbers.get("c", 0) + 1,
+            "message": found.text,
+            "record": found.text,
+            "findings": [finding.id for finding in review.open_findings],
+        }
+        return self._verdict(CHANGES_REQUESTED, {"cycle": cycle, "review_ref": row.ref})
+
+    def _raise(self, row: Row, text: str, *, by_title: bool) -> None:
+        from rereview_core.imports.markdown import split_markdown  # Slow to import.
+
+        review, version = self._review, self._review.latest_version
+        origin = {"spec_kitty_row": row.id}
+        remarks = [
+            Remark(found.title, found.body, found.severity, found.anchor, found.repro, "", origin)
+            for found in split_markdown(text, requests_changes=True)
+        ]
+        earlier = review.open_findings
+        for remark in self._sources.anchored(version, remarks):
+            same = (f for f in earlier if f.title == remark.title)
+            if known := next((f for f in same if by_title or f.body == remark.body), None):
+                self._add_in_place(drafts.repetition(known, version, remark), row)
+            else:
+                self._add_in_place(drafts.raising(review, version, remark), row)
+
+    def _passage(self, step: Step) -> Draft:
+        plain: Json = {"cycle": None, "review_ref": None}
+        if step.kind in ("approval", "override"):
+            self._close_untouched(step.row)
+        if step.kind == "approval":
+            return self._verdict(APPROVED, plain)
+        why = {"forced": step.kind == "override", "reason": step.row.reason}
+        return Draft("move", {**plain, **why, "review_result": None})
+
+    def _verdict(self, verdict: str, passage: Json) -> Draft:
+        version = self._review.latest_version
+        on = {"version": version.id if version else None, "brief": self._review.brief.id}
+        grounds: Json = {"assessments": [], "self_review": "", "review_result": None}
+        return Draft("verdict", {**passage, **on, **grounds, "verdict": verdict})
+
+    def _close_untouched(self, row: Row) -> None:
+        """An unsigned row closes only what such rows opened, and nobody here has spoken of."""
+        review, mirrored = self._review, mirrored_ids(self._review)
+        version = review.latest_version
+        for finding in review.open_findings:
+            if _events_of(finding) <= mirrored:
+                judgement = Judgement("waived", row.judge, note=_PASSED)
+                self._add_in_place(_closing(finding, version, judgement), row)
+
+
+def _events_of(finding: Finding) -> set[str]:
+    said = [*(a.id for a in finding.assessments), *(a.id for a in finding.amendments)]
+    return {finding.id, finding.opened_in, *said}
+
+
+def _closing(finding: Finding, version: Version | None, judgement: Judgement) -> Draft:
+    data = {
+        **judgement._asdict(),
+        "finding": finding.id,
+        "version": version.id if version else None,
+        "evidence": [],
+        "by_severity": None,
+        "lanes": [],
+    }
+    return Draft("assessment", data)

@@ -1,0 +1,98 @@
+"""Following a rejection to its feedback, as Spec Kitty would, and then wherever else it may be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from rereview_core.pointers import SCHEME, latest_pointer
+from rereview_core.spec_kitty.documents import read_record
+from rereview_core.spec_kitty.rows import Row
+
+Status = Literal["ok", "no-pointer", "record-missing", "record-unreadable"]
+
+_IN_ROW = "the row's "
+_STOCK_REASON = re.compile(
+    r"(?:backward rewind: \w+ -> \w+|Force move to \w+|move-task: \w+ -> \w+):? *"
+)
+
+
+class Fetched(NamedTuple):
+    """What is where a reference leads."""
+
+    place: str
+    data: bytes | None = None
+    # Why it could not be read, completing "The record ...".
+    fault: str = ""
+    # It was found, but not where Spec Kitty looks.
+    astray: bool = False
+
+
+Fetch = Callable[[str], Fetched]
+
+
+class Trace(NamedTuple):
+    status: Status
+    # What is wrong, as a clause.
+    cause: str
+    # The feedback, if it can be found at all, and where it was.
+    text: str = ""
+    source: str = ""
+
+    @property
+    def from_file(self) -> bool:
+        return bool(self.text) and not self.source.startswith(_IN_ROW)
+
+
+def trace(row: Row, fetch: Fetch) -> Trace:
+    if pointer := latest_pointer([row.ref]):
+        found = _follow(pointer.strip(), fetch)
+    else:
+        has = f"only the marker '{row.ref}'" if (row.ref or "").strip() else "no pointer"
+        found = Trace("no-pointer", f"the rejection has {has}, which leads to no feedback")
+    if found.text:
+        return found
+    text, source = _salvage(row, fetch)
+    return found._replace(text=text, source=source)
+
+
+def served_instead(row: Row, rows: Sequence[Row]) -> str | None:
+    """For a rejection with no pointer, the earlier one that Spec Kitty gives the worker."""
+    if latest_pointer([row.ref]):
+        return None
+    return latest_pointer(
+        other.ref for other in rows if other.line < row.line and other.at <= row.at
+    )
+
+
+def _follow(ref: str, fetch: Fetch) -> Trace:
+    found = fetch(ref)
+    if found.fault:
+        return Trace("record-unreadable", f"the record {found.place} {found.fault}")
+    if found.data is None:
+        return Trace("record-missing", f"the record {ref} is missing")
+    body, fault = read_record(found.data)
+    if found.astray:
+        cause = f"the record {ref} is not where Spec Kitty looks for it"
+        return Trace("record-missing", cause, body, found.place)
+    # The older kinds of reference lead to plain files, which need no front matter.
+    if fault and (ref.startswith(SCHEME) or not body):
+        return Trace("record-unreadable", f"the record {found.place} {fault}", body, found.place)
+    return Trace("ok", "", body, found.place)
+
+
+def _salvage(row: Row, fetch: Fetch) -> tuple[str, str]:
+    reference = latest_pointer([row.reference])
+    if reference and reference != row.ref and (found := _follow(reference, fetch)).text:
+        return found.text, found.source
+    words = {
+        "review result": reference or "",
+        "review_ref": row.ref or "",
+        "reason": row.reason,
+    }
+    for source, said in words.items():
+        text = _STOCK_REASON.sub("", said).strip()
+        if " " in text and not text.startswith(("/", SCHEME)):
+            return text, _IN_ROW + source
+    return "", ""

@@ -1,0 +1,1 @@
+"""Spec Kitty on disk and in git: its missions, their code, and its command line."""

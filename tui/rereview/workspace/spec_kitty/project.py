@@ -1,0 +1,81 @@
+"""A folder with `kitty-specs/`, and reading from the places that the placement seam names."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from rereview.workspace.files import MAX_DOCUMENT_BYTES, MIB
+from rereview.workspace.repository import Repository
+from rereview_core.placement import Place
+from rereview_core.spec_kitty.traces import Fetched
+
+
+class Project:
+    """One look at the files: nothing that it has read is read again."""
+
+    def __init__(self, repository: Repository, root: Path) -> None:
+        self.repository = repository
+        self.root = root
+        self.git = repository.git if repository.git_dir else None
+        self._real_folders: dict[str, str] = {}
+
+    @cached_property
+    def missions(self) -> list[str]:
+        with os.scandir(self.root / "kitty-specs") as entries:
+            return sorted(e.name for e in entries if e.is_dir() and not e.name.startswith("."))
+
+    @cached_property
+    def branches(self) -> set[str]:
+        asked = ("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+        return set(self.git.text(*asked).split("\n")) if self.git else set()
+
+    @cached_property
+    def prefix(self) -> str:
+        """The project's folder as git's paths start with it; empty at the top of a repository."""
+        tops = (self.repository.root, self.repository.main_checkout)
+        top = next(top for top in tops if self.root.is_relative_to(top))
+        return "".join(f"{part}/" for part in self.root.relative_to(top).parts)
+
+    def read(self, place: Place, name: str, limit: int = MAX_DOCUMENT_BYTES) -> Fetched:
+        if place.branch is None:
+            return self.read_inside(place.path, f"{place.path}/{name}", limit)
+        path, data = f"{self.prefix}{place.path}/{name}", None
+        if self.git and place.branch in self.branches:
+            data = self.git.read_file(f"refs/heads/{place.branch}", path)
+        return _within(f"{place.branch}:{path}", data, limit)
+
+    def read_inside(self, folder: str, path: str, limit: int = MAX_DOCUMENT_BYTES) -> Fetched:
+        """What a repository's files name ends up in prompts, so nothing outside is ever read."""
+        shown = path.removeprefix(f"{self.root}/")
+        if not os.path.exists(path):
+            return Fetched(shown)
+        if not self._real(path).startswith(f"{self._real_folder(folder)}/"):
+            return Fetched(shown, fault="lies outside the project, and so is not read")
+        if not os.path.isfile(path):
+            return Fetched(shown, fault="is not a file")
+        try:
+            with open(path, "rb") as file:
+                too_large = os.fstat(file.fileno()).st_size > limit
+                return _too_large(shown, limit) if too_large else Fetched(shown, file.read())
+        except OSError as error:
+            return Fetched(shown, fault=f"cannot be read ({error.strerror})")
+
+    def _real(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        plain = name != ".." and not os.path.islink(path)
+        return f"{self._real_folder(folder)}/{name}" if plain else os.path.realpath(path)
+
+    def _real_folder(self, folder: str) -> str:
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return self._real_folders[folder]
+
+
+def _within(shown: str, data: bytes | None, limit: int) -> Fetched:
+    return _too_large(shown, limit) if data and len(data) > limit else Fetched(shown, data)
+
+
+def _too_large(shown: str, limit: int) -> Fetched:
+    return Fetched(shown, fault=f"is larger than {limit // MIB} MiB")
