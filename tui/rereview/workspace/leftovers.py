@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from rereview.workspace.posix import file_lock
 from rereview.workspace.repository import Repository
 
 # Git holds a ref's lock for milliseconds. Our own drafts last longer on a large tree.
@@ -25,6 +26,15 @@ def stale_drafts(repository: Repository, folders: Iterable[Path]) -> list[Path]:
     for git_dir in (repository.common_dir, *repository.common_dir.glob("worktrees/*")):
         found += [*git_dir.glob("rereview-index-*"), *git_dir.glob(".rereview-index-*.tmp")]
     return _older(_DRAFT_SECONDS, dict.fromkeys(found))
+
+
+def orphaned_worktrees(repository: Repository) -> list[Path]:
+    """The tickets of the throwaway worktrees that `scratch.clear_leftovers` would remove."""
+    orphans = []
+    for ticket in sorted(repository.store_folder.glob("scratch/rereview-scratch-*")):
+        with file_lock(ticket, wait=False) as orphaned:
+            orphans += [ticket] * orphaned
+    return orphans
 
 
 def remove_all(paths: Iterable[Path]) -> None:

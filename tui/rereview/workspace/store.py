@@ -9,44 +9,18 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rereview.workspace.files import ignore_folder
+from rereview.workspace.schema import STORE_FORMAT, TABLES
 from rereview_core.canonical import canonical_json, sha256_hex
 from rereview_core.errors import Unavailable
 from rereview_core.events import Event, altered, read_event
 from rereview_core.summary import Summary, read_summary
 
-STORE_FORMAT = 1
 _PATIENCE_SECONDS = 60
-_SUMMARIES = (
-    "CREATE TABLE reviews (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE COLLATE NOCASE,"
-    " events INTEGER NOT NULL, branch BLOB, summary BLOB NOT NULL)",
-    "CREATE INDEX reviews_by_branch ON reviews (branch)",
-    # The signers of events that came by sync, and whether the summaries took them as trusted.
-    "CREATE TABLE signers (key TEXT PRIMARY KEY, judge BLOB, trusted INTEGER NOT NULL)",
-)
-_SCHEMA = (
-    # AUTOINCREMENT remembers how many events were ever stored, so that a lost last one shows.
-    "CREATE TABLE events (seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,"
-    " review TEXT NOT NULL, body BLOB NOT NULL, signature BLOB NOT NULL)",
-    "CREATE INDEX events_by_review ON events (review)",
-    "CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE removed_blobs (hash TEXT PRIMARY KEY)",
-    # Whoever could write here directly is trusted here, even if their key is lost since.
-    "CREATE TABLE local_signers (key TEXT PRIMARY KEY)",
-    *_SUMMARIES,
-    # The rest is what sync remembers; sync_state.py says what each table means.
-    "CREATE TABLE remotes (key TEXT PRIMARY KEY, state BLOB NOT NULL)",
-    "CREATE TABLE held (remote TEXT, item TEXT, PRIMARY KEY (remote, item)) WITHOUT ROWID",
-    "CREATE TABLE owed (remote TEXT, item TEXT, is_commit INTEGER NOT NULL, kind TEXT NOT NULL,"
-    " rides_with TEXT NOT NULL, own INTEGER NOT NULL, PRIMARY KEY (remote, item)) WITHOUT ROWID",
-    "CREATE TABLE incoming (item TEXT PRIMARY KEY, arrived INTEGER NOT NULL) WITHOUT ROWID",
-    "CREATE TABLE refused (remote TEXT, item TEXT, object TEXT NOT NULL, refusal BLOB NOT NULL,"
-    " PRIMARY KEY (remote, item, object))",
-    f"PRAGMA user_version = {STORE_FORMAT}",
-)
 
 
 class Listing(NamedTuple):
@@ -79,6 +53,17 @@ class Store:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every query inside sees the same moment, and no writer has to wait."""
+        self.query("BEGIN")
+        try:
+            yield
+        finally:
+            connection = getattr(self._local, "connection", None)
+            if connection and connection.in_transaction:
+                self.query("ROLLBACK")
 
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         with self._translated():
@@ -153,15 +138,6 @@ class Store:
             raise altered(name, "is a blob that does not match its hash")
         return bytes(rows[0][0]) if rows else None
 
-    def remove_blob(self, name: str) -> None:
-        """Erase it from the database's files, and remember not to take it from a remote again."""
-        self.query("PRAGMA secure_delete = ON")
-        with self.transaction():
-            self.query("DELETE FROM blobs WHERE hash = ?", (name,))
-            self.query("INSERT OR IGNORE INTO removed_blobs VALUES (?)", (name,))
-        self.query("VACUUM")
-        self.query("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def removed_blobs(self) -> set[str]:
         return {name for (name,) in self.query("SELECT hash FROM removed_blobs")}
 
@@ -192,24 +168,13 @@ class Store:
             raise _summaries_damaged() from None
 
     def put_summary(self, review_id: str, events: int, summary: Summary) -> None:
-        # As JSON, because SQLite takes no text that is not UTF-8, and a branch's name may be such.
-        branch, data = canonical_json(summary.branch), canonical_json(summary._asdict())
         self.drop_summary(review_id)
         self.query(
-            "INSERT INTO reviews VALUES (?, ?, ?, ?, ?)",
-            (review_id, summary.name, events, branch, data),
+            "INSERT INTO reviews VALUES (?, ?, ?, ?, ?)", summary_row(review_id, events, summary)
         )
 
     def drop_summary(self, review_id: str) -> None:
         self.query("DELETE FROM reviews WHERE id = ?", (review_id,))
-
-    def clear_summaries(self) -> None:
-        """Lay the derived tables out anew, whatever state they are in."""
-        with self.transaction():
-            for statement in ("DROP TABLE IF EXISTS reviews", "DROP TABLE IF EXISTS signers"):
-                self.query(statement)
-            for statement in _SUMMARIES:
-                self.query(statement)
 
     def _connection(self, *, create: bool) -> sqlite3.Connection | None:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
@@ -244,6 +209,12 @@ class Store:
             raise _store_failure(self.path, error) from None
 
 
+def summary_row(review_id: str, events: int, summary: Summary) -> tuple[object, ...]:
+    # As JSON, because SQLite takes no text that is not UTF-8, and a branch's name may be such.
+    branch, data = canonical_json(summary.branch), canonical_json(summary._asdict())
+    return review_id, summary.name, events, branch, data
+
+
 def _format_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
@@ -260,8 +231,9 @@ def _lay_out(connection: sqlite3.Connection) -> None:
                 raise
             time.sleep(0.01)
     connection.execute("BEGIN IMMEDIATE")
-    for statement in () if _format_of(connection) else _SCHEMA:
-        connection.execute(statement)
+    if not _format_of(connection):
+        for statement in chain(*TABLES.values(), [f"PRAGMA user_version = {STORE_FORMAT}"]):
+            connection.execute(statement)
     connection.execute("COMMIT")
 
 
@@ -290,7 +262,7 @@ def _store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
             "store-busy",
             f"Another program has held {path} for {_PATIENCE_SECONDS} s. End it and try again.",
         )
-    if re.search(r"no such table: (reviews|signers)", str(error)):
+    if re.search(r"no such table: (reviews|signers)$", str(error)):
         return _summaries_damaged()
     return Unavailable(
         "store-damaged",

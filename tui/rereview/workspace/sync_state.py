@@ -1,10 +1,4 @@
-"""What the store remembers of remotes. An item is an event, a blob or a commit.
-
-held      the items that a remote's log has
-owed      the blobs and commits that events name, and that a remote's log has not
-incoming  the blobs and commits that other clones named, and whether they came too
-refused   what a remote's log has that counts for nothing
-"""
+"""What the store remembers of remotes, and of what came from them."""
 
 from __future__ import annotations
 
@@ -14,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rereview.workspace.store import Store
 from rereview_core.canonical import canonical_json
+from rereview_core.errors import Unavailable
 
 if TYPE_CHECKING:
     from rereview_core.sync.cargo import Item
@@ -36,7 +31,13 @@ class RemoteState:
 
     def progress(self) -> Progress:
         rows = self._store.query("SELECT state FROM remotes WHERE key = ?", (self._key,))
-        return Progress(**json.loads(rows[0][0])) if rows else Progress()
+        try:
+            return Progress(**json.loads(rows[0][0])) if rows else Progress()
+        except (ValueError, TypeError):
+            raise Unavailable(
+                "store-damaged",
+                "What the store remembers of a remote is damaged. Run `rereview doctor --repair`.",
+            ) from None
 
     def update(self, **changes: object) -> None:
         before = self.progress()._asdict()
@@ -95,6 +96,10 @@ class RemoteState:
         self._store.query("DELETE FROM refused WHERE remote = ?", (self._key,))
         rows = [(self._key, r.item, source, canonical_json(r)) for source, r in refusals]
         self._store.query_each("INSERT OR IGNORE INTO refused VALUES (?, ?, ?, ?)", rows)
+
+
+def remote_states(store: Store) -> list[RemoteState]:
+    return [RemoteState(store, key) for (key,) in store.query("SELECT key FROM remotes")]
 
 
 def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
