@@ -97,13 +97,15 @@ def _instructions(then: Standing, now: Standing, ask: Lookups) -> Iterator[Drift
         old, new = then.instructions.get(path, ABSENT), now.instructions.get(path, ABSENT)
         if old == new:
             continue
+        texts = _text(ask, old), _text(ask, new)
+        if texts[0] is not None and texts[0] == texts[1]:
+            continue  # Only saved another way, as with CRLF.
         committed = then.head and now.head and path not in (ask.file_list(now.files) or {})
         by = _authors(ask.commits(str(then.head), str(now.head), path)) if committed else ""
         mend = f"{path} no longer applies." if new == ABSENT else f"Read {path} again."
-        diff = _diff(_text(ask, old), _text(ask, new))
         state = f"{'new' if old == ABSENT else 'changed'} ({new[:7]})"
         state = "removed" if new == ABSENT else state
-        yield Drift("instructions", path, _handed(old), state, by, mend, diff)
+        yield Drift("instructions", path, _handed(old), state, by, mend, _diff(*texts))
 
 
 def _branch_text(standing: Standing) -> str:

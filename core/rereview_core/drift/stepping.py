@@ -15,6 +15,7 @@ from rereview_core.review import Review
 
 # "unheld": the worker has had no handoff yet. "stale": there is something it must act on.
 State = Literal["unheld", "same", "news", "stale"]
+_CUT = "left out by a size budget"
 
 
 class Row(NamedTuple):
@@ -60,10 +61,12 @@ class Retrace:
         titles = {("findings", finding.label): finding.title for finding in now.findings.values()}
         if handoff is None:
             return [Row(key[1], "", text, None, titles.get(key, "")) for key, text in true.items()]
-        holds = log_facts(self._as_handed(handoff))
-        drift = log_drift(self._as_handed(handoff), now, self.worker)
+        then = self._as_handed(handoff)
+        holds, drift = log_facts(then), log_drift(then, now, self.worker)
         for finding_id in set(handoff.left_out).intersection(now.findings):
-            holds["findings", now.findings[finding_id].label] = "left out by a size budget"
+            holds["findings", now.findings[finding_id].label] = _CUT
+        if handoff.brief is None or handoff.brief.content != then.brief.content:
+            holds["brief", "brief"] = handoff.brief.label if handoff.brief else _CUT
         # The checkout is known only at a handoff, and at present.
         standing = read_standing(handoff.stood)
         if standing and (present or now.events[-1].id == handoff.id):
@@ -71,7 +74,7 @@ class Retrace:
             true |= checkout_facts(standing)
             drift += self._in_checkout if present else []
         differing: dict[tuple[Kind, str], Drift] = {(d.kind, d.subject): d for d in drift}
-        if any(kind == "files" for kind, _ in differing):
+        if any(kind in ("files", "instructions") for kind, _ in differing):
             del true["files", "uncommitted"]
         return [
             Row(item.subject, item.then, item.now, item, item.title)

@@ -69,8 +69,12 @@ def apply_changes(workspace: Workspace, changes: Sequence[FileChange]) -> None:
                     file.parent.rmdir()
             continue
         write_atomically(file, after, 0o666 if before is None else file.stat().st_mode & 0o777)
-        if before is not None:
-            workspace.shelf("agent").put(_undo_key(file, after), {"before": before.hex()})
+        original = _original(workspace, file, before)
+        kept = {
+            "written": sha256_hex(after),
+            "before": None if original is None else original.hex(),
+        }
+        workspace.shelf("agent").put(str(file), kept)
 
 
 def _real(workspace: Workspace, path: str) -> Path:
@@ -87,8 +91,12 @@ def _planned(workspace: Workspace, path: str, change: Callable[[str, str], str])
     return FileChange(path, before, edited(before or b"", path, lambda text: change(text, path)))
 
 
-def _undo_key(file: Path, written: bytes) -> str:
-    return f"{file} {sha256_hex(written)}"
+def _original(workspace: Workspace, file: Path, now: bytes | None) -> bytes | None:
+    """What the file held before we wrote to it, if nobody else has since; otherwise `now`."""
+    kept = workspace.shelf("agent").get(str(file))
+    if now is None or kept.get("written") != sha256_hex(now):
+        return now
+    return None if kept["before"] is None else bytes.fromhex(kept["before"])
 
 
 def _undoing(workspace: Workspace, path: str, remove: Callable[[str, str], str]) -> FileChange:
@@ -96,8 +104,7 @@ def _undoing(workspace: Workspace, path: str, remove: Callable[[str, str], str])
     _, now, after = _planned(workspace, path, remove)
     if now is None or after is None or after == now:
         return FileChange(path, now, now)
-    kept = workspace.shelf("agent").get(_undo_key(_real(workspace, path), now))
-    if "before" in kept:
-        original = bytes.fromhex(kept["before"])
+    original = _original(workspace, _real(workspace, path), now)
+    if original is not None and original != now:
         return FileChange(path, now, edited(original, path, lambda text: remove(text, path)))
     return FileChange(path, now, after if decode_document(after, path) else None)

@@ -82,7 +82,7 @@ class DemoScreen(Page):
 class PlayerScreen(Page):
     SCOPES: ClassVar[tuple[str, ...]] = ("player", *Page.SCOPES)
     DEFAULT_CSS = """
-    PlayerScreen #narration { min-height: 3; padding: 1 2; text-style: bold; }
+    PlayerScreen #narration { min-height: 3; padding: 1 2; background: $primary 12%; }
     PlayerScreen.low #narration { min-height: 2; padding: 0 1; }
     """
 
@@ -193,7 +193,7 @@ class PlayerScreen(Page):
         so_far = self._steps[: self._at + 1]
         step, width = so_far[-1], self._worker.text_width
         self._draw_title()
-        self._narration.update(line(step.narration))
+        self._narration.update(line(step.narration, "bold"))
         self._reviewer.show(line("Reviewer"), reviewer_side(step, width))
         self._worker.show(line("Worker"), worker_side(so_far, width))
         self._warnings.show(step.warnings)

@@ -18,7 +18,7 @@ from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.row_list import RowList
 from rereview.widgets.safe import block, line, stacked
 from rereview.widgets.sides import Side
-from rereview.widgets.stepper_text import STATES, Moment, comparison, draw_moment
+from rereview.widgets.stepper_text import LEGEND, STATES, Moment, comparison, draw_moment
 from rereview.workspace.context import Workspace
 from rereview_core.delivery import standing_warnings
 from rereview_core.drift.log import workers_of
@@ -94,6 +94,7 @@ class StepperScreen(Page):
 
     def on_mount(self) -> None:
         self._timeline.border_title = "Timeline"
+        self._timeline.border_subtitle = LEGEND
         self._title.show(line(self._review, "bold"))
         self.follow_store(self._workspace, self._workspace.store.position())
 

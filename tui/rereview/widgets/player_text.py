@@ -12,6 +12,7 @@ from rereview_core.model import Finding
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision
 from rereview_core.text import counted
+from rereview_core.timeline import timeline
 
 _MUTED = "$text-muted"
 _STYLES: dict[Kind, str] = {
@@ -36,6 +37,7 @@ def reviewer_side(step: Step, width: int) -> Content:
     parts = _doings(step, "reviewer", width)
     if step.review:
         parts.append(stacked([_rule("The review now", width), *_state(step.review, width)]))
+        parts.append(stacked([_rule("Its log", width), *_log(step.review, width)]))
     return stacked(parts, gap=1)
 
 
@@ -86,6 +88,13 @@ def _state(review: Review, width: int) -> list[Content]:
     rows = (_finding(finding, finding in waiting) for finding in review.findings.values())
     summary = lane + line(f" · {' · '.join(facts)}", _MUTED)
     return [summary, *(row.truncate(width, ellipsis=True) for row in rows)]
+
+
+def _log(review: Review, width: int) -> list[Content]:
+    return [
+        line(f"{number:>2} {summary}", _MUTED).truncate(width, ellipsis=True)
+        for number, (_, summary) in enumerate(timeline(review), 1)
+    ]
 
 
 def _finding(finding: Finding, undecided: bool) -> Content:

@@ -21,6 +21,10 @@ STATES: dict[State, tuple[str, str, str]] = {
     "news": ("·", "$text-warning", "has only news to catch up on"),
     "stale": ("!", "bold $text-error", "is stale"),
 }
+_LEGEND_WORDS: dict[State, str] = {"same": "up to date", "news": "news", "stale": "stale"}
+LEGEND = Content("  ").join(
+    line(f"{STATES[state][0]} {word}", STATES[state][1]) for state, word in _LEGEND_WORDS.items()
+)
 _MAX_UNCHANGED_FINDINGS = 12
 _MAX_DIFFERENCES = 60
 _MAX_DIFF_LINES = 200
