@@ -25,6 +25,7 @@ from tests.support import EXECUTABLE, rereview
 SIZES = {"10,000 lines": (10_000, 100, 1.5), "100,000 lines": (100_000, 1_000, 2.0)}
 FINDINGS = 200
 PRESSES = 30
+STARTS_A_ROUND = 3
 QUIET = 0.08
 # In this order: the cursor crosses the window first, so that the same key then scrolls it.
 KEYS = {"cursor": b"j", "to the edge": b"j", "line scroll": b"j", "page scroll": b"\x1b[6~"}
@@ -61,7 +62,7 @@ def measure(command, folder, marker, keys):
 
 
 def best(rounds, name):
-    return min(figures[name] for figures in rounds)
+    return min(figures[name] for figures in rounds if name in figures)
 
 
 def report(runs):
@@ -85,7 +86,10 @@ def main():
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(REREVIEW_HOME=f"{scratch}/home", REREVIEW_ACTOR="reviewer")
-        os.environ.pop("REREVIEW_STORE", None)
+        # An installed package has its bytecode compiled; the first run of each program does that.
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
+        for name in ("REREVIEW_STORE", "PYTHONDONTWRITEBYTECODE"):
+            os.environ.pop(name, None)
         empty = [sys.executable, empty_app.__file__]
         programs = {"empty": (empty, scratch, empty_app.MARKER, {"repaint": b"j"})}
         for size, (lines, files, _) in SIZES.items():
@@ -93,9 +97,10 @@ def main():
             make_review(folder, lines, files)
             programs[size] = ([EXECUTABLE, "open", "bench"], folder, bigrepo.MARKER, KEYS)
         runs = {name: [] for name in programs}
-        for _ in range(rounds):
-            for name, program in programs.items():
-                runs[name].append(measure(*program))
+        for turn in range(rounds * STARTS_A_ROUND):
+            for name, (*program, keys) in programs.items():
+                pressing = turn % STARTS_A_ROUND == STARTS_A_ROUND - 1
+                runs[name].append(measure(*program, keys if pressing else {}))
     report(runs)
 
 

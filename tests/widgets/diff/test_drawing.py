@@ -38,6 +38,7 @@ async def test_dividers_stay_in_one_column(repo, width, keys):
         assert {cell_len(line) for line in app.lines} == {width}
         assert not set(app.text) & set("\t\u200d\ufe0f🏽")
         if not keys:
+            assert rows[0].count("›") == 2
             assert rows[2].index("x") == rows[3].index("x")
 
 

@@ -59,7 +59,7 @@ class Painter:
 
     def room(self, section: Section) -> int:
         """The columns that are left for a line's text."""
-        width = (self.width - 1) // 2 if _two_sided(section) else self.width - 1
+        width = (self.width - 2) // 2 if _two_sided(section) else self.width - 1
         return max(2, width - self._gutter(section))
 
     def cells(self, section: Section, row: Code) -> list[Cells]:

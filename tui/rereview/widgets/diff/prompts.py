@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -29,7 +30,10 @@ class SearchPrompt(ModalScreen[str | None]):
     SearchPrompt Label { color: $text-primary; text-style: bold; padding-left: 1; }
     SearchPrompt Input, SearchPrompt Input:focus { width: 1fr; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "Cancel", show=False),
+        Binding("enter", "submit", "Search", show=False, priority=True),
+    ]
 
     def __init__(self, pane: Region, typed: Callable[[str], None]) -> None:
         super().__init__()
@@ -44,11 +48,15 @@ class SearchPrompt(ModalScreen[str | None]):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self._typed(event.value)
+        if self.is_active:
+            self._typed(event.value)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        event.stop()
-        self.dismiss(event.value)
+    async def action_submit(self) -> None:
+        """Runs before the next key is read, so that an `n` typed ahead is not part of the query."""
+        field = self.query_one(Input)
+        while field.message_queue_size and field.is_running:
+            await asyncio.sleep(0.001)
+        self.dismiss(field.value)
 
 
 class FileFinder(ModalScreen[str | None]):

@@ -95,6 +95,7 @@ class DiffReader(Frame):
 
         def finish(query: str | None) -> None:
             if query:
+                typed(query)
                 self._find(1, here=True)
             else:
                 self._set_search(earlier)
