@@ -24,11 +24,11 @@ TRANSITIONS = {
     transition.name: transition
     for transition in (
         Transition("fixed", True, False, "checkable", "the defect is gone"),
-        Transition("partly-fixed", True, True, "any", "better, but not done"),
-        Transition("still-open", True, True, "any", "the defect is still there"),
+        Transition("partly-fixed", True, True, "any", "better, not done"),
+        Transition("still-open", True, True, "any", "it is still there"),
         Transition("withdrawn", True, False, "reason", "it was not a defect"),
         Transition("waived", True, False, "reason", "accepted as it is"),
-        Transition("superseded", True, False, "replacement", "another finding replaces it"),
+        Transition("superseded", True, False, "replacement", "by another finding"),
         Transition("holds", False, False, "any", "what closed it still stands"),
         Transition("reopened", False, True, "any", "the defect is back"),
     )

@@ -10,15 +10,12 @@ from rereview.actions.placing import cited, follow, place_findings
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes, read_diff
 from rereview_core.anchors import Anchor
-from rereview_core.diffs.hunks import Hunk
 from rereview_core.errors import Refused
-from rereview_core.evidence import MAX_CITED_LINES, Evidence, excerpt
+from rereview_core.evidence import Evidence, excerpt
 from rereview_core.model import Finding, Version
+from rereview_core.nearest_change import nearest_change
 from rereview_core.review import Review
 from rereview_core.text import decode_source
-
-# A fix often lands a little above or below the lines that were criticised.
-_NEARBY_LINES = 12
 
 
 class Offers(NamedTuple):
@@ -86,19 +83,8 @@ def _changed_hunk(
         workspace.git.pin(since)
         summary = f"{file.path} {file.kind}"
         return Evidence("commit", head, file.path, text=text, since=since, summary=summary), text
-
-    def distance(hunk: Hunk) -> int:
-        start, count = (
-            (hunk.old_start, hunk.old_count) if gone else (hunk.new_start, hunk.new_count)
-        )
-        _, first, last = anchor if gone else now.anchor
-        return max(0, start - last, first - start - count + 1) if first else 0
-
-    hunk = min(hunks, key=distance)
-    if distance(hunk) > _NEARBY_LINES or not hunk.new_count:
+    _, first, last = anchor if gone else now.anchor
+    change = nearest_change(hunks, first, last, old=gone)
+    if change is None:
         return None
-    first = hunk.new_start
-    if hunk.new_count > MAX_CITED_LINES and not gone:
-        first = max(first, now.anchor.first - MAX_CITED_LINES // 2)
-    last = min(hunk.new_start + hunk.new_count, first + MAX_CITED_LINES) - 1
-    return cited(workspace, version, Anchor(file.path, first, last)), hunk.text
+    return cited(workspace, version, Anchor(file.path, change.first, change.last)), change.text

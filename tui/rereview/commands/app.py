@@ -7,7 +7,7 @@ import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rereview.actions.desk import Glance, first_glance
 from rereview.actions.listing import list_reviews, review_of_this_branch
@@ -20,7 +20,7 @@ from rereview_core.errors import BadInput, NotFound
 from rereview_core.summary import Summary
 
 if TYPE_CHECKING:
-    from textual.screen import Screen
+    from rereview.screens.page import Page
 
 _Result = TypeVar("_Result")
 
@@ -74,7 +74,7 @@ def _open(args: Namespace) -> Reply:
 
     workspace, found = ahead.result()
 
-    def first() -> Screen[Any]:
+    def first() -> Page:
         if workspace and isinstance(found, Glance):
             from rereview.screens.desk import DeskScreen
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from rereview.actions import assessing
@@ -23,6 +25,7 @@ from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, Span, write
 from rereview.commands.review_json import assessment_json
 from rereview.workspace.context import Workspace
+from rereview.workspace.interrupts import stopping_on_signals
 from rereview_core.rounds import awaiting_decision
 from rereview_core.text import listed, visible_line
 from rereview_core.timeline import grounds_of
@@ -77,10 +80,18 @@ def _takes_assessor(parser: ArgumentParser) -> None:
     takes_self_review(parser)
 
 
-def _watch() -> Watch:
-    if not sys.stderr.isatty():
-        return Watch()
-    return Watch(lambda news: write(sys.stderr, [Span(f"{visible_line(news)} ...", "dim")]))
+def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply:
+    """Run with progress on a terminal; a signal ends any command and removes its worktree."""
+
+    def progress(news: str) -> None:
+        if sys.stderr.isatty():
+            write(sys.stderr, [Span(f"{visible_line(news)} ...", "dim")])
+
+    def run() -> Assessed:
+        with stopping_on_signals() as cancel:
+            return action(Watch(progress, cancel))
+
+    return _reply(workspace, with_consent(workspace, run))
 
 
 def _assess(args: Namespace) -> Reply:
@@ -90,17 +101,15 @@ def _assess(args: Namespace) -> Reply:
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
     decision = Decision(args.transition, args.assessor, *given, autofix=args.autofix)
     labels = args.findings.replace(",", " ").split()
-    assessed = with_consent(
-        workspace,
-        lambda: assessing.assess(workspace, args.id, labels, decision, version.label, _watch()),
+    return _watched(
+        workspace, partial(assessing.assess, workspace, args.id, labels, decision, version.label)
     )
-    return _reply(workspace, assessed)
 
 
 def _confirm(args: Namespace) -> Reply:
     workspace = workspace_for(args)
-    given = (args.id, args.assessor, args.version, args.self_review, _watch())
-    return _reply(workspace, with_consent(workspace, lambda: assessing.confirm(workspace, *given)))
+    given = (args.id, args.assessor, args.version, args.self_review)
+    return _watched(workspace, partial(assessing.confirm, workspace, *given))
 
 
 def _accept(args: Namespace) -> Reply:

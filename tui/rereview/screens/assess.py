@@ -36,7 +36,7 @@ class AssessForm(ReviewForm):
     AssessForm #first-field { margin-top: 1; }
     """
     # The rows that all but the hunk need.
-    _OTHER_ROWS = 22
+    _OTHER_ROWS = 21
 
     def __init__(self, sitting: Sitting, finding: Finding) -> None:
         heading = f"Assess {finding.label} on {sitting.version_label}"
@@ -165,7 +165,9 @@ class AssessForm(ReviewForm):
         preview, room = self.query_one("#hunk", Static), self.app.size.height - self._OTHER_ROWS
         preview.display = bool(offers.preview) and room > 1
         preview.styles.max_height = max(1, min(room, 14))
-        preview.update(diff_lines(offers.preview.rstrip("\n").split("\n")))
+        rows = offers.preview.rstrip("\n").split("\n")
+        changed = [row for row in rows if not row.startswith(" ")]
+        preview.update(diff_lines(rows if len(rows) <= room else changed))
 
     def _offer_rows(self) -> Content:
         offers, finding = self._offers, self._finding
@@ -178,16 +180,16 @@ class AssessForm(ReviewForm):
             where = offers.hunk.anchor if offers.hunk.kind == "cite" else offers.hunk.summary
             rows.append(self._offer("hunk", f"the changed hunk: {where}"))
         elif finding.anchor:
-            said = "nothing has changed at its code" if offers else "looking for the changed hunk…"
-            rows.append(line(f"      {said}", "$text-muted"))
+            said = "Nothing has changed at its code." if offers else "Looking for the change…"
+            rows.append(line(said, "$text-muted"))
         if not finding.open:
             holds = TRANSITIONS["holds"].name
             rows.append(
-                line(f"      given none, {holds} checks the earlier evidence again", "$text-muted")
+                line(f"With none, {holds} checks the earlier evidence again.", "$text-muted")
             )
         labels = [Content.styled("Evidence  ", "$text-muted"), *[Content(" " * 10)] * len(rows)]
         return stacked(
-            map(Content.assemble, labels, rows or [line("give it below", "$text-muted")])
+            map(Content.assemble, labels, rows or [line("Give it below.", "$text-muted")])
         )
 
     def _offer(self, name: str, text: str) -> Content:

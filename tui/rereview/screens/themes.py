@@ -18,7 +18,11 @@ THEMES = (
         surface="#1a1f29",
         panel="#232a37",
         dark=True,
-        variables={"text-error": "#ff6b6b", "input-selection-background": "#6ea8fe 35%"},
+        variables={
+            "text-muted": "#8b95a7",
+            "text-error": "#ff6b6b",
+            "input-selection-background": "#6ea8fe 35%",
+        },
     ),
     Theme(
         name="light",
@@ -33,6 +37,10 @@ THEMES = (
         surface="#f1f3f6",
         panel="#e3e7ee",
         dark=False,
-        variables={"text-error": "#c40f0f", "input-selection-background": "#1f62c9 25%"},
+        variables={
+            "text-muted": "#5f6878",
+            "text-error": "#c40f0f",
+            "input-selection-background": "#1f62c9 25%",
+        },
     ),
 )

@@ -48,4 +48,4 @@ def _changes(before: Brief, after: Brief) -> Content:
         if not row.startswith("@")
     ]
     heading = line(f"Changed since {before.label}", "bold $text-warning")
-    return stacked([heading, diff_lines(rows), Content.styled("──", "$text-muted")])
+    return stacked([heading, diff_lines(rows), Content.styled("─" * 8, "$text-muted")])

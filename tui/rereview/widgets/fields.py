@@ -100,7 +100,10 @@ class LongText(Field):
     def _write(self, text: str) -> None:
         self._area.text = visible(text)
         if self._area.is_mounted:
-            self._area.move_cursor(self._area.document.end)
+            self.on_mount()
+
+    def on_mount(self) -> None:
+        self._area.move_cursor(self._area.document.end)
 
 
 class _Options(Widget, can_focus=True):

@@ -24,6 +24,7 @@ _TONE_STYLES: dict[Tone, str] = {
     "closed": "$text-success",
 }
 _ROOM_FOR_TITLES = 40
+_ROOM_FOR_HEADING = 135
 _NOTHING_KNOWN = Study(Whereabouts({}, {}, []), {}, [])
 
 
@@ -67,7 +68,8 @@ class FindingsPane(Vertical):
         rows: list[Finding | Content] = list(findings)
         if prior:
             done = len(set(prior) - self._waiting)
-            self.border_title = f"Prior findings · {done} of {len(prior)} assessed"
+            roomy = self.app.size.width >= _ROOM_FOR_HEADING
+            self.border_title = f"Prior{' findings' * roomy} · {done} of {len(prior)} assessed"
             earlier = set(prior)
             if new := [finding for finding in findings if finding not in earlier]:
                 rows = [*prior, Content.styled(" New in this round", "$text-muted"), *new]

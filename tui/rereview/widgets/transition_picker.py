@@ -65,6 +65,6 @@ class TransitionPicker(Widget, can_focus=True):
         style = f"bold $text-{colour} on ${colour} 20%" if chosen else ""
         return Content.assemble(
             (f"{index + 1} ", "bold $text-primary" if self.has_focus else "$text-muted"),
-            (f"{'●' if chosen else '○'} {transition.name} ", style),
-            (transition.meaning, "$text-muted"),
+            (f"{'●' if chosen else '○'} {transition.name}", style),
+            (f" {transition.meaning}", "$text-muted"),
         )

@@ -1,0 +1,122 @@
+"""Reviews in memory: the core's own drafts and rules, with no store and no git."""
+
+import hashlib
+from itertools import count
+
+from rereview_core import drafts, moves
+from rereview_core.drafts import Charter, Judgement, Remark
+from rereview_core.events import seal
+from rereview_core.evidence import Evidence
+from rereview_core.fold import start_fold
+from rereview_core.model import Submission
+from rereview_core.prompt import Request, build_prompt, handoff_draft
+from rereview_core.rules import check
+from rereview_core.signing import SigningKey
+
+CITED = Evidence("cite", "c" * 40, "a.py", 1, 1, "code")
+_trees = count()
+
+
+def key_of(name):
+    return SigningKey(hashlib.sha256(name.encode()).digest())
+
+
+class Clone:
+    def __init__(self, actor="reviewer", events=(), distrusts=()):
+        self.actor = actor
+        self.key = key_of(actor)
+        self.time = 1_000
+        self._distrusted = {key_of(name).public.hex() for name in distrusts}
+        self._refold(events)
+        if not events:
+            self.append(drafts.opening(Charter("work", "Work", "The brief.", "b" * 40)))
+
+    def _refold(self, events):
+        self._fold = start_fold(events, lambda signer: signer not in self._distrusted)
+        self.review = self._fold.review
+
+    def fork(self, actor, distrusts=()):
+        return Clone(actor, self.review.events, distrusts)
+
+    def pull(self, other):
+        self._refold([*self.review.events, *other.review.events])
+
+    def sealed(self, draft, actor=None):
+        review = self.review
+        return seal(
+            draft,
+            self.key,
+            review=review.id,
+            parents=review.ancestry.heads,
+            actor=actor or self.actor,
+            time=self.time,
+            distrusted=review.untrusted_signers,
+        )
+
+    def append(self, draft, actor=None):
+        event = self.sealed(draft, actor)
+        check(self.review, event)
+        self._fold.add(event)
+        return event
+
+    def revise(self, text):
+        self.append(drafts.revision(self.review, text, "", ""))
+
+    def submit(self, worker=None, empty=False):
+        tree = f"{next(_trees):040x}"
+        work = Submission("b" * 40, tree, tree, empty)
+        self.append(drafts.submission(self.review, work, worker))
+        return tree
+
+    def find(self, title="Wrong", severity="major", body="", version=None):
+        on = self.review.version(version) if version else self.review.latest_version
+        event = self.append(drafts.raising(self.review, on, Remark(title, body, severity)))
+        return self.review.findings[event.id].label
+
+    def amend(self, label, reason="", **changes):
+        finding = self.review.finding(label)
+        self.append(drafts.amendment(self.review, finding, changes, reason=reason))
+
+    def assess(self, label, transition, evidence=(CITED,), note="Why.", version=None, **more):
+        review = self.review
+        by = review.finding(more.pop("by")) if more.get("by") else more.pop("by", None)
+        judgement = Judgement(transition, more.pop("assessor", self.actor), evidence, note, by)
+        on, finding = review.version(version), review.finding(label)
+        return self.append(drafts.assessment(review, on, finding, judgement._replace(**more)))
+
+    def verdict(self, goal, message="", version=None, actor=None, self_review=""):
+        review = self.review
+        lanes = moves.verdict_lanes(review, goal)
+        passage = moves.Passage(lanes, actor or self.actor, self.time, message)
+        return self.append(
+            moves.verdict(review, review.version(version), passage, self_review), actor
+        )
+
+    def approve(self, **options):
+        return self.verdict("approved", **options)
+
+    def reject(self, **options):
+        return self.verdict("planned", **options)
+
+    def move(self, goal, message="", forced=False):
+        lanes = moves.move_lanes(self.review, goal)
+        text = moves.read_feedback(lanes, moves.Feedback(message))
+        passage = moves.Passage(lanes, self.actor, self.time, text)
+        return self.append(moves.move(self.review, passage, forced=forced))
+
+    def hand_off(self, worker="worker-1", max_chars=None):
+        prompt = build_prompt(self.review, Request(worker, max_chars), {}, [])
+        self.append(handoff_draft(self.review, prompt, "0" * 64, {}))
+        return prompt
+
+
+def second_round(severity="major"):
+    """F1 was raised on v1 and rejected; v2 is in."""
+    clone = Clone()
+    clone.hand_off()
+    clone.submit()
+    clone.find(severity=severity)
+    clone.reject()
+    clone.hand_off()
+    clone.submit()
+    return clone
