@@ -96,6 +96,10 @@ def attempts_at(review: Review, finding: Finding) -> list[Attempt]:
     return found
 
 
+def was_applied(review: Review, attempt: Attempt) -> bool:
+    return any(event.data.get("applied") == attempt.event.id for event in review.events_of(KIND))
+
+
 def attempt_draft(
     finding: Finding, version: Version, commands: tuple[str, str], autofix: Autofix, output: str
 ) -> Draft:
@@ -127,9 +131,14 @@ def all_of(commands: Sequence[str]) -> str:
     return " && ".join(f"sh -c {shlex.quote(command)}" for command in commands)
 
 
+def plain_output(output: str) -> str:
+    """Without the colours that some tools print even into a pipe."""
+    return _COLOUR.sub("", output).replace("\r\n", "\n")
+
+
 def gate_summary(ending: str, output: str) -> str:
     """How the gate ended, and its last line, where test runners put their tally."""
-    last = _COLOUR.sub("", output).rstrip().rpartition("\n")[2].strip(" \t\r=")
+    last = plain_output(output).rstrip().rpartition("\n")[2].strip(" \t\r=")
     return visible_line(f"{ending}: {last}" if last else ending)[:_MAX_SUMMARY_CHARS]
 
 

@@ -72,7 +72,7 @@ def ending_of(outcome: Outcome, seconds: float) -> str:
     code = outcome.exit_code
     if code is None:
         return f"timed out after {seconds:g} s"
-    return f"was ended by signal {-code}" if code < 0 else f"exited {code}" if code else "passed"
+    return f"was ended by signal {-code}" if code < 0 else f"exited {code}"
 
 
 def environment_for(review: Review, version: Version) -> dict[str, str]:

@@ -14,7 +14,9 @@ from rereview.actions.submitting import workspace_of
 from rereview.actions.trials import Trials
 from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import patch_bytes
+from rereview.workspace.diffs import patch_bytes, read_diff
+from rereview.workspace.settings import read_settings
+from rereview_core.diffs.model import Diff
 from rereview_core.errors import BadInput, NotFound, Refused
 from rereview_core.loop.attempts import (
     Attempt,
@@ -53,6 +55,17 @@ def run_autofix(
         commands = job.fix.agent.line, job.gate
         edit.append(attempt_draft(finding, version, commands, autofix, output))
     return edit.review, attempts_at(edit.review, finding)[-1]
+
+
+def default_remedy(workspace: Workspace, review: Review) -> Remedy:
+    """What the settings would run. For showing: nothing here has been accepted."""
+    settings = read_settings(workspace.repository, review.base)
+    return Remedy(settings.fix, all_of(settings.checks))
+
+
+def read_fix(workspace: Workspace, attempt: Attempt, ignore_whitespace: bool = False) -> Diff:
+    span = attempt.autofix.parent, attempt.autofix.commit
+    return read_diff(workspace.git, *span, ignore_whitespace=ignore_whitespace)
 
 
 def gate_output(workspace: Workspace, attempt: Attempt) -> str | None:

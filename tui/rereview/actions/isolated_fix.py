@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rereview.actions.agents import Call, ask, ending_of
-from rereview.actions.emitting import emit_autofix_receipt
 from rereview.workspace.checkout import apply_patch, take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes
 from rereview.workspace.processes import Outcome, run_shell
 from rereview.workspace.scratch import scratch_worktree
+from rereview.workspace.sdd_append import append_receipt
 from rereview.workspace.settings import Settings
 from rereview_core.errors import BadInput, Refused, Unavailable
 from rereview_core.loop.attempts import Autofix, bare_fix_prompt, gate_summary
 from rereview_core.loop.presets import agent_for
 from rereview_core.receipts.bindings import AutofixBinding, BoundFinding, portable
+from rereview_core.receipts.layout import AUTOFIX_SPINE
 from rereview_core.text import decode_source, encode_source, listed
 
 _NOTHING_KEPT = "Nothing was committed or signed."
@@ -75,7 +76,8 @@ def fix_in_isolation(workspace: Workspace, job: Job) -> Autofix:
     summary = gate_summary(ending_of(outcome, job.gate_seconds), decode_source(outcome.output))
     task = portable(job.task_id)
     binding = AutofixBinding(job.finding.hash, commit, outcome.passed, summary, task)
-    receipt = emit_autofix_receipt(workspace.repository.main_checkout, binding, workspace.key)
+    workdir = workspace.repository.main_checkout
+    receipt = append_receipt(workdir, AUTOFIX_SPINE, binding.at, workspace.now(), workspace.key)
     return Autofix(receipt, job.commit, outcome.output)
 
 

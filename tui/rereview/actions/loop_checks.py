@@ -56,7 +56,7 @@ def _check(
     return Check(
         command,
         "passed" if outcome.passed else "unsettled" if outcome.exit_code is None else "failed",
-        ending_of(outcome, seconds),
+        "passed" if outcome.passed else ending_of(outcome, seconds),
         decode_source(outcome.output),
         evidence,
     )

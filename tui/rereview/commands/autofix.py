@@ -7,15 +7,14 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from rereview.actions.assessing import Watch
-from rereview.actions.autofixing import Remedy, apply_autofix, gate_output, run_autofix
+from rereview.actions.autofixing import Remedy, apply_autofix, gate_output, read_fix, run_autofix
 from rereview.commands.common import reply_about, takes_review, with_consent, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write
-from rereview.workspace.diffs import read_diff
 from rereview.workspace.interrupts import stopping_on_signals
 from rereview_core.canonical import Json
 from rereview_core.evidence import excerpt
-from rereview_core.loop.attempts import Attempt
+from rereview_core.loop.attempts import Attempt, plain_output
 from rereview_core.loop.presets import PRESETS
 from rereview_core.receipts.bindings import path_of
 from rereview_core.review import Review
@@ -69,17 +68,17 @@ def _run(args: Namespace) -> Reply:
     review, attempt = with_consent(workspace, attempted)
     autofix, label = attempt.autofix, review.finding(args.label).label
     output = gate_output(workspace, attempt) or ""
-    diff = read_diff(workspace.git, autofix.parent, autofix.commit)
+    diff = read_fix(workspace, attempt)
     text: list[str | Span] = [
         f"Attempt {attempt.number} at {label}: {autofix.commit[:10]}, on {attempt.version.label}\n",
         *("  {} +{} -{}\n".format(visible_line(f.path), *diff.tally(f)) for f in diff.files),
     ]
     if autofix.gate_passed:
-        text.append(Span(f"✓ The gate {autofix.gate_summary}\n", "green"))
+        text.append(Span(f"✓ The gate passed ({autofix.gate_summary})\n", "green"))
         step = f"Apply it with `rereview autofix apply {review.name} {label}`."
     else:
-        text.append(f"{excerpt(output, _MAX_OUTPUT_CHARS).rstrip()}\n".lstrip())
-        text.append(Span(f"✗ The gate {autofix.gate_summary}\n", "bold red"))
+        text.append(f"{excerpt(plain_output(output), _MAX_OUTPUT_CHARS).rstrip()}\n".lstrip())
+        text.append(Span(f"✗ The gate failed ({autofix.gate_summary})\n", "bold red"))
         step = f"{label} stays open, and your working tree is untouched."
     text.append(f"Receipt: {path_of(autofix.receipt.binding)}\n")
     text.append(f"Read the fix with `git show {autofix.commit[:10]}`. {step}")
