@@ -1,0 +1,1 @@
+"""GitHub pull requests: reading what GitHub says, and wording what is sent to it."""

@@ -1,0 +1,67 @@
+"""What a review's log remembers of its pull request."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from rereview_core.canonical import Json
+from rereview_core.events import Draft, Event
+from rereview_core.review import Review
+from rereview_core.shapes import fits
+
+KIND = "github"
+
+# Each event holds, under these keys, only the entries that have changed.
+_TABLES = ("facts", "heads", "texts", "claims", "published")
+
+
+class Memory:
+    """The tables as trusted events left them, and what has been noted since."""
+
+    def __init__(self, review: Review) -> None:
+        # "url", "head" (the last seen), "brief" (a digest) and "tracker" (a comment's id).
+        self.facts: dict[str, str] = {}
+        # The id of the version that stands for each commit.
+        self.heads: dict[str, str] = {}
+        # A digest of each comment and review body, as it was last read.
+        self.texts: dict[str, str] = {}
+        # By finding id, what GitHub says of its thread.
+        self.claims: dict[str, str] = {}
+        # By verdict id, the GitHub event that it was posted as.
+        self.published: dict[str, str] = {}
+        for event in filter(review.trusts, review.events_of(KIND)):
+            for name in _TABLES:
+                getattr(self, name).update(_table(event, name))
+        self.heads = {head: key for head, key in self.heads.items() if key in review.versions}
+        self._before = {name: dict(getattr(self, name)) for name in _TABLES}
+
+    def draft(self, summary: str) -> Draft | None:
+        """None if nothing new was noted."""
+        changes: Json = {}
+        for name, before in self._before.items():
+            now = getattr(self, name)
+            if changed := {key: value for key, value in now.items() if before.get(key) != value}:
+                changes[name] = changed
+        return Draft(KIND, {**changes, "summary": summary}) if changes else None
+
+
+def thread_claims(review: Review) -> dict[str, str]:
+    """By finding id, words such as "resolved by worker-1, outdated". They close nothing."""
+    return {key: claim for key, claim in Memory(review).claims.items() if claim}
+
+
+def pull_url(events: Iterable[Event]) -> str:
+    """The pull request that was last read or written to, else the one the review began with."""
+    url = ""
+    for event in events:
+        if event.kind == "opened" and isinstance(event.data.get("pr_url"), str):
+            url = url or event.data["pr_url"]
+        elif event.kind == KIND:
+            url = _table(event, "facts").get("url", url)
+    return url
+
+
+def _table(event: Event, name: str) -> dict[str, Any]:
+    table = event.data.get(name)
+    return table if isinstance(table, dict) and fits(list(table.values()), [str]) else {}
