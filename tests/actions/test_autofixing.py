@@ -4,6 +4,7 @@ from rereview.actions.assessing import Decision, assess, confirm
 from rereview.actions.autofix_evidence import passed_autofix
 from rereview.actions.autofixing import Remedy, apply_autofix, gate_output, read_fix, run_autofix
 from rereview.actions.commands_allowed import NotAccepted, accept_command
+from rereview.actions.findings import Correction, amend_finding
 from rereview.actions.ledger import editing
 from rereview.actions.review_receipts import verify_finding_autofix
 from rereview.actions.submitting import submit
@@ -125,6 +126,13 @@ def test_the_evidence_lasts_as_long_as_the_fix_is_in_the_version(bench):
     bench.repo.write({"retry.py": CODE})
     submit(workspace, NAME)
     assert confirm(workspace, NAME, "reviewer").left_out == {"F1": "its fix has changed"}
+
+
+def test_the_receipt_still_verifies_after_the_finding_is_amended(bench):
+    attempt(bench)
+    amend_finding(bench.workspace, NAME, "F1", Correction(title="Reworded"))
+    report = verify_finding_autofix(bench.workspace, NAME, "F1")
+    assert report.verified and "amended since" in report.notes[-1]
 
 
 def test_an_attempt_whose_receipt_was_edited_does_not_count(bench):

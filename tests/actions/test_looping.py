@@ -4,6 +4,7 @@ import pytest
 
 from rereview.actions.assessing import Decision, assess
 from rereview.actions.commands_allowed import NotAccepted, accept_command
+from rereview.actions.loop_pass import read_transcript
 from rereview.actions.submitting import Offer, submit
 from rereview.actions.warnings import warnings_for
 from rereview_core.errors import RereviewError
@@ -95,8 +96,7 @@ def test_a_reply_that_breaks_a_rule_is_asked_for_once_more(bench, wrong, reason)
     first, second = bench.prompts
     assert second.startswith(first) and reason in second[len(first) :]
     assert [f.assessments for f in looped.review.findings.values()] == [[]]
-    kept = looped.review.events_of("loop")[0].data["reply"]
-    assert json.loads(bench.workspace.store.blob(kept)) == wrong
+    assert read_transcript(bench.workspace, looped.review) == [second, json.dumps(wrong)]
 
 
 def test_a_mended_reply_counts_and_paths_may_be_the_worktrees_own(bench):
@@ -145,6 +145,13 @@ def test_a_second_run_starts_with_the_fix_that_is_owed(bench):
     assert not warnings_for(bench.workspace, looped.review) and not looped.notices
 
 
+def test_untouched_work_is_reviewed_again_as_the_same_version(bench):
+    bench.loop(bench.replying(REJECT))
+    looped = bench.loop(bench.replying(deciding("approve", "withdrawn", note="Capped upstream")))
+    assert looped.ending.outcome == "approved" and len(looped.review.versions) == 1
+    assert "(v1 to v1)\n\nNo file changed." in bench.prompts[0]
+
+
 def test_what_a_person_says_during_a_pass_is_not_overruled(bench):
     meddle = f"rereview -C {bench.repo.path} finding add {NAME} Wait --severity note >&2"
     looped = bench.loop(f"{meddle}; {bench.replying(APPROVE)}")
@@ -154,6 +161,24 @@ def test_what_a_person_says_during_a_pass_is_not_overruled(bench):
 def test_an_approval_says_so_if_the_working_tree_has_moved_on(bench):
     looped = bench.loop(f"touch {bench.repo.path}/late.py; {bench.replying(APPROVE)}")
     assert "does not cover it" in looped.notices[0]
+
+
+def test_a_fix_is_not_run_on_another_branch(bench):
+    leave = f"git -C {bench.repo.path} switch -qc other"
+    looped = bench.loop(f"{leave}; {bench.replying(REJECT)}", TOUCH)
+    assert looped.ending.reason == "branch-changed" and not bench.repo.git("status", "--porcelain")
+
+
+def test_a_fixer_that_runs_rereview_cannot_pass_its_own_work(bench):
+    waive = f"rereview assess {NAME} F1 waived --assessor someone --note Fine"
+    looped = bench.loop(bench.replying(REJECT), f"{CAP}; rereview submit {NAME}; {waive}")
+    assert "cannot pass their own work" in looped.ending.message and states(bench) == ["open"]
+
+
+def test_contents_that_no_diff_shows_are_named(bench):
+    bench.repo.write({"logo.png": b"\x89PNG\0"})
+    [notice] = bench.loop(bench.replying(APPROVE)).notices
+    assert "logo.png (binary)" in notice and notice in bench.prompts[0]
 
 
 def test_a_large_diff_is_given_whole_or_its_gaps_are_named(bench):

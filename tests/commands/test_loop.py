@@ -77,7 +77,7 @@ def test_progress_and_uncovered_rules_show_on_the_terminal(bench):
     assert "not line 3" in result.stderr
     assert "pass 1 · v1 · changes requested · 1 finding open · receipt 1" in result.stderr
     assert result.stdout.startswith("needs-operator (no-fix-command): ")
-    assert "without a cap" in bench.review.verdicts[0].brief.rules
+    assert "without a cap" in repo.run("loop", NAME, "--transcript").stdout
 
 
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])

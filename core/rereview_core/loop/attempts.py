@@ -14,6 +14,7 @@ from rereview_core.model import Finding, Version
 from rereview_core.prompt import Placed
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.envelope import Receipt, read_receipt
+from rereview_core.receipts.issuing import bound_finding
 from rereview_core.records import render_feedback
 from rereview_core.review import Review
 from rereview_core.shapes import fits
@@ -29,6 +30,7 @@ _SHAPE = {
     "fix": str,
     "gate": str,
     "output": str,
+    "bound": {"rule": str, "path": str, "line": int, "summary": str},
     "receipt": {
         "fix_commit_hash": lambda value: isinstance(value, str) and _OBJECT_ID.fullmatch(value),
         "gate_passed": bool,
@@ -65,6 +67,11 @@ class Attempt(NamedTuple):
     number: int
     version: Version
     autofix: Autofix
+
+    @property
+    def finding(self) -> BoundFinding:
+        """As the receipt binds it, whatever was amended since."""
+        return BoundFinding(*(self.event.data["bound"][key] for key in BoundFinding._fields))
 
     def as_evidence(self) -> Evidence:
         autofix = self.autofix
@@ -108,6 +115,7 @@ def attempt_draft(
     data = {
         "summary": f"autofix {autofix.commit[:10]} for {finding.label}: its gate {gate}",
         "finding": finding.id,
+        "bound": bound_finding(finding)._asdict(),
         "version": version.id,
         "fix": commands[0],
         "gate": commands[1],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from rereview_core.drafts import Remark
-from rereview_core.errors import Refused
+from rereview_core.errors import NotFound, Refused
 from rereview_core.events import Draft
 from rereview_core.fold import ATTACHMENTS
 from rereview_core.imports.model import Candidate
@@ -16,6 +16,7 @@ from rereview_core.model import Finding, Version
 from rereview_core.prompt import Placed
 from rereview_core.review import Review
 from rereview_core.severity import gravest
+from rereview_core.shapes import fits
 from rereview_core.text import counted
 from rereview_core.transitions import DECLINING
 
@@ -75,6 +76,14 @@ def transcript_draft(
     }
     logs = (check.evidence.output for check in checks if check.evidence.output)
     return Draft(KIND, data, tuple(dict.fromkeys((*blobs, *logs))))
+
+
+def last_transcript(review: Review) -> tuple[str, str]:
+    """The blobs of the last prompt and reply."""
+    for event in reversed(review.events_of(KIND)):
+        if fits(event.data, {"prompt": str, "reply": str}):
+            return event.data["prompt"], event.data["reply"]
+    raise NotFound("no-transcript", f"No loop has asked a reviewer about {review.name} yet.")
 
 
 def ending_draft(ending: Ending) -> Draft:

@@ -15,7 +15,7 @@ from rereview_core.prompt import Placed
 from rereview_core.records import finding_heading
 from rereview_core.review import Review
 from rereview_core.revisions import brief_changes
-from rereview_core.rounds import Round, last_judged_before
+from rereview_core.rounds import Round
 from rereview_core.text import counted, fenced, listed, visible, visible_line
 from rereview_core.timeline import grounds_of
 from rereview_core.transitions import transitions_from
@@ -48,6 +48,8 @@ class Shown(NamedTuple):
     text: str
     # The files that a size budget kept out of it.
     left_out: tuple[str, ...]
+    # Those whose contents no diff shows, each with the reason.
+    unreadable: tuple[str, ...]
 
 
 class Dossier(NamedTuple):
@@ -68,6 +70,11 @@ class Dossier(NamedTuple):
         return [finding for finding in undecided if finding.id not in self.by_checks]
 
 
+def last_reviewed(review: Review) -> Version | None:
+    """The version of the last verdict, which may be the one under review again."""
+    return review.verdicts[-1].version if review.verdicts else None
+
+
 def show_diff(diff: Diff, old: str, new: str, budget: int | None) -> Shown:
     """Files are given whole or named as left out, the smallest first."""
     texts = {file.path: _file_diff(file, diff.text(file)) for file in diff.files}
@@ -86,7 +93,13 @@ def show_diff(diff: Diff, old: str, new: str, budget: int | None) -> Shown:
             f"{counted(len(left_out), 'file')}. Read each with `git diff {old} {new} -- PATH` "
             f"before you decide, and do not approve what you have not read.**\n\n{names}",
         )
-    return Shown("\n\n".join(parts), tuple(sorted(left_out)))
+    unreadable = tuple(f"{f.path} ({f.unreviewed})" for f in diff.files if f.unreviewed)
+    return Shown("\n\n".join(parts), tuple(sorted(left_out)), unreadable)
+
+
+def some_of(paths: Sequence[str]) -> str:
+    rest = [counted(len(paths) - 5, "other file")] if paths[5:] else []
+    return listed([*map(visible_line, paths[:5]), *rest])
 
 
 def reviewer_prompt(dossier: Dossier) -> str:
@@ -192,12 +205,12 @@ def _checks(checks: Sequence[Check]) -> list[str]:
 
 def _since_last_pass(dossier: Dossier) -> list[str]:
     review, version = dossier.review, dossier.version
-    last = last_judged_before(review, version)
+    last = last_reviewed(review)
     if last is None or dossier.since_last is None:
         return []
     parts = [f"## What changed since the last pass ({last.label} to {version.label})"]
-    if last.brief.content != review.brief.content:
-        parts.append(f"In the brief:\n{fenced(brief_changes(last.brief, review.brief), 'diff')}")
+    if (then := review.verdicts[-1].brief).content != review.brief.content:
+        parts.append(f"In the brief:\n{fenced(brief_changes(then, review.brief), 'diff')}")
     return [*parts, dossier.since_last.text]
 
 

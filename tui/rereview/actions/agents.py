@@ -54,7 +54,8 @@ def ask(call: Call, folder: Path, *, enveloped: bool) -> Said:
         folder,
         call.seconds,
         stdin=encode_source(call.prompt),
-        env=call.env,
+        # If it runs rereview itself, it does so under its own name, and so under its own limits.
+        env={**call.env, "REREVIEW_ACTOR": call.agent.name},
         split_errors=True,
         limit=MAX_REPLY_BYTES,
         cancel=call.cancel,

@@ -12,13 +12,19 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
 from rereview_core.events import Draft
 from rereview_core.evidence import excerpt
-from rereview_core.loop.passes import transcript_draft
+from rereview_core.loop.passes import last_transcript, transcript_draft
 from rereview_core.loop.prompt import Dossier, reviewer_prompt, second_prompt
 from rereview_core.loop.reply import Unacceptable, read_answer
 from rereview_core.review import Review
-from rereview_core.text import counted, encode_source
+from rereview_core.text import counted, decode_source, encode_source
 
 _MAX_REASONS_CHARS = 4_000
+
+
+def read_transcript(workspace: Workspace, review: Review) -> list[str]:
+    """What the reviewer was last told, and all that it printed."""
+    blobs = map(workspace.store.blob, last_transcript(review))
+    return ["(not kept in this clone)" if blob is None else decode_source(blob) for blob in blobs]
 
 
 class Hearing:

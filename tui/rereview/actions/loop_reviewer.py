@@ -17,11 +17,17 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import read_diff
 from rereview.workspace.files import MIB, write_atomically
 from rereview_core.loop.checks import Check, decided_by_checks
-from rereview_core.loop.prompt import Dossier, Shown, findings_for_scripts, show_diff
+from rereview_core.loop.prompt import (
+    Dossier,
+    Shown,
+    findings_for_scripts,
+    last_reviewed,
+    show_diff,
+    some_of,
+)
 from rereview_core.loop.schema import reply_schema
 from rereview_core.model import Version
 from rereview_core.review import Review
-from rereview_core.rounds import last_judged_before
 
 
 def gather_dossier(
@@ -38,15 +44,18 @@ def gather_dossier(
         return show_diff(read_diff(workspace.git, *span), *span, room)
 
     notices, since_last = version_notices(workspace, version), None
-    if last := last_judged_before(review, version):
+    if last := last_reviewed(review):
         step = compare(workspace, last, version)
         since_last = shown(step, budget and budget // 2)
         notices += step.notices
         budget = budget and budget - min(budget // 2, len(since_last.text))
+    whole = shown(compare(workspace, None, version), budget)
+    if whole.unreadable:
+        notices.append(f"No diff can show the contents of {some_of(whole.unreadable)}.")
     return Dossier(
         review,
         version,
-        shown(compare(workspace, None, version), budget),
+        whole,
         since_last,
         place_findings(workspace, review.findings.values(), version),
         checks,

@@ -17,7 +17,7 @@ from rereview.actions.loop_progress import Beacon, Progress, running_alone
 from rereview.actions.loop_reviewer import gather_dossier
 from rereview.actions.starting import revise_brief
 from rereview.actions.submitting import submit
-from rereview.workspace.checkout import take_snapshot
+from rereview.workspace.checkout import read_checkout, take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.processes import Cancelled
 from rereview_core.errors import Mismatch, Refused, RereviewError
@@ -26,13 +26,13 @@ from rereview_core.loop import ending as endings
 from rereview_core.loop.checks import Check, failing_logs, in_words, not_green
 from rereview_core.loop.ending import Ending
 from rereview_core.loop.passes import ending_draft
+from rereview_core.loop.prompt import some_of
 from rereview_core.model import Verdict, Version
 from rereview_core.prompt import Request
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.logged import logged_receipts
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.review import Review
-from rereview_core.text import counted, listed
 
 
 class Pass(NamedTuple):
@@ -102,6 +102,7 @@ class _Loop:
         self._beacon, self._tell = beacon, tell
         self._watch = Watch(self._step, beacon)
         self._number = 0
+        self._branch = read_checkout(plan.home.repository).branch if plan.home else None
 
     def run(self) -> Ending:
         if (ruleset := parse_ruleset(self._review.brief.rules)).uncovered:
@@ -119,8 +120,7 @@ class _Loop:
         review, version = self._review, self._review.latest_version
         if not (self._plan.fixer and version and review.open_findings):
             return None
-        sent_back = any(review.saw(cycle.id, version.id) for cycle in review.cycles)
-        if not sent_back or standing_approval(review).approval or self._tree_has_changed():
+        if standing_approval(review).approval or not self._sent_back_untouched():
             return None
         ending = self._fix(version, self._checks(version))
         return None if ending and ending.reason == "fix-changed-nothing" else ending
@@ -144,8 +144,9 @@ class _Loop:
         ) or self._fix(version, checks)
 
     def _take_version(self) -> Version:
-        if self._plan.home:
-            self._review = submit(self._plan.home, self._review.name).review
+        # Submitting the same files again would credit the worker with a version it never made.
+        if self._plan.home and not self._sent_back_untouched():
+            self._review = submit(self._home(), self._review.name).review
         version = self._review.version()
         if self._plan.home is None:
             self._notice(f"No working tree holds {version.label}; it is reviewed as it came in.")
@@ -165,7 +166,7 @@ class _Loop:
         if left_out := dossier.whole.left_out:
             self._notice(
                 f"The diff of {version.label} is too large for {plan.diff_budget:,} characters "
-                f"(--max-diff-chars). The reviewer is told to read {_some(left_out)} for itself."
+                f"(--max-diff-chars). The reviewer is told to read {some_of(left_out)} for itself."
             )
         review = self._review = Hearing(workspace, dossier, plan, self._watch).hold()
         verdict, receipt = review.verdicts[-1], logged_receipts(review)[-1].receipt
@@ -177,8 +178,8 @@ class _Loop:
         return verdict
 
     def _fix(self, version: Version, checks: Sequence[Check]) -> Ending | None:
-        fixer, home = self._plan.fixer, self._plan.home
-        assert fixer is not None and home is not None
+        fixer, home = self._plan.fixer, self._home()
+        assert fixer is not None
         self._step(f"Fixing with {fixer.name}")
         # Each run of the command may be a new session, which knows nothing of the last.
         request = Request(fixer.name, with_brief=True, appendix=failing_logs(checks))
@@ -194,6 +195,24 @@ class _Loop:
         if self._tree_has_changed():
             return None
         return endings.changed_nothing(version.label, said.last_words)
+
+    def _home(self) -> Workspace:
+        """The working tree, unless it has gone to other work while a reviewer was thinking."""
+        home = self._plan.home
+        assert home is not None
+        if read_checkout(home.repository).branch != self._branch:
+            raise Refused(
+                "branch-changed",
+                f"{home.root} is no longer on {self._branch or 'a detached HEAD'}. Switch back, "
+                "and run the loop again.",
+            )
+        return home
+
+    def _sent_back_untouched(self) -> bool:
+        review, version = self._review, self._review.latest_version
+        if version is None or not any(review.saw(cycle.id, version.id) for cycle in review.cycles):
+            return False
+        return not self._tree_has_changed()
 
     def _tree_has_changed(self) -> bool:
         """Against the version that the loop took, even if the fixer has submitted another."""
@@ -212,7 +231,3 @@ class _Loop:
         if text not in self.notices:
             self.notices.append(text)
             self._tell(text)
-
-
-def _some(paths: Sequence[str]) -> str:
-    return listed([*paths[:5], *([counted(len(paths) - 5, "other file")] if paths[5:] else [])])

@@ -17,6 +17,7 @@ from rereview.workspace.sdd_bundle import write_bundle
 from rereview.workspace.signers import SHARED_SIGNERS, committed_signers, own_signers, read_signers
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, Mismatch, Unavailable
+from rereview_core.loop.attempts import attempts_at
 from rereview_core.receipts.allowed_signers import Signer
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.comment import tracker_comment
@@ -64,10 +65,14 @@ def verify_finding_autofix(
 ) -> Report:
     """Check the finding's latest autofix receipt, in the main checkout unless told otherwise."""
     review = load(workspace, name)
-    finding = bound_finding(review.finding(label))
+    finding = review.finding(label)
+    now, attempts = bound_finding(finding), attempts_at(review, finding)
+    bound = attempts[-1].finding if attempts else now
     workdir = workdir or workspace.repository.main_checkout
-    evidence = autofix_evidence(workdir, finding.hash, hash_prefix(expect_head))
-    return verify_autofix(evidence, finding, _pins(workspace, review, signer_files))
+    evidence = autofix_evidence(workdir, bound.hash, hash_prefix(expect_head))
+    report = verify_autofix(evidence, bound, _pins(workspace, review, signer_files))
+    amended = [f"{finding.label} was amended since; the receipt binds it as it was."]
+    return report._replace(notes=(*report.notes, *(amended if bound != now else ())))
 
 
 def export_receipts(workspace: Workspace, name: str, folder: Path) -> Receipt:

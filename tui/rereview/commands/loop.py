@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from rereview.actions.ledger import load
+from rereview.actions.loop_pass import read_transcript
 from rereview.actions.loop_plan import PRESET_DIFF_CHARS, Orders, plan_loop
 from rereview.actions.loop_progress import Progress, take_over
 from rereview.actions.looping import Looped, News, Pass, run_loop
@@ -19,6 +20,7 @@ from rereview.commands.common import (
 )
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write
+from rereview.commands.writeback import carried_over, takes_no_writeback
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document
 from rereview.workspace.interrupts import stopping_on_signals
@@ -27,6 +29,7 @@ from rereview_core.loop.checks import not_green
 from rereview_core.loop.ending import APPROVED, INTERRUPTED
 from rereview_core.loop.presets import PRESETS
 from rereview_core.receipts.bindings import short_hash
+from rereview_core.review import Review
 from rereview_core.text import counted, listed, visible_line
 
 
@@ -39,8 +42,12 @@ def loop(parser: ArgumentParser) -> None:
     add("--until-checks-green", action="store_true", help="approve only if every check passes")
     add("--max-passes", type=int, default=3, metavar="N", help="for this run (default: 3)")
     add("--rules", metavar="FILE", help="what to raise and guard; becomes the review's ruleset")
-    add("--assessor", metavar="NAME", help="the reviewer's name (default: as in claude-reviewer)")
-    add("--worker", metavar="NAME", help="the fixer's name (default: as in loop-fixer)")
+    add(
+        "--assessor",
+        metavar="NAME",
+        help="the reviewer's name (default: loop-reviewer, or PRESET-reviewer)",
+    )
+    add("--worker", metavar="NAME", help="the fixer's name (default: loop-fixer, or PRESET-fixer)")
     takes_self_review(parser)
     add("--timeout", type=float, metavar="SECONDS", help="for each run of the reviewer or the fix")
     add(
@@ -49,7 +56,12 @@ def loop(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"name files beyond this, without their diff (presets: {PRESET_DIFF_CHARS:,})",
     )
-    add("--take-over", action="store_true", help="end the loop that is running on this review")
+    takes_no_writeback(parser)
+    instead = parser.add_argument_group("instead of running").add_mutually_exclusive_group()
+    instead.add_argument("--take-over", action="store_true", help="end the loop that is running")
+    instead.add_argument(
+        "--transcript", action="store_true", help="print the reviewer's last prompt and reply"
+    )
     shown = examples(
         "rereview loop upload-retry --reviewer codex --fix claude --check pytest "
         "--until-checks-green",
@@ -63,10 +75,17 @@ def loop(parser: ArgumentParser) -> None:
 def _loop(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
+    if args.transcript:
+        prompt, reply = read_transcript(workspace, review)
+        return Reply({"prompt": prompt, "reply": reply}, f"{prompt}\n# The reply\n\n{reply}")
     if args.take_over:
         take_over(workspace, review)
         said = f"The loop has ended, and {review.name} is yours: `rereview open {review.name}`."
         return reply_about(workspace, load(workspace, args.id), {"taken_over": True}, said)
+    return _run(workspace, review, args)
+
+
+def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
     orders = Orders(
         args.reviewer,
         args.fix,
@@ -80,14 +99,19 @@ def _loop(args: Namespace) -> Reply:
         args.max_diff_chars,
         args.timeout,
     )
+
+    def tell(news: News) -> None:
+        if not (args.json and isinstance(news, str)):  # There, notices come with the reply.
+            _tell(news)
+
     # Questions come first, while Ctrl-C still ends one.
     with_consent(workspace, lambda: plan_loop(workspace, review, orders))
     with stopping_on_signals() as cancel:
-        looped = run_loop(workspace, args.id, orders, _tell, cancel)
+        looped = run_loop(workspace, args.id, orders, tell, cancel)
     if looped.ending == INTERRUPTED:
         _tell(f"{counted(len(looped.passes), 'pass', 'passes')} recorded. Run it again to go on.")
         raise KeyboardInterrupt
-    return _reply(workspace, looped, args.json)
+    return _reply(workspace, looped, args)
 
 
 def _tell(news: News) -> None:
@@ -128,7 +152,7 @@ def _pass_json(done: Pass) -> Json:
     }
 
 
-def _reply(workspace: Workspace, looped: Looped, as_json: bool) -> Reply:
+def _reply(workspace: Workspace, looped: Looped, args: Namespace) -> Reply:
     ending, approved = looped.ending, looped.ending.outcome == APPROVED
     data = {
         "outcome": ending.outcome,
@@ -139,6 +163,9 @@ def _reply(workspace: Workspace, looped: Looped, as_json: bool) -> Reply:
     headline = ending.outcome if approved else f"{ending.outcome} ({ending.reason})"
     style = "bold green" if approved else "bold yellow"
     text = [Span(f"{headline}: ", style), Span(ending.message)]
-    # On a terminal the notices were told as they arose.
-    reply = reply_about(workspace, looped.review, data, text, looped.notices if as_json else ())
+    review, unsent = looped.review, list[str]()
+    if looped.passes:
+        review, unsent = carried_over(workspace, review, args)
+    notices = [*(looped.notices if args.json else ()), *unsent]
+    reply = reply_about(workspace, review, data, text, notices)
     return reply._replace(exit_code=DONE if approved else ATTENTION)

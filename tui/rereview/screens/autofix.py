@@ -29,7 +29,7 @@ from rereview_core.loop.attempts import Attempt, attempts_at, plain_output, was_
 from rereview_core.receipts.bindings import short_hash
 from rereview_core.review import Review
 
-_SIDE_BY_SIDE = 130
+_SIDE_BY_SIDE = 150
 _PASSED, _FAILED = ("✓ passed", "$text-success"), ("✗ failed", "$text-error")
 _DOUBTS = {
     "gate-failed": "Its gate failed, so it is no evidence of a fix.",
@@ -45,7 +45,10 @@ class AutofixScreen(Page):
     }
     AutofixScreen #gate:focus { border: round $primary; border-title-color: $text-primary; }
     AutofixScreen #attempts { height: auto; max-height: 5; }
-    AutofixScreen #gate { width: 40%; height: 1fr; padding: 0 1; }
+    /* Test runners rule their output to 80 columns. */
+    AutofixScreen #gate {
+        width: 86; height: 1fr; padding: 0 1; border-subtitle-color: $text-muted;
+    }
     AutofixScreen.narrow > Horizontal { layout: vertical; }
     AutofixScreen.narrow #gate { width: 1fr; height: auto; max-height: 45%; }
     AutofixScreen.empty #attempts, AutofixScreen.empty DiffPane { display: none; }
