@@ -1,11 +1,17 @@
 """Reject, reject and approve through the real Spec Kitty, with its own worker in between."""
 
+import json
 import os
+import random
+import subprocess
 
 import pytest
 
+from rereview_core.spec_kitty.packages import read_package
+from rereview_core.spec_kitty.rows import read_log
 from tests.peers.environments import peer_bin
 from tests.peers.spec_kitty_support import OFFLINE, REQUIREMENT, RealMission
+from tests.spec_kitty.missions import row
 
 pytestmark = pytest.mark.peer
 
@@ -64,3 +70,28 @@ def test_three_rounds_through_spec_kitty(mission):
     assert "kitty-specs" not in root.run("diff", name).stdout
     assert [entry["feedback"] for entry in root.json("audit")["rejections"]] == ["ok", "ok"]
     assert checkout.json("gate", name)["open"]
+
+
+def test_tangled_logs_end_in_the_lanes_that_its_own_reducer_gives():
+    chance, rows = random.Random(6), []
+    lanes = ("planned", "in_progress", "for_review", "in_review", "in_review", "approved", "done")
+    for number in range(12_000):
+        fields = {
+            "at": row(chance.randrange(5), "", "")["at"],
+            "actor": chance.choice(("worker-1", "worker-1", "migration:backfill")),
+            "force": chance.random() < 0.15,
+            "review_ref": chance.choice((None, "action-review-claim")),
+            "mission_slug": "m",
+            "execution_mode": "worktree",
+        }
+        rows.append(row(number, *chance.choices(lanes, k=2), f"WP{number // 6}", **fields))
+    script = (
+        "import json, sys; from spec_kitty_events.diary import reduce\n"
+        "rows = json.load(sys.stdin)\n"
+        "states = (reduce(rows[n : n + 6]).work_packages for n in range(0, len(rows), 6))\n"
+        "print(json.dumps({key: state[key]['lane'] for state in states for key in state}))"
+    )
+    command = [peer_bin(REQUIREMENT) / "python", "-c", script]
+    theirs = json.loads(subprocess.check_output(command, input=json.dumps(rows), text=True))
+    log = read_log("\n".join(map(json.dumps, rows)).encode())
+    assert {key: read_package("m", key, "", log.rows[key]).lane for key in log.rows} == theirs

@@ -154,6 +154,16 @@ def test_a_marker_is_flagged_with_the_round_that_is_served_instead(repo, mission
     assert "The token is logged." in handed["prompt"]
 
 
+@pytest.mark.parametrize(("minute", "is_found"), [("09:04", True), ("09:01", False)])
+def test_a_record_that_no_row_points_to_belongs_to_the_review_it_was_written_in(
+    mission, workspace, minute, is_found
+):
+    write(mission.record_path(1), record(ONE_ISSUE).replace("09:00", minute))
+    mission.move("in_review", "in_progress")
+    assert codes(workspace) == ["no-pointer"]
+    assert ("MARK-ROUND-2" in prompt_of(workspace)) == is_found
+
+
 def test_old_references_are_followed_but_never_out_of_the_project(
     repo, mission, workspace, tmp_path
 ):

@@ -92,9 +92,7 @@ def test_a_damaged_line_never_costs_another():
         place = chance.randrange(len(good) + 1)
         log = read_log(b"\n".join([*good[:place], line, *good[place:]]))
         assert {number for number, _ in log.bad_lines} <= {place + 1}
-        assert [r.id for r in log.rows["WP01"]][:5] == [r["event_id"] for r in TO_REVIEW] or (
-            len(log.rows["WP01"]) == 6
-        )
+        assert [r.id for r in log.rows["WP01"]] == [r["event_id"] for r in TO_REVIEW]
         for package, rows in log.rows.items():
             assert quick_summary(read_package("m", package, "", rows)).updated >= 0
 

@@ -77,7 +77,8 @@ def trace_warnings(
         return [FallThrough("record-edited", name, cause, mend)] if edited else []
     mend = "Ask the reviewer for the feedback, and reject again with it."
     if found.text:
-        mend = f"Text was found in {found.source}; `rereview handoff` carries what is open of it."
+        where = "" if found.source in found.cause else f" in {found.source}"
+        mend = f"Its text can still be read{where}; `rereview handoff` carries it until approval."
     cause = f"{found.cause} (line {row.line} of the status log)."
     warnings = [FallThrough(found.status, name, cause, mend)]
     if earlier := served_instead(row, rows):

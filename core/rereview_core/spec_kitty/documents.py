@@ -15,7 +15,8 @@ from rereview_core.text import decode_document
 MAX_FRONT_MATTER = 256 << 10
 # The C parser would overflow its stack on the nesting that a longer text can hold.
 _FAST_PARSER_CHARS = 4_000
-_FRONT = re.compile(r"---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
+_OPENING = re.compile(r"---[ \t]*(?=\n)")
+_CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
 _PLAIN_TITLE = re.compile(r"^title: (?:'([^'\n]+)'|(\w[^\n#]*))\n(?=\S)", re.MULTILINE)
 
 
@@ -33,8 +34,10 @@ class Record(NamedTuple):
 
 
 def split_front_matter(text: str) -> tuple[str | None, str]:
-    match = _FRONT.match(text)
-    return (match[1] or "", text[match.end() :]) if match else (None, text)
+    start = _OPENING.match(text)
+    if start and (end := _CLOSING.search(text, start.end())):
+        return text[start.end() + 1 : end.start() + 1], text[end.end() :]
+    return None, text
 
 
 def brief_title(text: str) -> str:

@@ -18,7 +18,7 @@ def signed_only(review: Review, gate: Gate, *, reachable: bool) -> Gate:
         obstacles += [Obstacle(w.code, f"{w.cause} {w.mend}") for w in pending]
     if not reachable:
         obstacles.append(Obstacle("log-unreachable", "Spec Kitty's status log cannot be reached."))
-    if gate.approval and _rests_on_rows(review, gate.approval.id):
+    if gate.approval and not obstacles and _rests_on_rows(review, gate.approval.id):
         message = (
             "The approval is only in Spec Kitty's log, which nobody signs. "
             f"Give a signed one with `rereview approve {review.name}`."

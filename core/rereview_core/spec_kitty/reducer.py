@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, repeat
 
 from rereview_core.lanes import WORKER_LANES
 from rereview_core.spec_kitty.rows import Row
@@ -10,6 +11,13 @@ from rereview_core.spec_kitty.rows import Row
 
 def replay(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
     """Each row in order, and whether it set the lane."""
+    is_plain = all(a.at < b.at and a.to_lane == b.from_lane for a, b in pairwise(rows))
+    if is_plain and all(row.from_lane != "approved" for row in rows[:1]):
+        return zip(rows, repeat(True))
+    return _arbitrated(rows)
+
+
+def _arbitrated(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
     setter = None
     for row in _in_order(rows):
         applies = setter is None or _applies(row, setter, rows)
@@ -50,7 +58,7 @@ def _in_order(rows: Sequence[Row]) -> list[Row]:
     for position, row in enumerate(timed):
         floor = max(floor, waits_until.get(row.id, ""))
         held = row.at < floor
-        tied = _leaves_approved(row) and row.at in moments
+        tied = row.from_lane == "approved" and not row.migrated and row.at in moments
         keys[row.id] = (max(row.at, floor), held + (held or tied), position)
     return sorted(timed, key=lambda row: keys[row.id])
 

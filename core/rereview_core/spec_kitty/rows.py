@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import orjson
@@ -16,7 +17,7 @@ from rereview_core.mirrored import split_package_name
 from rereview_core.text import decode_document
 
 GENESIS = "genesis"
-_KNOWN_LANES = frozenset((*LANES, GENESIS))
+_NEEDED = ("event_id", "wp_id", "from_lane", "to_lane", "at")
 _LAST_TIME = 253_402_300_799
 
 
@@ -46,9 +47,7 @@ class Row(NamedTuple):
 
     @property
     def is_rejection(self) -> bool:
-        if self.from_lane in (GENESIS, "planned") or (self.migrated and not self.verdict):
-            return False
-        return is_review_rejection_edge(self.from_lane, self.to_lane)
+        return _rejects(self.from_lane, self.to_lane) and (bool(self.verdict) or not self.migrated)
 
     @property
     def judge(self) -> str:
@@ -56,13 +55,22 @@ class Row(NamedTuple):
 
     @property
     def time(self) -> int:
-        """In seconds; 0 if `at` is no time."""
-        try:
-            moment = datetime.fromisoformat(self.at)
-            seconds = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-        except (ValueError, OverflowError):
-            return 0
-        return seconds if 0 <= seconds <= _LAST_TIME else 0
+        return seconds_of(self.at)
+
+
+def seconds_of(iso_time: str) -> int:
+    """0 if it is no time."""
+    try:
+        moment = datetime.fromisoformat(iso_time)
+        seconds = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError):
+        return 0
+    return seconds if 0 <= seconds <= _LAST_TIME else 0
+
+
+@cache
+def _rejects(start: str, goal: str) -> bool:
+    return start not in (GENESIS, "planned") and is_review_rejection_edge(start, goal)
 
 
 class Log(NamedTuple):
@@ -82,7 +90,7 @@ def read_log(data: bytes) -> Log:
     log, seen = Log({}, {}, []), set()
     claims = []
     for number, line in enumerate(_as_utf8(data).splitlines(), 1):
-        if not line.strip():
+        if not line or line.isspace():
             continue
         try:
             fields = _fields(line)
@@ -130,41 +138,52 @@ def _is_lifecycle(fields: Json) -> bool:
 
 
 def _row(fields: Json, number: int) -> Row:
+    """Written for speed: a board reads tens of thousands."""
     get = fields.get
-    for key in ("event_id", "wp_id", "at"):
-        if not _text(get(key)):
-            raise _BadRow(f"has no {key}")
-    named = split_package_name(f"mission/{fields['wp_id'].strip()}")
-    if named is None:
-        raise _BadRow("has a wp_id that is not WP and a number")
-    start, goal = _lane(fields, "from_lane"), _lane(fields, "to_lane")
-    if goal == GENESIS:
-        raise _BadRow("moves to genesis")
-    result = _object(get("review_result") or _object(get("evidence")).get("review"))
-    ref, head = get("review_ref"), _object(get("policy_metadata")).get("lane_head")
+    try:
+        event_id, at = fields["event_id"].strip(), fields["at"].strip()
+        package, start, goal = _hop(fields["wp_id"], fields["from_lane"], fields["to_lane"])
+    except (KeyError, AttributeError, TypeError):
+        event_id = at = ""
+    if not event_id or not at:
+        raise _BadRow(f"has no {next(key for key in _NEEDED if not _text(get(key)))}")
+    judged = ("", "", "")
+    if result := get("review_result") or (
+        get("evidence") and _object(get("evidence")).get("review")
+    ):
+        said = _object(result).get
+        judged = (_name(said("reviewer")), _text(said("verdict")), _text(said("reference")))
+    actor, reason, ref, policy = (
+        get("actor"),
+        get("reason"),
+        get("review_ref"),
+        get("policy_metadata"),
+    )
     return Row(
-        fields["event_id"].strip(),
-        named[1],
+        event_id,
+        package,
         start,
         goal,
-        fields["at"].strip(),
+        at,
         number,
-        _name(get("actor")) or "unknown",
+        (actor.strip() if isinstance(actor, str) else _name(actor)) or "unknown",
         bool(get("force")),
-        _text(get("reason")),
+        reason if isinstance(reason, str) else "",
         ref if isinstance(ref, str) else None,
-        _name(result.get("reviewer")),
-        _text(result.get("verdict")),
-        _text(result.get("reference")),
-        _text(head),
+        *judged,
+        _text(_object(policy).get("lane_head")) if policy else "",
     )
 
 
-def _lane(fields: Json, key: str) -> str:
-    lane = resolve_alias(_text(fields.get(key)))
-    if lane not in _KNOWN_LANES:
-        raise _BadRow(f"has no known lane as its {key}")
-    return lane
+@lru_cache(maxsize=4_096)
+def _hop(package: str, from_lane: str, to_lane: str) -> tuple[str, str, str]:
+    named = split_package_name(f"mission/{package.strip()}")
+    start, goal = resolve_alias(from_lane), resolve_alias(to_lane)
+    if named is None:
+        raise _BadRow("has a wp_id that is not WP and a number")
+    if start not in (*LANES, GENESIS) or goal not in LANES:
+        raise _BadRow("moves from or to a lane that is not known")
+    return named[1], start, goal
 
 
 def _name(actor: Any) -> str:

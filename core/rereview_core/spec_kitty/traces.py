@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from rereview_core.pointers import SCHEME, latest_pointer
 from rereview_core.spec_kitty.documents import read_record
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import Row, seconds_of
 
 Status = Literal["ok", "no-pointer", "record-missing", "record-unreadable"]
 
+_REVIEWED_AT = re.compile(rb"^reviewed_at: *['\"]?([0-9][0-9T:.+Z -]*)", re.MULTILINE)
 _IN_ROW = "the row's "
 _STOCK_REASON = re.compile(
     r"(?:backward rewind: \w+ -> \w+|Force move to \w+|move-task: \w+ -> \w+):? *"
@@ -57,13 +58,27 @@ def trace(row: Row, fetch: Fetch) -> Trace:
     return found._replace(text=text, source=source)
 
 
+def with_stray_record(
+    found: Trace, row: Row, rows: Sequence[Row], pointers: Iterable[str], fetch: Fetch
+) -> Trace:
+    """Add a record that was written during this very review, but that no row points to."""
+    handed_in = (other.time for other in rows if other.to_lane == "for_review")
+    since = max((time for time in handed_in if time <= row.time), default=row.time)
+    taken = {ref for other in rows for ref in (other.ref, other.reference)}
+    for stray in (fetch(pointer) for pointer in pointers if pointer not in taken):
+        written = _REVIEWED_AT.search(stray.data or b"")
+        if written and since <= seconds_of(written[1].decode().strip()) <= row.time:
+            said = dict.fromkeys((read_record(stray.data or b"").body, found.text))
+            return found._replace(text="\n\n".join(filter(None, said)), source=stray.place)
+    return found
+
+
 def served_instead(row: Row, rows: Sequence[Row]) -> str | None:
     """For a rejection with no pointer, the earlier one that Spec Kitty gives the worker."""
     if latest_pointer([row.ref]):
         return None
-    return latest_pointer(
-        other.ref for other in rows if other.line < row.line and other.at <= row.at
-    )
+    earlier = latest_pointer(r.ref for r in rows if r.line < row.line and r.at <= row.at)
+    return None if earlier == row.reference else earlier
 
 
 def _follow(ref: str, fetch: Fetch) -> Trace:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rereview.actions.audit import audit
 from rereview.scenarios import sample
-from rereview.scenarios.script import Scenario
+from rereview.scenarios.script import Scenario, Side
 from rereview.scenarios.stage import REVIEWER, WORKER, Stage
 from rereview_core.canonical import Json
 from rereview_core.records import iso_time
@@ -35,7 +35,7 @@ class _Files:
         log = "".join(f"{json.dumps(row)}\n" for row in self._rows)
         stage.write({f"{_FOLDER}/status.events.jsonl": log})
         stage.commit(f"Move WP01 to {self._lane}")
-        side = "worker" if actor == WORKER else "reviewer"
+        side: Side = "worker" if actor == WORKER else "reviewer"
         stage.show(side, "deed", f"moves WP01 to {self._lane} in Spec Kitty")
 
     def record(self, feedback: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
@@ -19,7 +20,7 @@ from rereview_core.pointers import SCHEME, SEGMENT, parse_pointer
 from rereview_core.spec_kitty.documents import BriefFile, brief_title, read_brief
 from rereview_core.spec_kitty.packages import Package, read_package
 from rereview_core.spec_kitty.rows import Log, Row, read_log
-from rereview_core.spec_kitty.traces import Fetched, Trace, trace
+from rereview_core.spec_kitty.traces import Fetched, Trace, trace, with_stray_record
 from rereview_core.text import counted, decode_document, listed
 
 LOG = "status.events.jsonl"
@@ -116,7 +117,11 @@ class Mission:
 
     def trace(self, row: Row) -> Trace:
         if row.id not in self._traces:
-            self._traces[row.id] = trace(row, self.fetch)
+            found = trace(row, self.fetch)
+            if found.status == "no-pointer" and not found.from_file and self.found_log:
+                rows, pointers = self.found_log.log.rows[row.package], self._pointers(row.package)
+                found = with_stray_record(found, row, rows, pointers, self.fetch)
+            self._traces[row.id] = found
         return self._traces[row.id]
 
     def fetch(self, ref: str) -> Fetched:
@@ -133,6 +138,14 @@ class Mission:
         if ref.startswith((SCHEME, "feedback://")):
             return Fetched(ref)
         return project.read_inside(str(project.root), os.path.join(project.root, ref))
+
+    def _pointers(self, package_id: str) -> list[str]:
+        """One for each record that the package has on disk."""
+        places = self.placement.candidates(Artifact.WORK_PACKAGE_TASK)
+        folders = (Path(place.path, "tasks") for place in places if place.branch is None)
+        files = (file for folder in folders for file in folder.glob("*/review-cycle-*.md"))
+        own = (file for file in files if file.parent.name.split("-")[0].upper() == package_id)
+        return sorted({f"{SCHEME}{self.name}/{file.parent.name}/{file.name}" for file in own})
 
     @property
     def _handles(self) -> set[str]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
 from functools import cached_property
 from pathlib import Path
 
@@ -49,23 +51,24 @@ class Project:
     def read_inside(self, folder: str, path: str, limit: int = MAX_DOCUMENT_BYTES) -> Fetched:
         """What a repository's files name ends up in prompts, so nothing outside is ever read."""
         shown = path.removeprefix(f"{self.root}/")
-        if not os.path.exists(path):
-            return Fetched(shown)
-        if not self._real(path).startswith(f"{self._real_folder(folder)}/"):
-            return Fetched(shown, fault="lies outside the project, and so is not read")
-        if not os.path.isfile(path):
-            return Fetched(shown, fault="is not a file")
+        parent, _, name = path.rpartition("/")
         try:
-            with open(path, "rb") as file:
-                too_large = os.fstat(file.fileno()).st_size > limit
-                return _too_large(shown, limit) if too_large else Fetched(shown, file.read())
+            found, real = os.lstat(path), f"{self._real_folder(parent)}/{name}"
+            if stat.S_ISLNK(found.st_mode):
+                found, real = os.stat(path), os.path.realpath(path)
+            if not real.startswith(f"{self._real_folder(folder)}/"):
+                return Fetched(shown, fault="lies outside the project, and so is not read")
+            if not stat.S_ISREG(found.st_mode):
+                return Fetched(shown, fault="is not a file")
+            if found.st_size > limit:
+                return _too_large(shown, limit)
+            with open(path, "rb", buffering=0) as file:
+                return Fetched(shown, file.read())
+        except ValueError:  # No file has such a name.
+            return Fetched(shown)
         except OSError as error:
-            return Fetched(shown, fault=f"cannot be read ({error.strerror})")
-
-    def _real(self, path: str) -> str:
-        folder, _, name = path.rpartition("/")
-        plain = name != ".." and not os.path.islink(path)
-        return f"{self._real_folder(folder)}/{name}" if plain else os.path.realpath(path)
+            absent = error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+            return Fetched(shown, fault="" if absent else f"cannot be read ({error.strerror})")
 
     def _real_folder(self, folder: str) -> str:
         if folder not in self._real_folders:
