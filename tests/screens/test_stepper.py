@@ -28,6 +28,7 @@ async def test_stepping_through_a_review_with_two_workers(repo, workspace, size)
     hand_off(workspace, "job", Request("second"))
     async with driving(lambda: StepperScreen(workspace, "job"), size) as ui:
         assert "second is up to date" in ui.words and "True now" in ui.words
+        assert "6 now, with the checkout" in ui.words
         await ui.keys("w", "d")
         assert "first is stale" in ui.words and "step 4 of 6" in ui.words
         assert "! F1 none open, major" in ui.words and "list[int] [/x] ␛[2J" in ui.words

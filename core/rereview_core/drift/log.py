@@ -25,16 +25,15 @@ _PARTS_OF_A_BRIEF: tuple[tuple[Kind, str], ...] = (
 _SETTLED = ("approved", *ENDED_LANES)
 
 
-def log_drift(then: Review, now: Review, worker: str) -> list[Drift]:
+def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     """`then` is the review just after the worker's last handoff, its lane hops included."""
-    return [
-        *_worker(now, worker),
-        *_lane(then, now, worker),
-        *_round(then, now),
-        *_version(then, now, worker),
-        *_brief(then.brief, now.brief),
-        *(item for finding in now.findings.values() for item in _finding(then, now, finding)),
-    ]
+    yield from _worker(now, worker)
+    yield from _lane(then, now, worker)
+    yield from _round(then, now)
+    yield from _version(then, now, worker)
+    yield from _brief(then.brief, now.brief)
+    for finding in now.findings.values():
+        yield from _finding(then, now, finding)
 
 
 def no_handoff(review: Review, worker: str) -> Drift:

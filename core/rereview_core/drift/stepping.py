@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from rereview_core.drift.checkout import checkout_facts
@@ -62,7 +63,7 @@ class Retrace:
         if handoff is None:
             return [Row(key[1], "", text, None, titles.get(key, "")) for key, text in true.items()]
         then = self._as_handed(handoff)
-        holds, drift = log_facts(then), log_drift(then, now, self.worker)
+        holds, drift = log_facts(then), list(log_drift(then, now, self.worker))
         for finding_id in set(handoff.left_out).intersection(now.findings):
             holds["findings", now.findings[finding_id].label] = _CUT
         if handoff.brief is None or handoff.brief.content != then.brief.content:
@@ -95,5 +96,9 @@ class Retrace:
         handoff = now.last_handoff(self.worker)
         if handoff is None:
             return "unheld"
-        drift = [*log_drift(self._as_handed(handoff), now, self.worker), *more]
-        return "stale" if any(item.must_act for item in drift) else "news" if drift else "same"
+        state: State = "same"
+        for item in chain(more, log_drift(self._as_handed(handoff), now, self.worker)):
+            if item.must_act:
+                return "stale"
+            state = "news"
+        return state

@@ -74,7 +74,7 @@ def _drift(workspace: Workspace, review: Review, worker: str, sight: Sight) -> D
     handoff = review.last_handoff(worker)
     if handoff is None:
         return Drifted([no_handoff(review, worker)], [], [])
-    in_log = log_drift(as_of(review, handoff.id), review, worker)
+    in_log = list(log_drift(as_of(review, handoff.id), review, worker))
     then, now = read_standing(handoff.stood), sight.standing
     if now is None:
         why = sight.problem

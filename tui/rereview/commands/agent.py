@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,7 +14,7 @@ from rereview.actions.agent_hook import DEFAULT_WORKER, resume_session
 from rereview.commands.common import workspace_for
 from rereview.commands.drift import diff_spans
 from rereview.commands.parsing import examples
-from rereview.commands.reply import DONE, REFUSED, Reply, Span, agrees, can_ask, write
+from rereview.commands.reply import REFUSED, Reply, Span, agrees, can_ask, write
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document
 from rereview_core.agent_setup import HOOK_EVENT
@@ -110,9 +111,10 @@ def _hook(args: Namespace) -> Reply:
     asked = _hook_input()
     if asked.get("hook_event_name", HOOK_EVENT) != HOOK_EVENT:
         return Reply({}, "")
-    folder = asked["cwd"] if isinstance(asked.get("cwd"), str) and not args.directory else "."
+    cwd = asked.get("cwd")
+    folder = cwd if isinstance(cwd, str) and os.path.isdir(cwd) and not args.directory else "."
     try:
-        prompt = resume_session(folder or ".", args.worker, args.actor)
+        prompt = resume_session(folder, args.worker, args.actor)
     except RereviewError as error:
         # A hook that fails tells the model nothing, and it would work on without its feedback.
         cause = visible(error.message)[:_MAX_FAILURE_CHARS]
@@ -127,7 +129,7 @@ def _hook_input() -> Json:
         asked = json.loads(text) if text.strip() else {}
     except (ValueError, RecursionError):
         asked = None
-    if not isinstance(asked, dict) or "\0" in str(asked.get("cwd")):
+    if not isinstance(asked, dict):
         raise BadInput(
             "bad-hook-input",
             "Standard input is not the JSON object that Claude Code sends a hook. "
@@ -142,4 +144,4 @@ def _hook_reply(context: str, alarms: Sequence[FallThrough | str]) -> Reply:
     if alarms:
         data["systemMessage"] = "\n".join(map(str, alarms))
     warnings = [alarm for alarm in alarms if isinstance(alarm, FallThrough)]
-    return Reply(data, json.dumps(data), warnings, exit_code=DONE)
+    return Reply(data, json.dumps(data), warnings)
