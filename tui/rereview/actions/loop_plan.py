@@ -12,6 +12,7 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.settings import Settings, read_settings
 from rereview_core.errors import BadInput, Refused
 from rereview_core.loop.presets import PRESETS, Agent, agent_for
+from rereview_core.mirrored import is_work_package
 from rereview_core.names import parse_person, same_person
 from rereview_core.review import Review
 from rereview_core.rules import check_not_ended, check_not_own_work
@@ -63,7 +64,10 @@ def plan_loop(workspace: Workspace, review: Review, orders: Orders) -> Plan:
     settings = read_settings(workspace.repository, review.base)
     chosen_commands(workspace, settings, "setup", ())
     reviewers = chosen_commands(workspace, settings, "reviewer", [orders.reviewer])
-    fixes = chosen_commands(workspace, settings, "fix", [orders.fix])
+    home = _working_tree(workspace, review)
+    if home is None and (orders.fix is not None or review.latest_version is None):
+        raise _no_working_tree(review)
+    fixes = chosen_commands(workspace, settings, "fix", [orders.fix]) if home else []
     checks = list(dict.fromkeys(chosen_commands(workspace, settings, "checks", orders.checks)))
     if not reviewers:
         raise BadInput(
@@ -73,7 +77,7 @@ def plan_loop(workspace: Workspace, review: Review, orders: Orders) -> Plan:
         )
     reviewer = agent_for(reviewers[0], "reviewer", _person(orders.assessor, "assessor"))
     fixer = agent_for(fixes[0], "fixer", _person(orders.worker, "worker")) if fixes else None
-    plan = Plan(orders, settings, reviewer, fixer, checks, _working_tree(workspace, review))
+    plan = Plan(orders, settings, reviewer, fixer, checks, home)
     _check_parties(review, plan)
     return plan
 
@@ -102,17 +106,23 @@ def _check_parties(review: Review, plan: Plan) -> None:
             f"{fixer.name} would both fix the work and pass it. Name the two apart with --worker "
             "and --assessor, or give a reason with --self-review.",
         )
-    if plan.home is None and (fixer or review.latest_version is None):
-        raise Refused(
-            "no-working-tree",
-            f"No working tree holds the work of {review.name}. Check out "
-            f"{review.branch or 'the work'} and run `rereview submit {review.name}` there, or "
-            "review the latest version with no fix command.",
-        )
+
+
+def _no_working_tree(review: Review) -> Refused:
+    message = (
+        f"No working tree holds the work of {review.name}. Check out "
+        f"{review.branch or 'the work'} and run `rereview submit {review.name}` there"
+    )
+    if is_work_package(review):
+        message = f"{review.name} is fixed and handed in through Spec Kitty. Do that there"
+    other = ", or leave out --fix to review the latest version" if review.versions else ""
+    return Refused("no-working-tree", f"{message}{other}.")
 
 
 def _working_tree(workspace: Workspace, review: Review) -> Workspace | None:
     """A patch or a stray commit under review must not be replaced by an unrelated checkout."""
+    if is_work_package(review):
+        return None
     home, latest = workspace_of(workspace, review), review.latest_version
     if home is None or latest is None or latest.work.branch or latest.work.source == "uncommitted":
         return home

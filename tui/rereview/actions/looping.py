@@ -149,7 +149,7 @@ class _Loop:
             self._review = submit(self._home(), self._review.name).review
         version = self._review.version()
         if self._plan.home is None:
-            self._notice(f"No working tree holds {version.label}; it is reviewed as it came in.")
+            self._notice(f"{version.label} is reviewed as it came in, and no fix can be run on it.")
         if version.work.empty:
             message = f"{version.label} changes nothing against its base. Do the work first."
             raise Refused("empty-version", message)
