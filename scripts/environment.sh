@@ -24,5 +24,7 @@ prepare() {
         }
     fi
     "$1/bin/python" -m pip install --quiet --editable "$project${2:+[$2]}" >&2
+    # pip compiles what it copies, but not a project that it only links to.
+    "$1/bin/python" -m compileall -q "$project/core" "$project/tui" >&2
     echo "$wanted" >"$stamp"
 }

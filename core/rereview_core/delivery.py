@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Sequence
 
 from rereview_core.fallthrough import FallThrough
 from rereview_core.lanes import ENDED_LANES, WORKER_LANES
@@ -12,11 +13,24 @@ from rereview_core.records import RecordFault
 from rereview_core.review import Review
 from rereview_core.text import listed
 
+_MAX_NAMED = 150
 _FAULTS: dict[RecordFault, str] = {
     "record-missing": "is missing",
     "record-unreadable": "cannot be read as a record",
     "record-edited": "was edited after it was written",
 }
+
+
+def labels_of(findings: Sequence[Finding]) -> str:
+    """Every label; in a very long list, runs of them as ranges."""
+    labels = [finding.label for finding in findings]
+    if len(labels) <= _MAX_NAMED:
+        return ", ".join(labels)
+    numbers = {int(label[1:]) for label in labels if label[1:].isdigit()}
+    starts = sorted(number for number in numbers if number - 1 not in numbers)
+    ends = sorted(number for number in numbers if number + 1 not in numbers)
+    runs = [f"F{a}" if a == b else f"F{a} to F{b}" for a, b in zip(starts, ends, strict=True)]
+    return ", ".join([*runs, *(label for label in labels if not label[1:].isdigit())])
 
 
 def present_worker(review: Review) -> str | None:
@@ -111,7 +125,7 @@ def _unsent(review: Review) -> list[Finding]:
 def _unsent_findings(review: Review, findings: list[Finding], mend: str) -> FallThrough | None:
     if not findings:
         return None
-    labels = listed(finding.label for finding in findings)
+    labels = labels_of(findings)
     cause = f"the work goes to the worker with {labels} open, which no rejection carried."
     return FallThrough("unsent-findings", review.name, cause, mend)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rereview_core.anchors import Location
 from rereview_core.budget import Part, fit
 from rereview_core.canonical import Json
-from rereview_core.delivery import cycle_name, handoff_command, pending_cycles
+from rereview_core.delivery import cycle_name, handoff_command, labels_of, pending_cycles
 from rereview_core.drafts import hops
 from rereview_core.events import Draft
 from rereview_core.evidence import excerpt
@@ -29,7 +29,6 @@ from rereview_core.transitions import DECLINING
 
 _BRIEF, _BRIEF_CHANGE = "the brief", "the change to the brief"
 _MAX_CODE_CHARS = 3_000
-_MAX_NAMED = 150
 
 
 class Placed(NamedTuple):
@@ -117,18 +116,6 @@ def handoff_draft(review: Review, prompt: Prompt, blob: str, stood: Json) -> Dra
     return Draft("handoff", data, (blob,))
 
 
-def _labels(findings: Sequence[Finding]) -> str:
-    """Every label; in a very long list, runs of them as ranges."""
-    labels = [finding.label for finding in findings]
-    if len(labels) <= _MAX_NAMED:
-        return ", ".join(labels)
-    numbers = {int(label[1:]) for label in labels if label[1:].isdigit()}
-    starts = sorted(number for number in numbers if number - 1 not in numbers)
-    ends = sorted(number for number in numbers if number + 1 not in numbers)
-    runs = [f"F{a}" if a == b else f"F{a} to F{b}" for a, b in zip(starts, ends, strict=True)]
-    return ", ".join([*runs, *(label for label in labels if not label[1:].isdigit())])
-
-
 def _truncated(
     review: Review, request: Request, findings: Sequence[Finding], left_out: Sequence[str]
 ) -> FallThrough:
@@ -137,10 +124,10 @@ def _truncated(
     kept = [finding for finding in findings if finding.id not in omitted]
     losses = [name for name in left_out if name not in review.findings]
     if cut:
-        losses.insert(0, f"{len(cut)} of {counted(len(findings), 'open finding')} ({_labels(cut)})")
+        losses.insert(0, f"{len(cut)} of {counted(len(findings), 'open finding')} ({labels_of(cut)})")
     cause = f"a budget of {request.max_chars:,} characters left out {listed(losses)}."
     if cut and kept:
-        cause += f" Given here: {_labels(kept)}."
+        cause += f" Given here: {labels_of(kept)}."
     mend = f"Run `{handoff_command(review, request.worker)}` to print it all."
     return FallThrough("truncated", review.name, cause, mend)
 
@@ -153,7 +140,7 @@ def _title(review: Review, findings: Sequence[Finding], cycles: Sequence[Cycle])
     occasion = f"after {cycle_name(review, cycles[-1])}" if cycles else "so far"
     return (
         f"# Fix {review.name}: {counted(len(findings), 'finding')} open {occasion}\n\n"
-        f"Deal with each of {_labels(findings)}. Only a reviewer can close one."
+        f"Deal with {labels_of(findings)}. Only a reviewer can close one."
     )
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from rereview.actions.findings import anchor_where_possible
 from rereview.actions.ledger import Edit, editing, load
 from rereview.workspace.context import Workspace
-from rereview_core import drafts, moves
+from rereview_core import moves
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, parse_lane
 from rereview_core.model import Version
@@ -117,13 +116,7 @@ def _take_up_again(edit: Edit, reason: str) -> None:
 
 
 def _raise_from_feedback(edit: Edit, version: Version | None, given: Feedback, text: str) -> None:
-    if not moves.becomes_findings(edit.review, given, text):
-        return
-    from rereview_core.imports.markdown import split_markdown  # Slow to import.
+    if moves.becomes_findings(edit.review, given, text):
+        from rereview.actions.feedback import raise_from_feedback  # Slow to import.
 
-    remarks = [
-        drafts.Remark(found.title, found.body, found.severity, found.anchor)
-        for found in split_markdown(text, requests_changes=True)
-    ]
-    for remark in anchor_where_possible(edit.workspace, version, remarks):
-        edit.append(drafts.raising(edit.review, version, remark))
+        raise_from_feedback(edit, version, text)

@@ -45,7 +45,7 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     """Raises BadInput on wrong usage, and SystemExit once help or the version is printed."""
-    leading, rest = _split_leading_options(words)
+    leading, rest = split_leading_options(words)
     if rest and rest[0] == "help":
         rest = [*rest[1:], "--help"]
     if not rest or rest[0].startswith("-"):
@@ -58,7 +58,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     raise _unknown(rest)
 
 
-def _split_leading_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
+def split_leading_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
     at = 0
     while at < len(words):
         if words[at] in ("-C", "--as"):

@@ -113,5 +113,6 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
     def _place(self, index: int) -> None:
         self._cursor = index
         # With the row above, which may be its heading.
-        self.scroll_to_region(Region(0, max(0, index - 1), 1, 2), animate=False, immediate=True)
+        rows = Region(0, max(0, index - 1), 1, 2)
+        self.scroll_to_region(rows, animate=False, immediate=True, force=True)
         self.refresh()
