@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rereview_core.canonical import canonical_json
-from rereview_core.events import FORMAT, Draft, Event, read_event
+from rereview_core.events import FORMAT, Draft, Event, is_authentic, read_event
 from rereview_core.review import Review
 
 # No key is spelled like this, so such an event never passes for a signed one from another clone.
@@ -25,6 +25,12 @@ def is_work_package(review: Review) -> bool:
 
 def mirrored_ids(review: Review) -> set[str]:
     return {event.id for event in review.events if is_mirrored(event)}
+
+
+def forged_event(review: Review) -> Event | None:
+    """The first event that should have a signature that holds, and has none."""
+    excused = mirrored_ids(review) if is_work_package(review) else set()
+    return next((e for e in review.events if e.id not in excused and not is_authentic(e)), None)
 
 
 def split_package_name(name: str) -> tuple[str, str] | None:

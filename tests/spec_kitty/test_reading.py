@@ -198,6 +198,11 @@ def test_a_bad_line_or_file_is_named_and_hides_nothing(repo, mission, workspace)
     assert len(audit(workspace).problems) == 2
 
 
+def test_an_emptied_log_does_not_pass_for_a_new_mission(mission, workspace):
+    mission.log.write_text("")
+    assert codes(workspace) == ["log-unreachable"]
+
+
 def test_the_log_comes_from_the_worktree_then_the_branch_and_is_then_unreachable(repo):
     branch, coord = f"kitty/mission-{MISSION}", repo.path / f".worktrees/{MISSION}-coord"
     lane = Repo(repo.path / f".worktrees/{MISSION}-lane-a")

@@ -108,6 +108,7 @@ def test_a_damaged_line_never_costs_another():
         ("affected_files: []", "affected_files: " + "[" * 600, "YAML"),
         ("affected_files: []", "affected_files: " + "[" * 100_000, "YAML"),
         ("---\naffected", "\ufeff---\naffected", "byte order mark"),
+        ("Cap it.", "\0 Cap it.", "UTF-8"),
         ("---\naffected", "affected", "no front matter"),
     ],
     ids=lambda value: value[:24],

@@ -69,7 +69,9 @@ def read_record(data: bytes) -> Record:
     try:
         text = decode_document(data, "It")
     except BadInput:
-        body = "" if b"\0" in data else split_front_matter(data.decode(errors="replace"))[1]
+        mended = data.decode(errors="replace").replace("\0", "\ufffd")
+        is_binary = mended.count("\ufffd") > len(mended) // 10
+        body = "" if is_binary else split_front_matter(mended)[1]
         return Record(body.strip(), "is not UTF-8 text")
     front, body = split_front_matter(text)
     if front is None:

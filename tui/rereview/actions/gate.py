@@ -5,26 +5,24 @@ from __future__ import annotations
 from rereview.actions.ledger import load
 from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
-from rereview_core.events import altered, is_authentic
+from rereview_core.events import altered
 from rereview_core.gate import Gate, judge_gate
-from rereview_core.mirrored import is_mirrored, is_work_package
+from rereview_core.mirrored import forged_event, is_work_package
 from rereview_core.review import Review
 
 
 def check_gate(workspace: Workspace, name: str, head: str | None = None) -> tuple[Review, Gate]:
     """Raises Mismatch if any event's signature fails: a gate takes nothing on trust."""
     review = load(workspace, name)
-    is_package = is_work_package(review)
-    for event in review.events:
-        if not (is_package and is_mirrored(event)) and not is_authentic(event):
-            raise altered(event.id, "has a signature that does not hold")
+    if forged := forged_event(review):
+        raise altered(forged.id, "has a signature that does not hold")
     left_out: list[str] = []
     if head is not None:
         tree = workspace.git.tree(workspace.git.commit(head))
     else:
         snapshot = take_snapshot(workspace.repository)
         tree, left_out = snapshot.tree, [path for path, _ in snapshot.left_out]
-    if not is_package:
+    if not is_work_package(review):
         return review, judge_gate(review, tree, left_out)
     from rereview.actions.work_packages import package_gate
 

@@ -8,7 +8,7 @@ from rereview.actions.ledger import editing, load
 from rereview.actions.work_packages import locate
 from rereview.workspace.context import Workspace
 from rereview.workspace.posix import file_lock
-from rereview.workspace.spec_kitty.cli import move_task
+from rereview.workspace.spec_kitty.cli import find_program, move_task
 from rereview.workspace.spec_kitty.mission import Mission
 from rereview_core.errors import Unavailable
 from rereview_core.events import Event
@@ -33,12 +33,13 @@ def _send(
     mission, package = _reachable(workspace, review.name)
     row = _arrival(mission, package, passage)
     if row is None:
+        program = find_program()
         hops = writeback.hops(review, passage, mission.holder(package))
         for number, hop in enumerate(hops, 1):
             progress(
                 f"Spec Kitty is moving {package.id} to {hop.to_lane} ({number} of {len(hops)})"
             )
-            move_task(mission.project.root, mission.name, package.id, hop)
+            move_task(program, mission.project.root, mission.name, package.id, hop)
         progress("Reading it back")
         row = _arrival(*_reachable(workspace, review.name), passage)
     if row is None:

@@ -24,7 +24,7 @@ _UNATTENDED = {
 }
 
 
-def find_executable() -> str:
+def find_program() -> str:
     name = os.environ.get("REREVIEW_SPEC_KITTY") or "spec-kitty"
     found = shutil.which(name)
     if found is None:
@@ -36,9 +36,9 @@ def find_executable() -> str:
     return os.path.abspath(found)
 
 
-def move_task(root: Path, mission: str, package: str, hop: Hop) -> None:
+def move_task(program: str, root: Path, mission: str, package: str, hop: Hop) -> None:
     """Raises Unavailable with Spec Kitty's own words if it refuses."""
-    words = [find_executable(), "agent", "tasks", "move-task", package, "--json"]
+    words = [program, "agent", "tasks", "move-task", package, "--json"]
     with TemporaryDirectory(prefix="rereview-") as folder:
         feedback = Path(folder, "feedback.md")
         feedback.write_bytes(encode_source(hop.feedback))

@@ -61,6 +61,8 @@ class Mission:
                 return None
             if found.data is None:
                 continue
+            if not found.data and self.brief_names:
+                self._note(f"the status log {found.place} is empty.", "Restore it from git.")
             log = read_log(found.data)
             self._note_bad_lines(found.place, log)
             # While a mission is coordinated, a log in the root that moves nothing is not its log.
