@@ -81,7 +81,9 @@ def _since(review: Review, approval: Verdict) -> list[Obstacle]:
     if newer := [version.label for version in review.versions.values() if unseen(version.id)]:
         message = f"The approval is stale: {listed(newer)} came in since. Review it."
         found.append(Obstacle("stale-version", message))
-    if review.brief.content != approval.brief.content:
+    # Putting the approved brief back revives the approval, but only on a trusted signer's word.
+    revised = [event for event in review.events_of("brief") if unseen(event.id)]
+    if review.brief.content != approval.brief.content or not all(map(review.trusts, revised[-1:])):
         message = f"The approval is stale: the brief is now {review.brief.label}. Review again."
         found.append(Obstacle("stale-brief", message))
     if labels := tuple(f.label for f in review.open_findings if f.blocking or unseen(f.opened_in)):

@@ -60,12 +60,13 @@ def _fits_some(value: dict[str, Any], shapes: dict[str, Any]) -> bool:
 _ID = _matching("[0-9a-f]{64}")
 _COMMIT = _matching("[0-9a-f]{40}|[0-9a-f]{64}")
 _REF = (None, _matching(r"[^-\x00][^\x00]*"))
+_TEXT = _matching("[^\ud800-\udfff]*")  # It is written to a file as UTF-8.
 _SEVERITY = _one_of(SEVERITIES)
 _LANES = [_one_of(LANES)]
 _BRIEF = {"label": _matching(r"r[1-9]\d{0,8}"), "text": str, "plan": str, "rules": str}
 _PASSAGE = {
     "lanes": lambda value: fits(value, _LANES) and len(value) > 1,
-    "cycle": (None, {"number": int, "message": str, "findings": [_ID], "record": str}),
+    "cycle": (None, {"number": int, "message": str, "findings": [_ID], "record": _TEXT}),
     "review_ref": (None, str),
     "review_result": (None, dict),
 }

@@ -84,7 +84,7 @@ def _with_log(checked: Checked, logged: Logged | None, diff_of: DiffReader) -> C
     binding, diff = logged.receipt.binding, diff_of(logged)
     agrees = (binding["verdict"] == "approve") == logged.verdict.approves
     return checked.plus(
-        unproved("diff", "not compared: neither its bytes nor its commits are in this clone")
+        unproved("diff", "not compared: it is withheld from this clone, or gone")
         if diff is None
         else inputs.check_diff(binding, diff),
         proved("verdict", "the same as in the log")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from rereview.actions.withheld import require_files
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes, read_diff, replay
 from rereview_core.diffs.changes import FileChange
@@ -20,6 +21,7 @@ class Comparison(NamedTuple):
 
 def compare(workspace: Workspace, old: Version | None, new: Version) -> Comparison:
     """With no `old`, the whole of `new`. Across a rebase, only what the worker changed."""
+    require_files(workspace, old, new)
     if old is None:
         return Comparison(new.work.base, new.work.head, f"base → {new.label}")
     caption = f"{old.label} → {new.label}"

@@ -12,6 +12,7 @@ from rereview.actions.loop_progress import loop_progress
 from rereview.actions.submitting import version_notices, workspace_of
 from rereview.actions.warnings import warnings_for
 from rereview.actions.whereabouts import Whereabouts, whereabouts
+from rereview.actions.withheld import require_files, sync_obstacles
 from rereview.workspace.checkout import read_checkout, take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import read_diff
@@ -109,6 +110,8 @@ def study(workspace: Workspace, review: Review, version: Version) -> Study:
     found = whereabouts(workspace, review, version, list(review.findings.values()))
     doubts, notices = {}, list(found.problems)
     try:
+        notices += [obstacle.message for obstacle in sync_obstacles(workspace, review)]
+        require_files(workspace, version)
         notices += version_notices(workspace, version)
         for finding in awaiting_decision(review, version):
             if not finding.open and (doubt := recheck(workspace, version, finding, None).doubt):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rereview.actions.commands_allowed import accept_command
 from rereview.actions.ledger import editing, load
 from rereview.actions.placing import read_lines
+from rereview.actions.withheld import require_files
 from rereview.workspace.context import Workspace
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import Json
@@ -52,6 +53,7 @@ def anchor_where_possible(
     from rereview_core.imports.paths import Paths
 
     placed = version is not None and any(remark.anchor for remark in remarks)
+    require_files(workspace, version if placed else None)
     paths = Paths(workspace.git.files(version.work.head) if version and placed else [])
 
     def anchored(remark: Remark) -> Remark:

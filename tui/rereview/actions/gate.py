@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rereview.actions.ledger import load
+from rereview.actions.withheld import sync_obstacles
 from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
 from rereview_core.events import altered
@@ -23,7 +24,9 @@ def check_gate(workspace: Workspace, name: str, head: str | None = None) -> tupl
         snapshot = take_snapshot(workspace.repository)
         tree, left_out = snapshot.tree, [path for path, _ in snapshot.left_out]
     if not is_work_package(review):
-        return review, judge_gate(review, tree, left_out)
+        gate = judge_gate(review, tree, left_out)
+        refused = sync_obstacles(workspace, review)
+        return review, gate._replace(obstacles=[*gate.obstacles, *refused])
     from rereview.actions.work_packages import package_gate
 
     return review, package_gate(workspace, review, tree, left_out)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rereview.actions.ledger import load
+from rereview.actions.summaries import refresh_summaries
 from rereview.actions.warnings import warnings_for
 from rereview.workspace.context import Workspace
 from rereview.workspace.record_files import read_record
@@ -18,6 +19,7 @@ from rereview_core.summary import Summary
 
 def list_reviews(workspace: Workspace, *, check_records: bool = True) -> list[Summary]:
     """By lane, and the most recently touched first."""
+    refresh_summaries(workspace)
     summaries = workspace.store.summaries()
     packages = _packages(workspace, summaries)
     listed = {package.name.lower() for package in packages}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from rereview.actions.withheld import is_withheld, require_files
 from rereview.workspace.context import Workspace
 from rereview_core.anchors import Anchor, Location, parse_anchor
 from rereview_core.errors import BadInput, Unavailable
@@ -18,6 +19,7 @@ from rereview_core.tracking.version import TRACKER_VERSION
 
 def read_lines(workspace: Workspace, version: Version, anchor: Anchor) -> str:
     """The anchored lines of a version. Raises NotFound if they do not exist there."""
+    require_files(workspace, version)
     lines = _lines(workspace.git.read_file(version.work.head, anchor.path))
     if lines is None:
         workspace.git.tree(version.work.head)  # A pruned commit must not pass for a wrong path.
@@ -66,6 +68,8 @@ def place_findings(
 
 def follow(workspace: Workspace, old: str, new: str, anchors: Sequence[Anchor]) -> list[Placed]:
     """Anchors of one commit in another. Commits never change, so answers are kept."""
+    if is_withheld(workspace, old) or is_withheld(workspace, new):
+        return [Placed(Location(anchor, "gone", unsure=True), "") for anchor in anchors]
     shelf, key = workspace.shelf("cache"), f"follow {TRACKER_VERSION} {old} {new}"
     known = shelf.get(key)
     if missing := [anchor for anchor in dict.fromkeys(anchors) if _key(anchor) not in known]:

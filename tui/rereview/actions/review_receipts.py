@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rereview.actions.ledger import load
 from rereview.actions.receipts import named_pins
-from rereview.workspace.bases import find_trunk
+from rereview.actions.trusted_signers import trunk_commit
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes
 from rereview.workspace.sdd import autofix_evidence
@@ -144,7 +144,7 @@ def _pins_not_in_force(workspace: Workspace, pins: Pins) -> list[str]:
 def _team_signers(workspace: Workspace, review: Review) -> list[Signer]:
     """The trunk's, as a base is only its author's claim; but never from the work under review."""
     git, latest = workspace.git, review.latest_version
-    trunk = git.commit(name) if (name := find_trunk(git)) else None
+    trunk = trunk_commit(git)
     fork = git.answer("merge-base", trunk, latest.work.head) if trunk and latest else None
     apart = fork is None or git.is_ancestor(fork, review.base)
     return committed_signers(git, trunk if apart else None) or committed_signers(git, review.base)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rereview.actions.commands_allowed import require_accepted
+from rereview.actions.withheld import is_withheld, require_files
 from rereview.workspace.context import Workspace
 from rereview.workspace.processes import Outcome, run_shell
 from rereview.workspace.scratch import scratch_worktree
@@ -56,6 +57,7 @@ class Trials:
     def outcome(self, version: Version, command: str) -> Outcome:
         key = (version.work.tree, command)
         if key not in self._outcomes:
+            require_files(self._workspace, version)
             self._progress(f"Running `{command}` on {version.label}")
             with self.worktree(version.work.head) as folder:
                 self._outcomes[key] = self.run_in(folder, command)
@@ -76,6 +78,8 @@ class Trials:
         )
 
     def _passed_before(self, version: Version, command: str) -> bool:
+        if is_withheld(self._workspace, version.work.head):
+            return False
         try:
             return self.outcome(version, command).passed
         except Unavailable as error:

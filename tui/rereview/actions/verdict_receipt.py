@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rereview.actions.ledger import Edit
+from rereview.actions.withheld import require_files
 from rereview.workspace.diffs import patch_bytes, read_diff
 from rereview_core.model import Version
 from rereview_core.receipts.issuing import receipt_draft
@@ -11,6 +12,7 @@ from rereview_core.receipts.issuing import receipt_draft
 def append_verdict_receipt(edit: Edit, version: Version) -> None:
     """Call it right after appending a verdict on `version`."""
     workspace, work = edit.workspace, version.work
+    require_files(workspace, version)
     diff = patch_bytes(workspace.git, work.base, work.head)
     files = read_diff(workspace.git, work.base, work.head).files
     unread = [(file.path, file.unreviewed) for file in files if file.unreviewed]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rereview.actions.creep import creep_of
 from rereview.actions.placing import place_findings
+from rereview.actions.withheld import withheld_parts
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
 from rereview_core.model import Finding, Version
@@ -25,7 +26,7 @@ class Whereabouts(NamedTuple):
 def whereabouts(
     workspace: Workspace, review: Review, version: Version | None, findings: Sequence[Finding]
 ) -> Whereabouts:
-    found = Whereabouts({}, {}, [])
+    found = Whereabouts({}, {}, withheld_parts(workspace, review))
     if version is None:
         return found
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.handoff import hand_off
+from rereview.actions.withheld import withheld_parts
 from rereview.commands.common import takes_review, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply
@@ -54,4 +55,7 @@ def prompt_reply(review: Review, prompt: Prompt) -> Reply:
 
 def _handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief)
-    return prompt_reply(*hand_off(workspace_for(args), args.id, request))
+    workspace = workspace_for(args)
+    review, prompt = hand_off(workspace, args.id, request)
+    reply = prompt_reply(review, prompt)
+    return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

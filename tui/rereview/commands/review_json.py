@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rereview_core.anchors import Location
 from rereview_core.canonical import Json
+from rereview_core.github.log import thread_claims
 from rereview_core.lanes import whose_turn
 from rereview_core.model import Assessment, Finding, Move, Verdict, Version
 from rereview_core.records import iso_time
@@ -99,7 +100,7 @@ def move_json(move: Move) -> Json:
 
 
 def findings_json(review: Review, findings: Sequence[Finding], found: Whereabouts) -> list[Json]:
-    waiting = set(awaiting_decision(review))
+    waiting, threads = set(awaiting_decision(review)), thread_claims(review)
     claims = review.latest_version.claims if review.latest_version else {}
     return [
         {
@@ -117,6 +118,7 @@ def findings_json(review: Review, findings: Sequence[Finding], found: Whereabout
             "original_code": finding.code or None,
             "on_unchanged_lines": found.creep.get(finding.id),
             "claim": claims.get(finding.id),
+            "github_claim": threads.get(finding.id),
             "repeats": len(finding.repeats),
             "trusted": finding.trusted,
             "assessments": [assessment_json(review, a) for a in finding.assessments],

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rereview.actions.whereabouts import Whereabouts
 from rereview.commands.reply import Span
+from rereview_core.github.log import thread_claims
 from rereview_core.lanes import whose_turn
 from rereview_core.model import Finding
 from rereview_core.review import Review
@@ -51,10 +52,12 @@ def review_text(review: Review, found: Whereabouts) -> Iterator[Span]:
     yield from _section("Versions", list(_versions(review)))
     yield from _section("Rounds", list(_rounds(review)))
     waiting = set(awaiting_decision(review))
-    findings = review.findings.values()
-    yield from _section(
-        "Findings", [span for f in findings for span in _finding(review, f, f in waiting, found)]
+    threads = thread_claims(review)
+    told = (
+        _finding(review, f, f in waiting, found, threads.get(f.id))
+        for f in review.findings.values()
     )
+    yield from _section("Findings", [span for spans in told for span in spans])
 
 
 def _section(title: str, spans: list[Span]) -> list[Span]:
@@ -82,7 +85,9 @@ def _rounds(review: Review) -> Iterator[Span]:
             yield _line(f"  {text}{pointer}{'' if review.trusts(event) else '  [not trusted]'}")
 
 
-def _finding(review: Review, finding: Finding, waiting: bool, found: Whereabouts) -> Iterator[Span]:
+def _finding(
+    review: Review, finding: Finding, waiting: bool, found: Whereabouts, thread: str | None
+) -> Iterator[Span]:
     mark, style = ("▶", "yellow") if waiting else ("●", "red") if finding.open else ("✓", "green")
     state = f"{finding.state}, needs a decision" if waiting else finding.state
     yield Span(f"  {mark} {finding.label} {finding.severity} ({state}) ", style)
@@ -95,6 +100,8 @@ def _finding(review: Review, finding: Finding, waiting: bool, found: Whereabouts
         yield _block(finding.code, "      | ", "dim")
     if creep := found.creep.get(finding.id):
         yield _line(f"      {creep}", "yellow")
+    if thread:
+        yield _line(f"      GitHub claims: {thread}")
     for version in review.versions.values():
         if claim := version.claims.get(finding.id):
             yield _line(f"      {version.label}  {version.worker or 'the worker'} claims: {claim}")

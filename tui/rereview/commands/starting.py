@@ -15,6 +15,7 @@ from rereview.workspace.checkout import MAX_PATCH_BYTES, as_git_wrote_it
 from rereview.workspace.files import read_bytes, read_document, source_name
 from rereview_core.errors import BadInput
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES
+from rereview_core.receipts.ruleset import parse_ruleset
 
 
 def new(parser: ArgumentParser) -> None:
@@ -73,6 +74,12 @@ def _documents(*sources: str | None) -> list[str | None]:
     return [None if source is None else read_document(source) for source in sources]
 
 
+def _gaps(rules: str | None) -> list[str]:
+    """Text in the rules that a receipt's digest would not cover."""
+    ruleset = parse_ruleset(rules or "")
+    return [ruleset.gap_summary()] if ruleset.uncovered else []
+
+
 def _new(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     text, plan, rules = _documents(args.brief, args.plan, args.rules)
@@ -90,7 +97,7 @@ def _new(args: Namespace) -> Reply:
         f"Started {review.name}, from {review.base[:10]}.\nNext: `rereview handoff {review.name} "
         f"--worker NAME`, or `rereview submit {review.name}` if the work is done."
     )
-    return reply_about(workspace, review, {"base": review.base}, said)
+    return reply_about(workspace, review, {"base": review.base}, said, _gaps(review.brief.rules))
 
 
 def _brief(args: Namespace) -> Reply:
@@ -101,7 +108,7 @@ def _brief(args: Namespace) -> Reply:
     review, changed = revise_brief(workspace, args.id, text, plan=plan, rules=rules)
     label = review.brief.label
     said = f"The brief is now {label}." if changed else f"That is {label} already; nothing changed."
-    return reply_about(workspace, review, {"brief": label, "changed": changed}, said)
+    return reply_about(workspace, review, {"brief": label, "changed": changed}, said, _gaps(rules))
 
 
 def _submit(args: Namespace) -> Reply:

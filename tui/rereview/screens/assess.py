@@ -18,6 +18,7 @@ from rereview.widgets.fields import Field, ShortText
 from rereview.widgets.safe import diff_lines, line, stacked
 from rereview.widgets.transition_picker import TransitionPicker
 from rereview_core.errors import BadInput
+from rereview_core.github.log import thread_claims
 from rereview_core.model import Finding
 from rereview_core.review import Review
 from rereview_core.transitions import TRANSITIONS, transitions_from
@@ -62,6 +63,8 @@ class AssessForm(ReviewForm):
             said.append(
                 line(f"{version.worker or 'The worker'} claims: {claim}", "italic $text-accent")
             )
+        if claim := thread_claims(self.review).get(finding.id):
+            said.append(line(f"GitHub claims: {claim}", "italic $text-accent"))
         yield Static(stacked(said), classes="said")
         yield self._picker
         yield Static(self._offer_rows(), id="offers")

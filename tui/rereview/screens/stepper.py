@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.geometry import Region
 
 from rereview.actions.drift import find_drift
 from rereview.actions.ledger import load
@@ -169,9 +168,6 @@ class StepperScreen(Page):
         step = here.step if here and stays else len(traced.moments) - 1
         self._traced = traced
         self._timeline.show(traced.moments, lambda moment: moment.step == step)
-        # Forced, since a list that has only just grown has no scrollbar yet and would not move.
-        row = Region(0, step, 1, 1)
-        self._timeline.scroll_to_region(row, animate=False, force=True, immediate=True)
         self.update_hints()
         self.on_row_list_moved()
 

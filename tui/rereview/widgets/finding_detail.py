@@ -9,6 +9,7 @@ from textual.content import Content
 from rereview.actions.desk import Study
 from rereview.widgets.safe import block, line, prose, stacked
 from rereview_core.evidence import excerpt
+from rereview_core.github.log import thread_claims
 from rereview_core.model import Assessment, Finding, Version
 from rereview_core.review import Review
 from rereview_core.text import counted
@@ -42,6 +43,8 @@ def finding_detail(
     if version and (claim := version.claims.get(finding.id)):
         who = f"{version.worker or 'The worker'} claims, on {version.label}"
         parts.append(_titled(who, block(claim, "italic $text-accent")))
+    if said := thread_claims(review).get(finding.id):
+        parts.append(_titled("GitHub claims", block(said, "italic $text-accent")))
     parts += _code(finding, version, known)
     if finding.repro:
         parts.append(_titled("Reproduce", block(f"$ {finding.repro}", "$text-secondary")))
