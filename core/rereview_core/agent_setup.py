@@ -1,7 +1,5 @@
 """What `agent install` puts into a repository's files, and how it is taken out again."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

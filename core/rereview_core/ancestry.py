@@ -1,7 +1,5 @@
 """The order of events, which comes from their parents and never from a clock."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from rereview_core.events import Event, altered

@@ -1,7 +1,5 @@
 """Where a finding points, and where that code is in a later version."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """Each rejection, and whether its feedback could reach the worker."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

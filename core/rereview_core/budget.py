@@ -1,7 +1,5 @@
 """Fitting a prompt into a number of characters, never in silence."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

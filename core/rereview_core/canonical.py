@@ -4,8 +4,6 @@ The standard library's encoder gives the same bytes as orjson for float-free dat
 tenth as much to import, which matters to every short command.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from typing import Any

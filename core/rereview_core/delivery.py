@@ -1,7 +1,5 @@
 """Finding, in a review's log, the feedback that has not reached its worker."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Sequence
 

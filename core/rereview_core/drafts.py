@@ -1,7 +1,5 @@
 """What each action writes down. Whether it may is for `rules.check` to say."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

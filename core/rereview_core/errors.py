@@ -1,7 +1,5 @@
 """Every failure that a user can meet, each with a stable code."""
 
-from __future__ import annotations
-
 
 class RereviewError(Exception):
     """A failure whose message names the cause and the mend."""

@@ -1,7 +1,5 @@
 """Signed events: the only truth that is stored."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Evidence: what was captured in support of an assessment."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The ways in which a worker can get less than the reviewers said."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from rereview_core.text import visible_line

@@ -4,8 +4,6 @@ Where forks disagree the more careful word wins: open over closed, the graver se
 lane that is least far along. The fold trusts that each event passed `rules.check` once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 

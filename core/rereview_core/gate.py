@@ -1,7 +1,5 @@
 """The gate: is the very work in hand approved?"""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The lanes that a review moves through, and the one test for a rejection."""
 
-from __future__ import annotations
-
 from rereview_core.errors import BadInput
 from rereview_core.text import listed
 

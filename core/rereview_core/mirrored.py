@@ -1,7 +1,5 @@
 """Events that nobody signed, because they only repeat what Spec Kitty's files say."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.canonical import canonical_json

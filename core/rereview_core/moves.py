@@ -1,7 +1,5 @@
 """Verdicts and moves. Whether one is a rejection is up to `is_review_rejection_edge` alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

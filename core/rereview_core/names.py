@@ -1,7 +1,5 @@
 """Names of reviews and people, and labels such as `F3`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 

@@ -1,7 +1,5 @@
 """Picking out of a file's diff the change that concerns some lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple

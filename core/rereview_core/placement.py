@@ -1,7 +1,5 @@
 """The one seam that answers "where is this kind of thing?"."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple

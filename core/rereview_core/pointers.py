@@ -1,7 +1,5 @@
 """Pointers to cycle records, and the markers that only look like them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

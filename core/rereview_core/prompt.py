@@ -1,7 +1,5 @@
 """The prompt that a worker is handed, and the record of what it held."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -124,7 +122,9 @@ def _truncated(
     kept = [finding for finding in findings if finding.id not in omitted]
     losses = [name for name in left_out if name not in review.findings]
     if cut:
-        losses.insert(0, f"{len(cut)} of {counted(len(findings), 'open finding')} ({labels_of(cut)})")
+        losses.insert(
+            0, f"{len(cut)} of {counted(len(findings), 'open finding')} ({labels_of(cut)})"
+        )
     cause = f"a budget of {request.max_chars:,} characters left out {listed(losses)}."
     if cut and kept:
         cause += f" Given here: {labels_of(kept)}."

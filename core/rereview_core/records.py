@@ -1,7 +1,5 @@
 """Cycle records: the Markdown file that a rejection's pointer leads to."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """A review's state. The fold writes it; everything else only reads it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Briefs as text: their title, and what changed between two revisions."""
 
-from __future__ import annotations
-
 from rereview_core.model import Brief
 from rereview_core.text import source_lines
 

@@ -1,7 +1,5 @@
 """What a round still needs before its verdict."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.model import Assessment, Brief, Finding, Version

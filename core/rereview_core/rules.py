@@ -4,8 +4,6 @@ Every event passes here before it is stored, whether it was made by the app, the
 or another clone. That is why all of them refuse in the same words.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container
 from itertools import pairwise
 

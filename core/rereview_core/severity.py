@@ -1,7 +1,5 @@
 """How much a finding matters."""
 
-from __future__ import annotations
-
 from rereview_core.errors import BadInput
 from rereview_core.text import listed
 

@@ -4,8 +4,6 @@ A shape is a type, a predicate, a list of one shape, a dict of shapes, or a tupl
 Keys that a shape does not name are kept and ignored: a later release may add them.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 from typing import Any

@@ -1,7 +1,5 @@
 """Ed25519 over raw keys. `cryptography` is imported late, so commands that only read skip it."""
 
-from __future__ import annotations
-
 
 class SigningKey:
     """A private key, made from its 32-byte seed."""

@@ -1,7 +1,5 @@
 """One line of the board. It is derived from the log, and can always be derived again."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, sha256_hex

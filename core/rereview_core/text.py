@@ -1,7 +1,5 @@
 """Outside text: reading it as people save it, and showing it without letting it act."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """A review's events, each told in one line."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.events import Event

@@ -1,7 +1,5 @@
 """What may be said of a finding, and the least evidence that each word needs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

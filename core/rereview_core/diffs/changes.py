@@ -1,7 +1,5 @@
 """One entry of a diff: which file changed, how, and what about it cannot be shown as lines."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The changed lines of one file, numbered as git numbers them."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A whole diff. Files are indexed at once, and their lines parsed only when asked for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol

@@ -1,7 +1,5 @@
 """Blocks that were removed in one place of a file and added, unchanged, in another."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A file's hunks laid out for reading: in one column or two, with more context on request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, zip_longest

@@ -1,7 +1,5 @@
 """Which removed line became which added line, and which of its words changed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher

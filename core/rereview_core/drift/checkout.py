@@ -1,7 +1,5 @@
 """Drift in the worker's checkout: instructions, branch, base, HEAD and uncommitted files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 

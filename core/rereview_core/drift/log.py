@@ -1,7 +1,5 @@
 """Drift that the log alone shows: brief, round, findings, lane, version and worker."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from rereview_core.delivery import cycle_name, handoff_command

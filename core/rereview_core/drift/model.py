@@ -1,7 +1,5 @@
 """One difference between then and now."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from rereview_core.canonical import Json

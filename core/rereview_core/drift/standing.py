@@ -1,7 +1,5 @@
 """The checkout that a worker stood in, as a handoff records it."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

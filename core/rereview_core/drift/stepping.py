@@ -1,7 +1,5 @@
 """A review's timeline from one worker's side: what it held at each event, and what was true."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Drift as the opening of a resumed worker's prompt."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rereview_core.drift.model import Drift

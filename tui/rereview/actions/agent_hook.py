@@ -1,7 +1,5 @@
 """Answering Claude Code's SessionStart hook with a `resume`."""
 
-from __future__ import annotations
-
 from rereview.actions.drift import resume
 from rereview.actions.ledger import load
 from rereview.actions.listing import review_of_this_branch

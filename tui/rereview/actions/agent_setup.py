@@ -1,7 +1,5 @@
 """Teaching a repository's coding agents to use rereview, and undoing that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial

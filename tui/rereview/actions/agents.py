@@ -1,7 +1,5 @@
 """Running a reviewer or a fixer, and choosing its command."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Checking, for every rejection there is, that its feedback could reach the worker."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import load
 from rereview.actions.warnings import faulty_records
 from rereview.workspace.context import Workspace

@@ -1,7 +1,5 @@
 """No command from a file, an import or another clone runs before the user has accepted it."""
 
-from __future__ import annotations
-
 import shlex
 
 from rereview.workspace.context import Workspace

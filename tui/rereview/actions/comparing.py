@@ -1,7 +1,5 @@
 """Which two commits to diff, for a version or for the step from one version to another."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.actions.withheld import require_files

@@ -1,7 +1,5 @@
 """Noticing new findings on code that an earlier round has already seen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rereview.actions.placing import follow, place_findings

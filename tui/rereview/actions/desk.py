@@ -1,7 +1,5 @@
 """What the desk shows of a review: at once from the log, and a moment later from git."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 

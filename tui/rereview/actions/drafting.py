@@ -1,7 +1,5 @@
 """Half-written text, kept so that it outlives a killed terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from rereview.workspace.context import Workspace

@@ -1,7 +1,5 @@
 """Finding what has changed since a worker's last handoff, and bringing it up to date."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from typing import NamedTuple

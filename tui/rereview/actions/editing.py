@@ -1,7 +1,5 @@
 """Opening a version's line in the user's editor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Signing a receipt into a folder's `.sdd/`, whether or not it is a repository."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 

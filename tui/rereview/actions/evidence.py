@@ -1,7 +1,5 @@
 """Capturing evidence from a version: cited lines, commits, and the hunk that touched a finding."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.actions.autofix_evidence import autofix_with_commit, passed_autofix

@@ -1,7 +1,5 @@
 """Reading the whole log as if nothing in the store could be believed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

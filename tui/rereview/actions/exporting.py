@@ -1,7 +1,5 @@
 """A review's findings, placed on a version, for writing out."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import load
 from rereview.actions.placing import place_findings
 from rereview.workspace.context import Workspace

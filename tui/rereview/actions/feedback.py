@@ -1,7 +1,5 @@
 """Turning a rejection's text into findings, so that the next round must answer it."""
 
-from __future__ import annotations
-
 from rereview.actions.import_places import VersionFiles
 from rereview.actions.ledger import Edit
 from rereview.actions.whereabouts import whereabouts

@@ -1,7 +1,5 @@
 """Raising findings, and correcting them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

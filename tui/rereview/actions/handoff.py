@@ -1,7 +1,5 @@
 """Building a worker's prompt, and recording that it was handed over."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from rereview.actions.ledger import editing, load

@@ -1,7 +1,5 @@
 """Fitting the places that a reviewer or a scanner names to the files of a version."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What an import would record, and the reviewer's changes to that. Nothing is stored here."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from copy import copy

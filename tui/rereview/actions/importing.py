@@ -1,7 +1,5 @@
 """Recording an import that was previewed, and closing findings on the evidence of a scan."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

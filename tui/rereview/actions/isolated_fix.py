@@ -1,7 +1,5 @@
 """Making one fix in a worktree of its own, putting it to a gate, and signing what came of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial

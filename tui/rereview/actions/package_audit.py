@@ -1,7 +1,5 @@
 """The audit of Spec Kitty's rejections, and of ours that have yet to reach it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from rereview.actions.work_packages import locate, missions

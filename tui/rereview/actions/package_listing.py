@@ -1,7 +1,5 @@
 """The board's lines for work packages. Records are read only where a finding may be open."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path

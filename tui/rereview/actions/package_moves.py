@@ -1,7 +1,5 @@
 """The steps of a write-back. Each looks at Spec Kitty's log first, so none is made twice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from rereview.actions.ledger import editing, load

@@ -1,7 +1,5 @@
 """Where code is: reading anchored lines, and following them from one version to another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Checking receipts in a folder: offline, with no secret and no repository."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A review's receipts: checking them in place, exporting them, and the tracker comment."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Making a backup, and removing a blob for good."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Looking at the checkout that a worker stands in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple

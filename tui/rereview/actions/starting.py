@@ -1,7 +1,5 @@
 """Starting a review, and revising what it asks for."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.actions.ledger import create, editing

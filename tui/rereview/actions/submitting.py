@@ -1,7 +1,5 @@
 """Handing in a version: a commit, the working tree as it stands, or a patch."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Keeping the board's rows true when a signer is pinned or removed."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from rereview.actions.ledger import save_summary

@@ -1,7 +1,5 @@
 """Running commands against a version, in a throwaway worktree."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

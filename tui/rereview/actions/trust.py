@@ -1,7 +1,5 @@
 """Showing this install's key, and pinning the keys that may sign."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Signing the receipt of a verdict, in the verdict's own transaction."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import Edit
 from rereview.actions.withheld import require_files
 from rereview.workspace.diffs import patch_bytes, read_diff

@@ -1,7 +1,5 @@
 """Ending a round, and moving a review between lanes."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import Edit, editing, load
 from rereview.workspace.context import Workspace
 from rereview_core import moves

@@ -1,7 +1,5 @@
 """What a face shows of findings beyond the log: where their code is, and how new that is."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What another clone's events speak of, and this clone does not have or did not accept."""
 
-from __future__ import annotations
-
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync_state import named_elsewhere, never_came, standing_refusals
 from rereview_core.errors import Unavailable

@@ -1,7 +1,5 @@
 """Spec Kitty's work packages as reviews. Only a project that has some imports this."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from rereview.workspace.context import Workspace

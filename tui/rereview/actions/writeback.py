@@ -1,7 +1,5 @@
 """Carrying a verdict or a move of ours into Spec Kitty, and reading it back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from rereview.actions.ledger import load

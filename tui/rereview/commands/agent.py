@@ -1,7 +1,5 @@
 """`agent install`, `agent uninstall` and `agent hook`."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

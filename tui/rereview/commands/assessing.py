@@ -1,7 +1,5 @@
 """`assess`, `confirm` and `accept`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable

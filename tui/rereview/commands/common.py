@@ -1,7 +1,5 @@
 """What the commands on a review have in common."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import TypeVar

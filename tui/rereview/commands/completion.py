@@ -1,7 +1,5 @@
 """`completion`: a script for the user's shell, which asks this command for the candidates."""
 
-from __future__ import annotations
-
 from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 

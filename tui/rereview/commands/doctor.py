@@ -1,7 +1,5 @@
 """`doctor`: check the store, rebuild what is derived, back it up, or remove a blob."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence

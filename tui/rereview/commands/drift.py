@@ -1,7 +1,5 @@
 """`drift` and `resume`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """`finding import` and `finding export`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

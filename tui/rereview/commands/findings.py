@@ -1,7 +1,5 @@
 """`finding add` and `finding amend`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

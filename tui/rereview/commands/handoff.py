@@ -1,7 +1,5 @@
 """`handoff`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.handoff import hand_off

@@ -1,7 +1,5 @@
 """What `finding import` prints, before and after recording."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.actions.import_preview import Item, Preview

@@ -1,7 +1,5 @@
 """From words on the command line to one command's arguments."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Sequence
 from importlib import import_module

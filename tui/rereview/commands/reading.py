@@ -1,7 +1,5 @@
 """`list`, `show`, `log` and `diff`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.ledger import load

@@ -1,7 +1,5 @@
 """`receipt emit`, `verify`, `export` and `comment`."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The options and the printed report that the verifying commands share."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterator
 

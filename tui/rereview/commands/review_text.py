@@ -1,7 +1,5 @@
 """A review as text for a person."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from rereview.actions.whereabouts import Whereabouts

@@ -1,7 +1,5 @@
 """`new`, `brief` and `submit`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.starting import revise_brief, start_review

@@ -1,7 +1,5 @@
 """Every command, named once. Only the module of the command that runs is imported."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """`trust`: this install's key, and the signers that are pinned."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`writeback`, and the same step after a verdict or a move."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -1,7 +1,5 @@
 """The steps that most stories start with."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

@@ -1,7 +1,5 @@
 """Running a scenario, step by step."""
 
-from __future__ import annotations
-
 import tempfile
 import threading
 from collections.abc import Iterator

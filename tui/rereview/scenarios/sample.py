@@ -1,7 +1,5 @@
 """The project that the scenarios share: an uploader, a first try at retries, and its mends."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 # Edits, each as (path, old text, new text). With no old text, it is a new file.

@@ -1,7 +1,5 @@
 """A scratch folder, and an environment in which nothing of the user's can be found."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterator

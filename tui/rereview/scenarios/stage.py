@@ -3,8 +3,6 @@
 Every method runs the real action, and notes the command that would have done the same.
 """
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

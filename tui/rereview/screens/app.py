@@ -1,7 +1,5 @@
 """The app: themes, the user's keys, the palette, and the screen to start on."""
 
-from __future__ import annotations
-
 import asyncio
 import gc
 from collections.abc import Callable, Iterable

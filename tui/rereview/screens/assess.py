@@ -1,7 +1,5 @@
 """The assess dialog: one explicit transition, an assessor, and evidence."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar

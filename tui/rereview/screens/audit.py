@@ -1,7 +1,5 @@
 """The audit: every rejection, whether its feedback could reach the worker, and what it said."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The board: every review by lane, with whose turn it is and what is falling through."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import groupby
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """Revising the brief."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """Getting about the desk: panes, findings, versions, the clipboard and the editor."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from textual.widget import Widget

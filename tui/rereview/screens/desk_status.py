@@ -1,7 +1,5 @@
 """The desk's title, and its notices of what wants the reviewer's attention."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from textual.content import Content

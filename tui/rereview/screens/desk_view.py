@@ -1,7 +1,5 @@
 """The desk's three panes, kept in step with the store. `desk.py` adds what can be done there."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar, NoReturn
 

@@ -1,7 +1,5 @@
 """A box over the screen."""
 
-from __future__ import annotations
-
 from typing import TypeVar
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """A finding's evidence in full: cited lines, hunks, and what commands printed."""
 
-from __future__ import annotations
-
 from textual.content import Content
 
 from rereview.widgets.safe import block, diff_lines, line, stacked

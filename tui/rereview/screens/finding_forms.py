@@ -1,7 +1,5 @@
 """Raising a finding, and correcting one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 

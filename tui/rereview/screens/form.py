@@ -1,7 +1,5 @@
 """A dialog with fields. Every keystroke is kept as a draft until the form is saved."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar, TypeVar

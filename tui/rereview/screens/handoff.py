@@ -1,7 +1,5 @@
 """The handoff view: exactly what the worker gets."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """The keys of the screen below."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.app import ComposeResult

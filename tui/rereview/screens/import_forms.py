@@ -1,7 +1,5 @@
 """The dialogs of an import: its text, one finding's title and severity, and who closes findings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Paste a review or a scan, see what was found in it, correct that, and record it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar

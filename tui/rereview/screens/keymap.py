@@ -1,7 +1,5 @@
 """The one list of actions. Bindings, footer, help, palette and the key reference come from it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from importlib import import_module
 from typing import NamedTuple

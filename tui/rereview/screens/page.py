@@ -1,7 +1,5 @@
 """A full screen: the keys that work everywhere, and following the store live."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

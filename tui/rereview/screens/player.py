@@ -1,7 +1,5 @@
 """The demo: a list of scenarios, and the player that steps through one."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """Dialogs that only show something, or ask for a yes."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.app import ComposeResult
 from textual.content import Content

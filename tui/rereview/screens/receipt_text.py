@@ -1,7 +1,5 @@
 """A verification's report, drawn for the receipts screen."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A review's receipts, pass by pass, with every check and its reason."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """What the desk's forms have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

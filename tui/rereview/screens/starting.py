@@ -1,7 +1,5 @@
 """The first screen where there is no review, and starting one of the present changes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """A review's timeline, with what a worker held beside what was true."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar, NamedTuple
 

@@ -1,7 +1,5 @@
 """The dark and the light theme."""
 
-from __future__ import annotations
-
 from textual.theme import Theme
 
 THEMES = (

@@ -1,7 +1,5 @@
 """Approving, rejecting, and moving between lanes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import ClassVar

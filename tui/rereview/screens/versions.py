@@ -1,7 +1,5 @@
 """Choosing any two versions to compare."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from textual.app import ComposeResult

@@ -1,7 +1,5 @@
 """Checking the user's config against the themes, actions and keys that exist."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from textual.keys import Keys, _character_to_key

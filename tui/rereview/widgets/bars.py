@@ -1,7 +1,5 @@
 """The strips above and below a screen's panes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.content import Content

@@ -1,7 +1,5 @@
 """The brief, under what changed in it."""
 
-from __future__ import annotations
-
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static

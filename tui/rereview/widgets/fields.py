@@ -1,7 +1,5 @@
 """The labelled fields of a form. Whatever is put in one, it holds only harmless text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import ClassVar
 

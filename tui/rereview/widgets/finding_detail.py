@@ -1,7 +1,5 @@
 """All that is known of one finding: its text, its code then and now, claims and assessments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from textual.content import Content

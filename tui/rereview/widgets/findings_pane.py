@@ -1,7 +1,5 @@
 """The findings of a review, over the details of the selected one."""
 
-from __future__ import annotations
-
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content

@@ -1,7 +1,5 @@
 """The text behind an import, with each line marked by the finding that it belongs to."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from textwrap import wrap
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The footer: as many keys as fit, and always the way to the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

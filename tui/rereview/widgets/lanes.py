@@ -1,7 +1,5 @@
 """How a lane looks."""
 
-from __future__ import annotations
-
 from textual.content import Content
 
 from rereview_core.lanes import whose_turn

@@ -1,7 +1,5 @@
 """The two sides of a scenario's step."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from textual.content import Content

@@ -1,7 +1,5 @@
 """Text that scrolls with the same keys as everything else."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType

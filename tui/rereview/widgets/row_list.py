@@ -1,7 +1,5 @@
 """A list that draws only the rows in view, so that ten thousand cost no more than ten."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 

@@ -1,7 +1,5 @@
 """Outside text as Content: never markup, never an escape sequence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from textual.content import Content

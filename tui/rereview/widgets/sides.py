@@ -1,7 +1,5 @@
 """A pane of text in a screen whose left and right keys step through time."""
 
-from __future__ import annotations
-
 from textual.content import Content
 from textual.widgets import Static
 

@@ -1,7 +1,5 @@
 """The stepper's timeline rows, and its two columns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

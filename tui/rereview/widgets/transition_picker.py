@@ -1,7 +1,5 @@
 """The transitions that a finding allows. None is chosen until the reviewer chooses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The user's editor and clipboard."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil

@@ -1,7 +1,5 @@
 """Diffs between commits, the same whatever the user's git settings, attributes and environment."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Telling whether a working file has changed, and keeping its text where that is cheap."""
 
-from __future__ import annotations
-
 import os
 import stat
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Turning the signals that end a program into a request to stop, so that it can clean up."""
 
-from __future__ import annotations
-
 import signal
 import threading
 import time

@@ -1,7 +1,5 @@
 """Files that a killed process leaves behind."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from contextlib import suppress

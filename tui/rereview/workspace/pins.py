@@ -1,7 +1,5 @@
 """The refs that keep commits safe from `git gc`, taken as a whole."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from pathlib import Path
 

@@ -4,8 +4,6 @@ No option turns off `.git/info/attributes` or a repository's own configuration, 
 change a diff or a merge. So these run in an empty bare repository that borrows the objects.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The user's own config for the app, and the layout that it remembers between runs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path

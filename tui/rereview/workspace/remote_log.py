@@ -5,8 +5,6 @@ it, and its other parents are the pinned commits that it carries. So one ref mov
 at once, and git itself works out what the other side lacks.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Reading a `.sdd/` folder. Nothing here writes, locks or creates anything."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path

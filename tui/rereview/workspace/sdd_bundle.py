@@ -1,7 +1,5 @@
 """Writing an exported bundle, over nothing but an earlier export."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 

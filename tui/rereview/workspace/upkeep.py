@@ -1,7 +1,5 @@
 """The store as a database file: its soundness, making tables anew, erasing and copying."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple

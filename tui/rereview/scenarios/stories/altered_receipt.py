@@ -1,7 +1,5 @@
 """Someone tries to make a rejection pass for an approval, in three ways."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The file that a rejection points to is deleted, garbled and edited."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

@@ -1,7 +1,5 @@
 """In a Spec Kitty project, a rejection carries a marker where its pointer should be."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 

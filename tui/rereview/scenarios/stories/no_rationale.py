@@ -1,7 +1,5 @@
 """Work cannot go back to its worker with nothing to act on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.actions.verdicts import move

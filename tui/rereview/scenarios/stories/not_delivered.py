@@ -1,7 +1,5 @@
 """A worker submits again without ever having been told what was wrong."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

@@ -1,7 +1,5 @@
 """The worker's folder holds neither the log nor the records, and still it gets its feedback."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

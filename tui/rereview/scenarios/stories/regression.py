@@ -1,7 +1,5 @@
 """A finding that was fixed comes back, and being closed does not hide it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

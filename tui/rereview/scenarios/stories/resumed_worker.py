@@ -1,7 +1,5 @@
 """A worker comes back from a pause, to a review that has moved on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.actions.drift import find_drift, resume

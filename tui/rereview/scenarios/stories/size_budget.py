@@ -1,7 +1,5 @@
 """A prompt has to fit a limit, and says what it left out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

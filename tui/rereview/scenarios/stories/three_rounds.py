@@ -1,7 +1,5 @@
 """The ordinary course of a review. The screenshots are taken from its steps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

@@ -1,7 +1,5 @@
 """A rejection can go to either of two lanes. Neither may lose a word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.scenarios import sample

@@ -1,7 +1,5 @@
 """The base of the pane's widgets: Line API, no border or padding, colours from the theme."""
 
-from __future__ import annotations
-
 from textual import events
 from textual.color import Color
 from textual.geometry import Region, Size

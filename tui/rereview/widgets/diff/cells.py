@@ -1,7 +1,5 @@
 """A line of outside text as terminal cells: made visible, tabs expanded, cut by column."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """A border whose titles can change on every key without a repaint of all that it holds."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Self
 

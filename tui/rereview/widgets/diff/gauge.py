@@ -1,7 +1,5 @@
 """The diff's scroll bar. It works from estimates, since files out of view have no rows yet."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from itertools import accumulate
 

@@ -1,7 +1,5 @@
 """Work done between keys, so that the next page is coloured and painted before it is asked for."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """What the pane's owner pins to lines, and what it gets back for the lines chosen."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from rereview_core.anchors import Anchor

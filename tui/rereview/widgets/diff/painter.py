@@ -1,7 +1,5 @@
 """Rows as strips of styled cells. It does no I/O, and touches only the rows it is asked for."""
 
-from __future__ import annotations
-
 import re
 
 from rich.cells import cell_len

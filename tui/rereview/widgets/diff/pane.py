@@ -1,7 +1,5 @@
 """The diff pane, as its owner sees it. Its commands are listed in `commands.py`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The search line and the file finder. Imported on first use, to keep start-up short."""
 
-from __future__ import annotations
-
 import asyncio
 import re
 from collections.abc import Callable, Sequence

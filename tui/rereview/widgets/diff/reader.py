@@ -1,7 +1,5 @@
 """The commands that move through a diff or open more of it. `DiffPane` adds the rest."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """Searching the lines of a diff."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 

@@ -1,7 +1,5 @@
 """One file in the continuous diff: what of it is open, and its rows, built on demand."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The changed files by folder. It follows the diff's cursor, and a click moves the diff."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rich.cells import cell_len

@@ -1,7 +1,5 @@
 """The continuous diff on screen: drawing, the cursor, range selection and the mouse."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 

@@ -4,8 +4,6 @@ The window is held by the row at its top, not by a distance from the start. So n
 it has to be parsed, wrapped or measured.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
