@@ -1,5 +1,7 @@
 """What the real Spec Kitty cannot be made to do on demand. tests/peers has the real one."""
 
+import threading
+
 import pytest
 
 from rereview.actions import verdicts
@@ -11,9 +13,9 @@ from rereview.actions.warnings import warnings_for
 from rereview.actions.writeback import write_back
 from rereview.workspace.context import Workspace
 from rereview_core.drafts import Remark
-from rereview_core.errors import Unavailable
+from rereview_core.errors import Refused, Unavailable
 from rereview_core.moves import Feedback
-from tests.spec_kitty.missions import NAME, ONE_ISSUE, TWO_ISSUES
+from tests.spec_kitty.missions import NAME, ONE_ISSUE, TWO_ISSUES, record
 from tests.support import Repo
 
 pytestmark = pytest.mark.usefixtures("stand_in")
@@ -59,6 +61,14 @@ def test_a_retry_after_any_failure_doubles_nothing(mission, workspace, monkeypat
     assert not mission.record_path(2).exists()
 
 
+def test_cancelling_stops_between_moves(mission, workspace):
+    verdicts.reject(workspace, NAME, Feedback("Cap the delay."))
+    cancel = threading.Event()
+    with pytest.raises(Unavailable, match="stays pending"):
+        write_back(workspace, NAME, lambda _step: cancel.set(), cancel)
+    assert state(workspace) == ("in_review", 1, 1, ["writeback-pending"])
+
+
 def test_the_file_carries_every_round_and_all_that_was_never_sent(mission, workspace):
     mission.reject(TWO_ISSUES).hand_in()
     verdicts.move(workspace, NAME, "planned", Feedback("First word."))
@@ -102,6 +112,15 @@ def test_an_approval_is_not_sent_for_work_that_has_moved_on(mission, workspace):
     assert shut_by(workspace) == ["not-approved"]
 
 
+def test_a_verdict_on_files_that_have_changed_since_is_refused(repo, mission, workspace):
+    mission.reject(ONE_ISSUE).hand_in()
+    repo.commit()
+    seen = load(workspace, NAME)
+    mission.record_path(1).write_text(record(TWO_ISSUES))
+    with pytest.raises(Refused, match="just changed"):
+        verdicts.approve(workspace, NAME, seen=seen)
+
+
 def test_the_gate_opens_on_a_signed_and_confirmed_approval_of_these_files(repo, mission, workspace):
     verdicts.approve(workspace, NAME)
     assert shut_by(workspace) == ["writeback-pending"]
@@ -119,3 +138,11 @@ def test_a_row_alone_opens_no_gate(mission, workspace):
     assert shut_by(workspace) == []
     mission.log.unlink()
     assert shut_by(workspace) == ["log-unreachable"]
+
+
+def test_our_receipts_verify_after_rounds_that_have_none(repo, mission):
+    mission.reject(ONE_ISSUE).hand_in()
+    repo.commit()
+    repo.run("assess", NAME, "F1", "withdrawn", "--assessor", "reviewer", "--note", "It is not")
+    assert repo.json("approve", NAME)["round"] == 2
+    assert "Mismatch" not in repo.run("receipt", "verify", NAME).stdout

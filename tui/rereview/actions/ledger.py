@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -73,7 +74,14 @@ def load(workspace: Workspace, name: str) -> Review:
 def editing(workspace: Workspace, name: str) -> Iterator[Edit]:
     """Hold the store's write lock. If the block raises, nothing is stored."""
     with _writing(workspace, lambda: _read(workspace, name)) as edit:
-        yield edit
+        try:
+            yield edit
+        except KeyError as error:
+            # Until they are stored, a package's versions and findings get new ids with its files.
+            if is_work_package(edit.review) and re.fullmatch("[0-9a-f]{64}", str(error.args[0])):
+                changed = f"Spec Kitty's files for {name} have just changed. Look again."
+                raise Refused("overtaken", changed) from None
+            raise
 
 
 def create(workspace: Workspace, charter: Charter) -> Review:
