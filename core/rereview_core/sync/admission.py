@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rereview_core.errors import RereviewError
-from rereview_core.events import Event
+from rereview_core.events import FORMAT, Event
 from rereview_core.fold import Fold, start_fold
 from rereview_core.rules import check
 from rereview_core.sync.parcels import Refusal, refuse
@@ -42,6 +42,10 @@ def admit(stored: Iterable[Event], arrivals: Iterable[Event]) -> Admission:
     ready = [event for event in waiting.values() if not lacking[event.id]]
     while ready:
         event = waiting.pop(ready.pop().id)
+        if not event.parents and event.format > FORMAT:
+            reason = "starts a review in a newer format. Upgrade rereview"
+            found.refused.append(refuse(event, "newer-format", reason))
+            continue
         try:
             check(pasts.before(event).review, event)
         except RereviewError as error:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from rereview_core.canonical import Json
 from rereview_core.events import FORMAT, Event
-from rereview_core.review import Review
 from rereview_core.text import counted, listed
 
 UNCOMMITTED = "uncommitted"
@@ -18,15 +18,14 @@ PRIVATE_KINDS = {
     "prompt": ("prompt", "prompts"),
     "journal": ("journal", "journals"),
 }
-_BLOB_KINDS = {"version": "journal", "handoff": "prompt"}
 
 
 class Item(NamedTuple):
     name: str
     is_commit: bool
-    # A key of PRIVATE_KINDS. Empty for a commit that only git can tell about, and for a rider.
+    # A key of PRIVATE_KINDS. Empty for a commit that only git can tell about, and for a diff.
     kind: str = ""
-    # The commit that this blob is the diff of. It goes when that goes.
+    # The commit whose diff this blob holds. It never goes before that does.
     rides_with: str = ""
 
 
@@ -47,23 +46,36 @@ def commits_named(event: Event) -> list[str]:
     return list(dict.fromkeys(commits))
 
 
-def items_named(event: Event, review_of: Callable[[str], Review]) -> Iterator[Item]:
-    """`review_of` takes an id, and is only called for a receipt."""
-    work = event.data["work"] if (event.kind, event.format) == ("version", FORMAT) else None
-    snapshot = work["head"] if work and work["source"] != "commit" else None
+def items_named(event: Event, log: Mapping[str, Event]) -> Iterator[Item]:
+    """`log` has the events of its review, by id."""
+    work = _work_of(event)
     for commit in commits_named(event):
-        yield Item(commit, True, UNCOMMITTED if commit == snapshot else "")
-    head = _head_judged(event, review_of(event.review)) if event.kind == "receipt" else ""
+        is_snapshot = commit == work.get("head") and work["source"] != "commit"
+        yield Item(commit, True, UNCOMMITTED if is_snapshot else "")
     for blob in event.blobs:
-        if head and blob == event.data.get("diff"):
-            yield Item(blob, False, rides_with=head)
+        if event.kind == "receipt" and blob == event.data.get("diff"):
+            head = _head_of(_linked(event, "verdict", log), log)
+            yield Item(blob, False, "" if head else "output", head)
+        elif blob == event.data.get("prompt"):
+            # The loop's reviewer is shown the whole diff.
+            yield Item(blob, False, "prompt", _head_of(event, log) if event.kind == "loop" else "")
         else:
-            yield Item(blob, False, _BLOB_KINDS.get(event.kind, "output"))
+            yield Item(blob, False, "journal" if event.kind == "version" else "output")
 
 
-def _head_judged(receipt: Event, review: Review) -> str:
-    verdict = next((v for v in review.verdicts if v.id == receipt.data.get("verdict")), None)
-    return verdict.version.work.head if verdict and verdict.version else ""
+def _work_of(event: Event | None) -> Json:
+    is_version = event is not None and (event.kind, event.format) == ("version", FORMAT)
+    return event.data["work"] if event and is_version else {}
+
+
+def _head_of(event: Event | None, log: Mapping[str, Event]) -> str:
+    """The head of the version that an event is about; empty if it is about none."""
+    return str(_work_of(_linked(event, "version", log)).get("head", ""))
+
+
+def _linked(event: Event | None, key: str, log: Mapping[str, Event]) -> Event | None:
+    target = event.data.get(key) if event else None
+    return log.get(target) if isinstance(target, str) else None
 
 
 def needs_trust(event: Event) -> bool:

@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from rereview.actions.ledger import save_summary
 from rereview.actions.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync_state import Signer, known_signers, put_signers
 from rereview_core.events import Event
-from rereview_core.fold import start_fold
 from rereview_core.sync.cargo import needs_trust
 
 
@@ -19,6 +17,10 @@ def refresh_summaries(workspace: Workspace, trusted: Collection[str] | None = No
     trusted = trusted_signers(workspace) if trusted is None else trusted
     if not (changed := [s for s in signers if s.trusted != (s.key in trusted)]):
         return
+    # Imported late, since a sync that only sends folds nothing.
+    from rereview.actions.ledger import save_summary
+    from rereview_core.fold import start_fold
+
     with store.transaction():
         for review_id in {found for s in changed for found in store.reviews_mentioning(s.key)}:
             folding = start_fold(

@@ -8,12 +8,10 @@ from typing import NamedTuple
 from rereview.actions.ledger import save_summary
 from rereview.actions.summaries import note_signers
 from rereview.workspace.context import Workspace
-from rereview.workspace.leftovers import remove_all, stale_ref_locks
 from rereview.workspace.record_files import read_record, record_file, write_record
 from rereview.workspace.remote_log import MAX_BLOB_BYTES, Filed, News, Objects
 from rereview.workspace.sync_state import RemoteState, note_incoming
 from rereview_core.canonical import sha256_hex
-from rereview_core.errors import Unavailable
 from rereview_core.events import Event
 from rereview_core.fold import start_fold
 from rereview_core.mirrored import is_mirrored
@@ -81,7 +79,8 @@ def receive(
         named = {commit for event in admitted for commit in commits_named(event)}
         named_blobs = {blob for event in admitted for blob in event.blobs}
         note_incoming(store, named | named_blobs, [*blobs, *commits])
-        _pin(workspace, {*commits, *filter(objects.is_commit, named.difference(commits))})
+        if present := {*commits, *filter(objects.is_commit, named.difference(commits))}:
+            workspace.git.pin(*present)
         note_signers(workspace, admitted, trusted)
         changes = _settle(workspace, admitted, trusted.__contains__)
         lost = (item for item in had or () if not state.holds(item) and store.has_event(item))
@@ -123,19 +122,6 @@ def _keep_blobs(
         else:
             kept.append(name if name in removed else workspace.store.put_blob(data))
     return kept, refused
-
-
-def _pin(workspace: Workspace, commits: Collection[str]) -> None:
-    if not commits:
-        return
-    try:
-        workspace.git.pin(*commits)
-    except Unavailable:
-        # A sync that was killed while it pinned these same commits has left their locks.
-        if not (locks := stale_ref_locks(workspace.repository)):
-            raise
-        remove_all(locks)
-        workspace.git.pin(*commits)
 
 
 def _settle(

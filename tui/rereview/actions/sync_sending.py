@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
@@ -18,7 +17,6 @@ from rereview.workspace.remotes import Remote
 from rereview.workspace.sync_state import RemoteState
 from rereview_core.events import Event, altered, is_authentic
 from rereview_core.mirrored import is_mirrored
-from rereview_core.review import Review
 from rereview_core.sync.cargo import UNCOMMITTED, Item, items_named
 from rereview_core.sync.parcels import pack
 
@@ -41,21 +39,15 @@ def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) ->
     # Read first: an event that is stored meanwhile goes now and is looked at again next time.
     position = store.position()
     recent = store.events_since(progress.position)
-    log_of = cache(store.events)
-    shared = [e for e in recent if not any(map(is_mirrored, log_of(e.review)))]
+    logs = {key: {e.id: e for e in store.events(key)} for key in {e.review for e in recent}}
+    packages = {key for key, log in logs.items() if any(map(is_mirrored, log.values()))}
+    shared = [event for event in recent if event.review not in packages]
     events = [event for event in shared if not state.holds(event.id)]
     for event in events:
         if not is_authentic(event):
             raise altered(event.id, "has a signature that does not hold")
-
-    @cache
-    def review_of(review_id: str) -> Review:
-        from rereview_core.fold import fold
-
-        return fold(store.events(review_id))
-
     local = store.local_signers()
-    named = [(i, e.signer in local) for e in shared for i in items_named(e, review_of)]
+    named = [(i, e.signer in local) for e in shared for i in items_named(e, logs[e.review])]
     if named:
         state.owe(named)
     owed = state.owed(MAX_BLOB_BYTES)

@@ -106,12 +106,12 @@ class _Exchange:
                 f"{self._remote.label} turned the push down {_ATTEMPTS} times ({complaint}). "
                 "Nothing is lost; sync again.",
             )
-        self._review_trust()
+        self._report_trust()
 
     def _attempt(self) -> str:
         """Returns git's complaint if the log moved on between our fetch and our push."""
         git, known = self._workspace.git, self._state.progress().tip
-        has_log = fetch(git, self._remote, LOG_REF, self._remote.copy)
+        has_log = fetch(git, self._remote, LOG_REF, self._remote.copy, self._settle_trust)
         with reading_objects(git) as objects:
             news = objects.news(self._remote.copy, known) if has_log else News("", not known)
             if news.tip != known or self._state.refused():
@@ -119,14 +119,22 @@ class _Exchange:
             offer = prepare_offer(self._workspace, self._state, objects)
         return self._send(offer, news.tip)
 
+    def _settle_trust(self) -> None:
+        """Done while git fetches, and so before any new event's summary is written."""
+        workspace, store = self._workspace, self._workspace.store
+        # What this install signed in another clone is its own word here too.
+        if self._own_key and self._own_key not in store.local_signers():
+            with store.transaction():
+                store.add_local_signer(self._own_key)
+        if known_signers(store):
+            from rereview.actions.summaries import refresh_summaries
+
+            refresh_summaries(workspace, self._trusted)
+
     def _receive(self, objects: Objects, news: News) -> None:
         from rereview.actions.sync_receiving import receive
 
         workspace, outcome = self._workspace, self.outcome
-        if key_path(workspace.home).exists():
-            # What this install signed in another clone is its own word here too.
-            with workspace.store.transaction():
-                workspace.store.add_local_signer(workspace.key.public.hex())
         received = receive(workspace, self._state, objects, news, self._trusted)
         outcome.changes += received.changes
         outcome.attachments_received += received.attachments
@@ -141,7 +149,8 @@ class _Exchange:
         published = Counter(item.kind for item in items if item.kind)
         outcome.withheld = offer.private - published
         outcome.withheld_by_choice = outcome.withheld.keys() <= consent.keys()
-        if (offer.events or items) and not self._receive_only:
+        due = bool(offer.events or items)
+        if due and not self._receive_only:
             tip = commit_offer(workspace, self._remote, tip, offer.events, items)
             try:
                 if complaint := push_log(workspace.git, self._remote, tip):
@@ -149,7 +158,7 @@ class _Exchange:
             except Unavailable as error:
                 outcome.failure = error
                 return ""
-        if not self._receive_only:
+        if not (due and self._receive_only):
             with workspace.store.transaction():
                 state.hold([*(event.id for event in offer.events), *(item.name for item in items)])
                 state.update(tip=tip, position=offer.position)
@@ -172,6 +181,12 @@ class _Exchange:
         return consent
 
     @cached_property
+    def _own_key(self) -> str | None:
+        """Sync signs nothing, so it makes no key."""
+        workspace = self._workspace
+        return workspace.key.public.hex() if key_path(workspace.home).exists() else None
+
+    @cached_property
     def _trusted(self) -> set[str]:
         return self._workspace.store.local_signers() | self._pinned
 
@@ -185,14 +200,8 @@ class _Exchange:
             fetch(git, self._remote, "HEAD", FETCHED_TRUNK)
         return pinned_signers(self._workspace)
 
-    def _review_trust(self) -> None:
-        workspace, outcome = self._workspace, self.outcome
-        if signers := known_signers(workspace.store):
-            from rereview.actions.summaries import refresh_summaries
-
-            refresh_summaries(workspace, self._trusted)
-            outcome.strangers = [s for s in signers if s.judge and s.key not in self._trusted]
-        judges = {event.signer for event in outcome.sent if needs_trust(event)}
-        if judges and key_path(workspace.home).exists():
-            own = workspace.key.public.hex()
-            outcome.own_key_unpinned = own in judges and own not in self._pinned
+    def _report_trust(self) -> None:
+        outcome, signers = self.outcome, known_signers(self._workspace.store)
+        outcome.strangers = [s for s in signers if s.judge and s.key not in self._trusted]
+        judged = any(needs_trust(e) and e.signer == self._own_key for e in outcome.sent)
+        outcome.own_key_unpinned = judged and self._own_key not in self._pinned

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,13 +67,18 @@ def find_remote(git: Git, given: str | None) -> Remote:
     return Remote(given, sha256_hex(encode_source(url))[:16])
 
 
-def fetch(git: Git, remote: Remote, source: str, target: str) -> bool:
+def fetch(
+    git: Git, remote: Remote, source: str, target: str, meanwhile: Callable[[], None] | None = None
+) -> bool:
     """Make the local ref `target` a copy of the remote's `source`. False if it has none."""
     asked = (*_SETTINGS, *_FETCH, "--", remote.address, f"+{source}:{target}")
-    result = git.attempt(*asked, env=_environment())
-    if result.returncode and b"couldn't find remote ref" not in result.stderr:
-        raise _failure(remote, "fetch from", result.stderr)
-    return not result.returncode
+    with git.start(*asked, env=_environment()) as process:
+        if meanwhile:
+            meanwhile()
+        _, said = process.communicate()
+    if process.returncode and b"couldn't find remote ref" not in said:
+        raise _failure(remote, "fetch from", said)
+    return not process.returncode
 
 
 def push_log(git: Git, remote: Remote, commit: str) -> str:
