@@ -6,16 +6,21 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from rereview.commands.parsing import parse
-from rereview.commands.reply import MISMATCH, REFUSED, Span, deliver, write, write_json
+from rereview.commands.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
+from rereview.workspace.files import system_failure
+from rereview.workspace.notices import take_notices
 from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
 
 _INTERRUPTED = 130
 
 
 def run() -> NoReturn:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller, as some daemons do.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (for good)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -28,20 +33,36 @@ def main(words: Sequence[str]) -> int:
         args = parse(words)
         if args.directory:
             _enter(args.directory)
-        return deliver(args.run(args), args.json)
+        return _deliver(args.run(args), args.json)
     except RereviewError as error:
         return _fail(error, as_json)
     except KeyboardInterrupt:
         write(sys.stderr, "Interrupted.")
         return _INTERRUPTED
     except BrokenPipeError:
-        # The reader has gone, as after `| head`. Python must not flush to it again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon(sys.stdout)  # The reader has gone, as after `| head`.
         return REFUSED
     except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        cause = f"The system refused: {error.strerror or error}{place}. Mend that and try again."
-        return _fail(Unavailable("system", cause), as_json)
+        return _fail(system_failure(error), as_json)
+
+
+def _deliver(reply: Reply, as_json: bool) -> int:
+    try:
+        return deliver(reply._replace(notices=[*take_notices(), *reply.notices]), as_json)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _abandon(sys.stdout)
+        raise Unavailable(
+            "output-failed",
+            f"The command was carried out, but its output could not be written: {error.strerror}. "
+            "Send it elsewhere; `rereview log` shows what was recorded.",
+        ) from None
+
+
+def _abandon(stream: TextIO) -> None:
+    """Or Python would flush to it again at exit, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _enter(directory: str) -> None:
@@ -54,7 +75,15 @@ def _enter(directory: str) -> None:
 
 
 def _fail(error: RereviewError, as_json: bool) -> int:
-    if as_json:
-        write_json({"error": {"code": error.code, "message": error.message}})
-    write(sys.stderr, [Span("error: ", "bold red"), error.message])
+    try:
+        if as_json:
+            write_json({"error": {"code": error.code, "message": error.message}})
+    except OSError:
+        _abandon(sys.stdout)
+    try:
+        for notice in take_notices():
+            write(sys.stderr, [Span(notice, "yellow")])
+        write(sys.stderr, [Span("error: ", "bold red"), error.message])
+    except OSError:
+        _abandon(sys.stderr)  # Only the exit code is left to tell of it.
     return MISMATCH if isinstance(error, Mismatch) else REFUSED

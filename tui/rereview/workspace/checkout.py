@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rereview.workspace.files import MIB, write_atomically
 from rereview.workspace.git import Git
+from rereview.workspace.posix import file_lock
 from rereview.workspace.repository import Repository
 from rereview_core.errors import NotFound
 from rereview_core.text import decode_document, decode_source, encode_source
@@ -147,13 +148,17 @@ def _update(git: Git, options: Sequence[str], paths: Sequence[str], env: dict[st
 @contextmanager
 def _private_index(repository: Repository, *, copied: bool) -> Iterator[dict[str, str]]:
     git_dir = require_git(repository)
-    path = git_dir / f"rereview-index-{os.urandom(6).hex()}"
-    try:
-        if copied and (real := git_dir / "index").exists():
-            stamp = real.stat().st_mtime_ns
-            write_atomically(path, real.read_bytes(), durable=False)
-            # Git tells by this time which entries it must not take on trust.
-            os.utime(path, ns=(stamp, stamp))
-        yield {"GIT_INDEX_FILE": str(path)}
-    finally:
-        path.unlink(missing_ok=True)
+    path, in_use = git_dir / f"rereview-index-{os.urandom(6).hex()}", git_dir / "rereview-indexes"
+    with file_lock(in_use, wait=False) as alone:
+        for left_by_a_kill in git_dir.glob("*rereview-index-*") if alone else ():
+            left_by_a_kill.unlink(missing_ok=True)
+    with file_lock(in_use, shared=True):
+        try:
+            if copied and (real := git_dir / "index").exists():
+                stamp = real.stat().st_mtime_ns
+                write_atomically(path, real.read_bytes(), durable=False)
+                # Git tells by this time which entries it must not take on trust.
+                os.utime(path, ns=(stamp, stamp))
+            yield {"GIT_INDEX_FILE": str(path)}
+        finally:
+            path.unlink(missing_ok=True)

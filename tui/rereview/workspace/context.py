@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from rereview.workspace.keys import key_path, load_or_create_key, state_home
+from rereview.workspace.keys import announce_new_key, key_path, load_or_create_key, state_home
 from rereview.workspace.repository import Repository, find_repository, moved_store
 from rereview.workspace.shelf import Shelf
 from rereview.workspace.store import Store
@@ -65,7 +65,17 @@ class Workspace:
 
     @cached_property
     def key(self) -> SigningKey:
-        return load_or_create_key(key_path(self.home))
+        key = load_or_create_key(path := key_path(self.home))
+        if (known := self.store.local_signers()) and key.public.hex() not in known:
+            announce_new_key(path, "This store")
+        return key
+
+    def clear_leftovers(self) -> None:
+        """Remove the worktrees of killed processes. A half-made one breaks `git fetch` and `gc`."""
+        if any(self.repository.store_folder.glob("scratch/rereview-*")):
+            from rereview.workspace.scratch import clear_leftovers  # Slow to import.
+
+            clear_leftovers(self.repository)
 
     def now(self) -> int:
         return int(self._clock())

@@ -13,23 +13,25 @@ from rereview_core.text import decode_document
 
 MIB = 1 << 20
 MAX_DOCUMENT_BYTES = 4 * MIB
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     """The bytes of a file, or of standard input for the string `-`."""
     try:
         if source == "-":
-            data = _read_past(sys.stdin.buffer, limit)
+            data = _read_within(sys.stdin.buffer, limit)
         else:
             with open(source, "rb") as file:
-                data = _read_past(file, limit)
+                fits = os.fstat(file.fileno()).st_size <= limit
+                data = _read_within(file, limit) if fits else None
     except FileNotFoundError:
         raise NotFound("no-file", f"There is no file '{source}'. Check the path.") from None
     except OSError as error:
         raise BadInput(
             "unreadable-file", f"Cannot read '{source}': {error.strerror}. Give a readable file."
         ) from None
-    if len(data) > limit:
+    if data is None:
         raise BadInput(
             "too-large",
             f"{source_name(source)} is larger than {limit / MIB:g} MiB. Give a smaller file.",
@@ -37,12 +39,12 @@ def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     return data
 
 
-def _read_past(stream: BinaryIO, limit: int) -> bytes:
+def _read_within(stream: BinaryIO, limit: int) -> bytes | None:
     # In pieces, since one read would reserve the whole limit at once.
     pieces: list[bytes] = []
     while len(pieces) * MIB <= limit and (piece := stream.read(MIB)):
         pieces.append(piece)
-    return b"".join(pieces)
+    return b"".join(pieces) if sum(map(len, pieces)) <= limit else None
 
 
 def read_document(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
@@ -86,13 +88,20 @@ def write_atomically(
 
 def ignore_folder(folder: Path) -> None:
     """Make `folder`, hidden from git by a file of its own, so that the user's tree stays clean."""
-    if not (folder / ".gitignore").exists():
-        write_atomically(folder / ".gitignore", b"*\n")
+    path = folder / ".gitignore"
+    try:
+        if os.path.lexists(path) and path.lstat().st_size:
+            return
+        folder.mkdir(parents=True, exist_ok=True)
+        # In place: a draft that a kill left here would show in `git status` for good.
+        path.write_bytes(b"*\n")
+    except OSError as error:
+        raise write_failure(path, error) from None
 
 
 def require_inside(root: Path, path: Path) -> Path:
     """Return `path`, unless a symbolic link on the way leads it out of `root`."""
-    if not path.resolve().is_relative_to(root.resolve()):
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
         raise BadInput(
             "outside-repository",
             f"{path} leads out of {root} through a symbolic link. Remove the link.",
@@ -100,8 +109,16 @@ def require_inside(root: Path, path: Path) -> Path:
     return path
 
 
+def system_failure(error: OSError) -> Unavailable:
+    """For a refusal that no caller has put in its own words."""
+    said = f"{error.strerror or error}" + (f" ({error.filename})" if error.filename else "")
+    if error.errno in _NO_ROOM:
+        return Unavailable("disk-full", f"{said}. Free some space and try again.")
+    return Unavailable("system", f"The system refused: {said}. Mend that and try again.")
+
+
 def write_failure(path: Path, error: OSError) -> Unavailable:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if error.errno in _NO_ROOM:
         return Unavailable("disk-full", f"No room to write {path}. Free some space and try again.")
     return Unavailable(
         "cannot-write", f"Cannot write {path}: {error.strerror}. Make it writable and try again."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -36,6 +37,14 @@ _COMMITTER = {
     for role in ("AUTHOR", "COMMITTER")
     for key, value in (("NAME", "rereview"), ("EMAIL", "rereview@invalid"), ("DATE", "@1 +0000"))
 }
+_PIN_LOCK_MS = 1_000
+_PIN_LOCK = re.compile(r"create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists", re.DOTALL)
+_NO_ROOM = ("No space left", "Out of diskspace", "File too large", "Disk quota exceeded")
+_NO_RIGHT = ("insufficient permission", "Permission denied", "Read-only file system")
+_NO_OBJECT = (
+    *("bad object", "not a valid object", "bad revision", "nonexistent object"),
+    *("not a tree object", "invalid reference", "unable to read tree"),
+)
 
 
 def user_environment() -> dict[str, str]:
@@ -50,9 +59,13 @@ class Git:
         self.folder = folder
 
     def start(
-        self, *args: str, env: Mapping[str, str] | None = None, piped_input: bool = False
+        self,
+        *args: str,
+        env: Mapping[str, str] | None = None,
+        piped_input: bool = False,
+        holding: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
-        """Start git with its output piped, and return at once."""
+        """Start git with its output piped, and return at once. It inherits the locks `holding`."""
         kept = {k: v for k, v in user_environment().items() if k not in _UNWANTED}
         try:
             return subprocess.Popen(
@@ -62,6 +75,7 @@ class Git:
                 stdin=subprocess.PIPE if piped_input else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                pass_fds=holding,
             )
         except OSError as error:
             if error.filename == "git":
@@ -112,7 +126,12 @@ class Git:
         return found
 
     def tree(self, commit: str) -> str:
-        return self.text("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+        asked = ("rev-parse", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+        result = self.attempt(*asked)
+        if result.returncode:  # Git's own words name no commit.
+            said = result.stderr.replace(b"fatal: Needed a single revision", b"")
+            raise git_failure(asked, said + encode_source(f"bad object {commit[:10]}"))
+        return result.stdout.decode().strip()
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.answer("merge-base", "--is-ancestor", older, newer) is not None
@@ -126,8 +145,16 @@ class Git:
     def pin(self, *commits: str) -> None:
         """Keep commits safe from `git gc`."""
         updates = "".join(f"update refs/rereview/pins/{c} {c}\n" for c in sorted(set(commits)))
-        wait = ("-c", "core.filesRefLockTimeout=5000")
-        self.run(*wait, "update-ref", "--stdin", stdin=updates.encode())
+        asked = ("-c", f"core.filesRefLockTimeout={_PIN_LOCK_MS}", "update-ref", "--stdin")
+        for _ in range(len(commits) + 2):
+            result = self.attempt(*asked, stdin=updates.encode())
+            if not result.returncode:
+                return
+            if not (held := _PIN_LOCK.search(decode_source(result.stderr))):
+                break
+            # A killed git left it. Were its owner only slow, both would write the same bytes.
+            (self.folder / held[1]).unlink(missing_ok=True)
+        raise git_failure(asked, result.stderr)
 
     def files(self, commit: str) -> list[str]:
         listing = self.text("ls-tree", "-r", "--full-tree", "--name-only", "-z", commit)
@@ -159,13 +186,19 @@ class Git:
 
 def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:
     said = " ".join(decode_source(stderr).split()) or "no reason given"
-    if "No space left" in said or "File too large" in said:
+    if any(sign in said for sign in _NO_ROOM):
         return Unavailable("disk-full", "git has no room to write. Free some space and try again.")
-    if any(sign in said.lower() for sign in ("bad object", "not a valid object", "bad revision")):
+    if any(sign in said.lower() for sign in _NO_OBJECT):
         return Unavailable(
             "commit-missing",
             f"git no longer has a commit that this needs ({said}). Fetch it from another clone, "
             "or submit the work again; `rereview doctor` lists what is gone.",
         )
     verb = next((word for word in args if word[0] != "-" and "=" not in word), "")
+    if any(sign in said for sign in _NO_RIGHT):
+        return Unavailable(
+            "cannot-write",
+            f"git {verb} was denied a file ({said}). Make the repository readable and writable "
+            "for this user, and try again.",
+        )
     return Unavailable("git-failed", f"git {verb} failed: {said}")

@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from rereview.workspace.files import read_bytes, write_atomically
+from rereview.workspace.notices import post_notice
 from rereview_core.errors import Unavailable
 from rereview_core.signing import SigningKey
 
@@ -25,6 +26,14 @@ def state_home() -> Path:
 
 def key_path(home: Path) -> Path:
     return home / "signing-key.pem"
+
+
+def announce_new_key(path: Path, what: str) -> None:
+    post_notice(
+        f"{what} was signed with another key so far, and the one at {path} is new to it. If you "
+        "lost the old key, put it back from a backup. Else have the new one pinned wherever the "
+        "old one is: `rereview trust` shows it."
+    )
 
 
 def load_or_create_key(path: Path) -> SigningKey:

@@ -8,15 +8,17 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from rereview.workspace.git import user_environment
-from rereview.workspace.posix import kill_group, start_shell
-from rereview_core.errors import RereviewError
+from rereview.workspace.posix import kill_group, started_shell
+from rereview_core.errors import BadInput, RereviewError
 
 MAX_OUTPUT_BYTES = 256 << 10
+MAX_COMMAND_BYTES = 100 << 10
 _TICK = 0.05
 
 
@@ -71,13 +73,14 @@ def run_shell(
 ) -> Outcome:
     """Run `line` to its end. However that comes, none of its children is left running."""
     environment = {**user_environment(), "PWD": str(folder), **(env or {})}
-    with tempfile.TemporaryFile() as given:
-        given.write(stdin)
-        given.seek(0)
-        errors_to = subprocess.PIPE if split_errors else subprocess.STDOUT
-        process = start_shell(line, folder, environment, given, errors_to)
+    _check_runnable(line)
+    errors_to = subprocess.PIPE if split_errors else subprocess.STDOUT
     output, errors = _Bounded(limit), _Bounded(MAX_OUTPUT_BYTES)
-    with process, selectors.DefaultSelector() as streams:
+    with (
+        _holding(stdin) as given,
+        started_shell(line, folder, environment, given, errors_to) as process,
+        selectors.DefaultSelector() as streams,
+    ):
         try:
             for stream, kept in ((process.stdout, output), (process.stderr, errors)):
                 if stream:
@@ -94,6 +97,26 @@ def run_shell(
         while _drain(streams, 0) and time.monotonic() < deadline:
             pass
     return Outcome(exit_code, output.value(), errors.value(), bool(output.dropped))
+
+
+def _check_runnable(line: str) -> None:
+    try:
+        fit = "\0" not in line and len(os.fsencode(line)) <= MAX_COMMAND_BYTES
+    except UnicodeEncodeError:
+        fit = False
+    if not fit:
+        raise BadInput(
+            "bad-command",
+            f"A command must be text of up to {MAX_COMMAND_BYTES >> 10} KiB. Put it in a script.",
+        )
+
+
+@contextmanager
+def _holding(data: bytes) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file
 
 
 def _drain(streams: selectors.BaseSelector, patience: float) -> bool:

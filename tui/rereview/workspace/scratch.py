@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rereview.workspace.posix import file_lock
+from rereview.workspace.git import git_failure
+from rereview.workspace.posix import bequeathed_lock, file_lock
 from rereview.workspace.repository import Repository
 
 _PREFIX = "rereview-scratch-"
@@ -28,12 +29,10 @@ def scratch_worktree(repository: Repository, commit: str) -> Iterator[Path]:
     with file_lock(ticket):
         try:
             # git fails when it lists worktrees while another one is half made.
-            with file_lock(_registry_lock(repository)):
+            with bequeathed_lock(_registry_lock(repository)) as lock:
                 ticket.write_bytes(os.fsencode(folder))
                 folder.mkdir(0o700)
-                whole = ("-c", "core.sparseCheckout=false")
-                add = ("worktree", "add", "--quiet", "--detach", str(folder), commit)
-                repository.git.run(*whole, *add)
+                _add(repository, folder, commit, lock)
             yield folder
         finally:
             _remove(repository, ticket)
@@ -50,6 +49,15 @@ def clear_leftovers(repository: Repository) -> int:
     return cleared
 
 
+def _add(repository: Repository, folder: Path, commit: str, lock: int) -> None:
+    whole = ("-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false")
+    asked = (*whole, "worktree", "add", "--quiet", "--detach", str(folder), commit)
+    with repository.git.start(*asked, holding=(lock,)) as process:
+        _, said = process.communicate()
+    if process.returncode:
+        raise git_failure(asked, said)
+
+
 def _tickets(repository: Repository) -> Path:
     return repository.store_folder / "scratch"
 
@@ -60,11 +68,12 @@ def _registry_lock(repository: Repository) -> Path:
 
 def _remove(repository: Repository, ticket: Path) -> None:
     folder = Path(os.fsdecode(ticket.read_bytes())) if ticket.exists() else None
+    # The lock also waits for a git that has outlived the ticket's owner.
+    with file_lock(_registry_lock(repository)):
+        # By name, since `worktree prune` would also drop the user's own on an unmounted disk.
+        _delete_tree(repository.common_dir / "worktrees" / ticket.name)
     if folder and folder.name == ticket.name:
         _delete_tree(folder)
-    # By name, since `worktree prune` would also drop the user's own on an unmounted disk.
-    with file_lock(_registry_lock(repository)):
-        _delete_tree(repository.common_dir / "worktrees" / ticket.name)
     ticket.unlink(missing_ok=True)
 
 

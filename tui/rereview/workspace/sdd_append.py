@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rereview.workspace.files import ignore_folder, require_inside, write_atomically, write_failure
-from rereview.workspace.keys import key_path, load_or_create_key, state_home
+from rereview.workspace.keys import announce_new_key, key_path, load_or_create_key, state_home
 from rereview.workspace.posix import file_lock
 from rereview.workspace.sdd import (
     audit_key,
@@ -57,7 +57,10 @@ def ensure_audit_key() -> TagKey:
 def folder_signer(workdir: Path) -> SigningKey:
     """The key that Bernstein made in this folder, so its signer stays; else this install's."""
     own = workdir / layout.PRIVATE_KEY
-    return load_or_create_key(own if own.is_file() else key_path(state_home()))
+    path = own if own.is_file() else key_path(state_home())
+    if not path.exists() and (workdir / layout.PUBLIC_KEY).exists():
+        announce_new_key(path, str(workdir / ".sdd"))
+    return load_or_create_key(path)
 
 
 def append_receipt(

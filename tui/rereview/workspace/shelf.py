@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from rereview.workspace.files import write_atomically
+from rereview.workspace.files import write_atomically, write_failure
 from rereview_core.canonical import Json, canonical_json, sha256_hex
 
 
@@ -27,7 +27,12 @@ class Shelf:
         write_atomically(self._path(key), canonical_json(value), 0o600, durable=False)
 
     def drop(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        path = self._path(key)
+        try:
+            if path.exists():  # A read-only disk refuses even to delete what is not there.
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise write_failure(path, error) from None
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{sha256_hex(canonical_json(key))[:32]}.json"

@@ -14,11 +14,22 @@ from rereview_core.text import listed
 # For each key: its shape (see `shapes.fits`), and that shape in words.
 Schema = Mapping[str, tuple[Any, str]]
 
+MAX_TOML_CHARS = 256 << 10
+MAX_KEY_PARTS = 32
+# tomllib takes time and memory by the square of the parts in a dotted key.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{MAX_KEY_PARTS}}}")
+_TOO_DEEP = "values are nested too deeply. Flatten them."
+
 
 class TomlFile:
     def __init__(self, text: str, source: str) -> None:
         self._lines = text.split("\n")
         self._source = source
+        if len(text) > MAX_TOML_CHARS:
+            raise self._error(1, f"the file is over {MAX_TOML_CHARS >> 10} KiB. Shorten it.")
+        if deep := _DEEP_KEY.search(text):
+            raise self._error(text.count("\n", 0, deep.start()) + 1, _TOO_DEEP)
         try:
             self.values = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -26,7 +37,9 @@ class TomlFile:
             line = int(said[2]) if said and said[2] else len(text.rstrip().split("\n"))
             raise self._error(line, f"{said[1] if said else error}. Mend the TOML.") from None
         except RecursionError:
-            raise self._error(1, "values are nested too deeply. Flatten them.") from None
+            raise self._error(1, _TOO_DEEP) from None
+        except ValueError:
+            raise self._error(1, "a number has too many digits. Shorten it.") from None
 
     def checked(self, values: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
         """`values` under the schema's spelling of each key."""
