@@ -8,12 +8,12 @@ from typing import Generic, NamedTuple, TypeVar
 from rereview_core.errors import BadInput
 from rereview_core.imports import codex, lines, native, rdjson, sarif, tuicr
 from rereview_core.imports.documents import Node, json_after_preamble, json_text, parse_nodes
+from rereview_core.imports.limits import check_line_count
 from rereview_core.imports.markdown import split_markdown
 from rereview_core.imports.model import Reading, uncluttered
 from rereview_core.text import listed
 
 MAX_PROSE_CHARACTERS = 4 << 20
-MAX_MARKDOWN_LINES = 20_000
 
 Source = TypeVar("Source")
 
@@ -25,11 +25,7 @@ class Reader(NamedTuple, Generic[Source]):
 
 
 def _read_markdown(text: str) -> Reading:
-    if text.count("\n") > MAX_MARKDOWN_LINES:
-        raise BadInput(
-            "too-large",
-            f"a review in prose may have {MAX_MARKDOWN_LINES:,} lines at most. Import it in parts.",
-        )
+    check_line_count(text)
     if native.matches_markdown(text):
         return native.read_markdown(text)
     return Reading(split_markdown(text))

@@ -9,14 +9,13 @@ from rereview.actions.ledger import Edit, editing
 from rereview.workspace.context import Workspace
 from rereview_core import drafts
 from rereview_core.canonical import Json, sha256_hex
-from rereview_core.errors import BadInput, Refused
+from rereview_core.errors import Refused
 from rereview_core.evidence import Evidence
 from rereview_core.imports.kept import keeping
+from rereview_core.imports.limits import check_finding_count
 from rereview_core.model import Finding
 from rereview_core.review import Review
 from rereview_core.text import counted, encode_source, listed
-
-MAX_NEW_FINDINGS = 2_000
 
 
 class Closing(NamedTuple):
@@ -39,7 +38,7 @@ def record_import(
 ) -> Imported:
     """Store the whole source and every item that was not dropped, in one transaction."""
     items = [item for item in preview.items if not item.dropped]
-    _check_size(items)
+    check_finding_count(sum(item.repeats is None for item in items))
     remarks = preview.files.remarks([item.candidate for item in items])
     judgements = _judge(workspace, preview, closing) if closing else {}
     with editing(workspace, preview.review.name) as edit:
@@ -77,15 +76,6 @@ def tally(items: Sequence[Item]) -> str:
     repeats = sum(item.repeats is not None for item in kept)
     counts = ((len(kept) - repeats, "new finding"), (repeats, "repeat"))
     return listed(counted(count, noun) for count, noun in counts if count) or "no findings"
-
-
-def _check_size(items: Sequence[Item]) -> None:
-    if (count := sum(item.repeats is None for item in items)) > MAX_NEW_FINDINGS:
-        raise BadInput(
-            "too-large",
-            f"That would raise {count:,} findings, each needing an answer; {MAX_NEW_FINDINGS:,} is "
-            "the limit. Run the scanner on fewer files or rules.",
-        )
 
 
 def _check_not_overtaken(review: Review, preview: Preview, items: Sequence[Item]) -> None:

@@ -32,11 +32,14 @@ def read_bytes(source: str | Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
             "unreadable-file", f"Cannot read '{source}': {error.strerror}. Give a readable file."
         ) from None
     if data is None:
-        raise BadInput(
-            "too-large",
-            f"{source_name(source)} is larger than {limit / MIB:g} MiB. Give a smaller file.",
-        )
+        raise too_large(source_name(source), limit)
     return data
+
+
+def too_large(source: str, limit: int) -> BadInput:
+    return BadInput(
+        "too-large", f"{source} is larger than {limit / MIB:g} MiB. Give a smaller file."
+    )
 
 
 def _read_within(stream: BinaryIO, limit: int) -> bytes | None:

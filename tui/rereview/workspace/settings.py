@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rereview.workspace.files import read_document
+from rereview.workspace.files import MAX_DOCUMENT_BYTES, read_document, too_large
 from rereview.workspace.repository import Repository
 from rereview_core.text import decode_document
 
@@ -51,7 +51,10 @@ def read_settings(repository: Repository, base: str | None) -> Settings:
 
 def committed_text(repository: Repository, commit: str | None, path: str) -> str:
     data = repository.git.read_file(commit, path) if commit and repository.git_dir else None
-    return decode_document(data, f"{path} in the base") if data else ""
+    source = f"{path} in the base"
+    if data and len(data) > MAX_DOCUMENT_BYTES:
+        raise too_large(source, MAX_DOCUMENT_BYTES)
+    return decode_document(data, source) if data else ""
 
 
 def differing_settings(repository: Repository, base: str, head: str) -> list[str]:
