@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,7 +68,7 @@ class Store:
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         with self._translated():
             connection = self._connection(create=False)
-            return connection.execute(statement, values).fetchall() if connection else []
+            return _execute(connection, statement, values) if connection else []
 
     def query_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
@@ -185,19 +185,21 @@ class Store:
         if not self.folder.exists():
             ignore_folder(self.folder)
         connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
-        found = _format_of(connection)
-        if found > STORE_FORMAT or (not found and not create):
-            connection.close()
-            if not found:
+        with ExitStack() as unless_usable:
+            unless_usable.callback(connection.close)
+            found = _format_of(connection)
+            if found > STORE_FORMAT:
+                raise Unavailable(
+                    "store-too-new",
+                    f"{self.path} has format {found}, from a newer rereview; this one reads format "
+                    f"{STORE_FORMAT}. Upgrade rereview. The store was not touched.",
+                )
+            if not found and not create:
                 return None
-            raise Unavailable(
-                "store-too-new",
-                f"{self.path} has format {found}, from a newer rereview; this one reads format "
-                f"{STORE_FORMAT}. Upgrade rereview. The store was not touched.",
-            )
-        connection.execute("PRAGMA synchronous = FULL")
-        if not found:
-            _lay_out(connection)
+            _execute(connection, "PRAGMA synchronous = FULL")
+            if not found:
+                _lay_out(connection)
+            unless_usable.pop_all()
         self._local.connection = connection
         return connection
 
@@ -213,6 +215,16 @@ def summary_row(review_id: str, events: int, summary: Summary) -> tuple[object, 
     # As JSON, because SQLite takes no text that is not UTF-8, and a branch's name may be such.
     branch, data = canonical_json(summary.branch), canonical_json(summary._asdict())
     return review_id, summary.name, events, branch, data
+
+
+def _execute(
+    connection: sqlite3.Connection, statement: str, values: Sequence[object] = ()
+) -> list[Any]:
+    try:
+        return connection.execute(statement, values).fetchall()
+    except UnicodeDecodeError:
+        # SQLite's complaint quoted the damaged bytes, which Python then failed to decode.
+        raise sqlite3.DatabaseError("malformed database schema") from None
 
 
 def _format_of(connection: sqlite3.Connection) -> int:

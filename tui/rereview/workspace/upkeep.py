@@ -34,7 +34,7 @@ def missing_tables(store: Store) -> list[str]:
 
 def event_rows(store: Store) -> list[EventRow]:
     """Read past every index, and whatever the types of the values have become."""
-    columns = ", ".join(f"CAST({column} AS BLOB)" for column in EventRow._fields)
+    columns = ", ".join(f"CAST(coalesce({column}, '') AS BLOB)" for column in EventRow._fields)
     return [
         EventRow(key.decode(errors="replace"), review.decode(errors="replace"), body, signature)
         for key, review, body, signature in store.query(f"SELECT {columns} FROM events NOT INDEXED")
@@ -47,13 +47,14 @@ def lost_events(store: Store) -> int:
         "SELECT seq - (SELECT count(*) FROM events NOT INDEXED) FROM sqlite_sequence"
         " WHERE name = 'events'"
     )
-    return int(rows[0][0]) if rows else 0
+    return int(rows[0][0] or 0) if rows else 0
 
 
 def blob_states(store: Store) -> Iterator[tuple[str, bool]]:
     """Each blob's name, and whether it is its hash. One blob is in memory at a time."""
     for row, name in store.query("SELECT rowid, hash FROM blobs NOT INDEXED"):
-        for (data,) in store.query("SELECT CAST(data AS BLOB) FROM blobs WHERE rowid = ?", (row,)):
+        asked = "SELECT CAST(coalesce(data, '') AS BLOB) FROM blobs WHERE rowid = ?"
+        for (data,) in store.query(asked, (row,)):
             yield str(name), sha256_hex(data) == name
 
 
