@@ -1,0 +1,150 @@
+"""Damaged input is read or refused: no traceback, no hang.
+
+Diffs, findings, Spec Kitty's rows and the core's events are fuzzed beside their parsers' tests.
+"""
+
+import json
+import shutil
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rereview.actions.ledger import editing
+from rereview.workspace.context import Workspace
+from rereview.workspace.processes import run_shell
+from rereview.workspace.settings import read_settings
+from rereview.workspace.signers import signers_in
+from rereview_core.errors import RereviewError
+from rereview_core.events import Draft
+from rereview_core.fold import ATTACHMENTS
+from rereview_core.receipts.bindings import parse_finding
+from rereview_core.receipts.journal import journal_head
+from rereview_core.receipts.public_keys import keys_in, to_openssh, to_pem
+from rereview_core.text import decode_document
+from tests.faults.damage import damaged_bytes, damaged_json, damaged_json_lines
+from tests.faults.effort import SEED, effort
+from tests.faults.world import CODE, NAME, World
+from tests.receipt_support import KEY, OTHER_PR, Folder
+
+CONFIG = b'setup = "make"\ncommand_timeout = 60\nchecks = ["make test"]\ninstructions = ["A.md"]\n'
+
+
+def test_receipts_spines_and_heads(tmp_path):
+    folder, random, outcomes = Folder(tmp_path), Random(SEED), Counter()
+    folder.emit_chain(2)
+    sound = folder.snapshot()
+    targets = (folder.rows, folder.rows, folder.head, folder.receipt(1), folder.receipt(2))
+    for turn in range(effort(400, 20_000)):
+        target = random.choice(targets)
+        target.write_bytes(damaged_json_lines(sound[target], random))
+        try:
+            report = folder.verify(chain=True)
+            json.dumps(report.as_json())
+            outcomes[report.verified] += 1
+            if turn % 8 == 0:
+                folder.emit(OTHER_PR)
+                assert folder.verify(chain=True).verified == report.verified
+        except RereviewError:
+            outcomes["refused"] += 1
+        for path in {target, folder.rows, folder.head}:
+            path.write_bytes(sound[path])
+    assert outcomes[False] > 10 * outcomes[True]
+
+
+@pytest.mark.parametrize(
+    ("sound", "read"),
+    [
+        (b'{"tool": "edit", "args": {"path": "a.py"}}\n{"tool": "test"}\n', journal_head),
+        (b'{"rule": "F1", "path": "a.py", "line": 1, "summary": "No cap"}', parse_finding),
+        (f'reviewer valid-after="20200101" {to_openssh(KEY.public)}\n'.encode(), signers_in),
+        (to_openssh(KEY.public).encode(), keys_in),
+        (to_pem(KEY.public).encode(), keys_in),
+    ],
+    ids=["journal", "finding", "signers", "openssh", "pem"],
+)
+def test_the_small_formats(sound, read):
+    random, refusals = Random(SEED), 0
+    damage = damaged_json_lines if sound.startswith(b"{") else damaged_bytes
+    assert read(sound.decode(), "file")
+    for _ in range(effort(500, 20_000)):
+        try:
+            found = read(decode_document(damage(sound, random), "file"), "file")
+            getattr(found, "hash", None)
+        except RereviewError as error:
+            refusals += 1
+            assert "file" in error.message
+    assert refusals
+
+
+def test_settings(repo):
+    repository, random, read = Workspace.open(repo.path).repository, Random(SEED), 0
+    repository.store_folder.mkdir()
+    for _ in range(effort(1_000, 20_000)):
+        (repository.store_folder / "config.toml").write_bytes(damaged_bytes(CONFIG, random))
+        try:
+            settings = read_settings(repository, None)
+        except RereviewError as error:
+            assert "config.toml" in error.message
+        else:
+            read += 1
+            assert 0 < settings.command_timeout <= 86_400 and isinstance(settings.setup, str)
+    assert read
+
+
+@pytest.mark.parametrize("line", ["echo \0", "echo \ud800"])
+def test_a_command_that_no_shell_could_take(tmp_path, line):
+    with pytest.raises(RereviewError, match="must be text"):
+        run_shell(line, tmp_path, 10)
+
+
+def test_patches(world, tmp_path):
+    world.write({"app.py": CODE.replace("line 3", "three"), "logo.bin": bytes(range(256))})
+    (world.path / "link").symlink_to("app.py")
+    world.commit()
+    sound, random = world.git("diff", "--binary", "main").encode() + b"\n\n", Random(SEED)
+    patch = tmp_path / "work.patch"
+    for turn in range(effort(15, 1_000)):
+        patch.write_bytes(damaged_bytes(sound, random) if turn else sound)
+        run = world.fork("submit", NAME, "--patch", patch, "--json", code=None if turn else 0)
+        if run.code:
+            assert run.json["error"]["code"] in ("bad-patch", "not-text"), run
+        else:
+            world.fork("diff", NAME)
+    assert world.git("status", "--porcelain") == ""
+
+
+def test_what_another_clone_may_put_in_an_event_that_the_core_does_not_read(world, tmp_path):
+    """Such an event is admitted on its signature alone, so each reader must check it."""
+    (findings := tmp_path / "findings.md").write_text("1. No jitter in app.py:4\n")
+    worker, reply = ("--worker", "worker-1"), json.dumps({"verdict": "approve", "findings": []})
+    world.fork("finding", "import", NAME, findings)
+    world.fork("autofix", "run", NAME, "F1", "--fix", "echo >>app.py", "--gate", "true")
+    world.fork("loop", NAME, "--reviewer", f"echo '{reply}'", "--max-passes=1", code=None)
+    world.fork("reject", NAME)
+    world.fork("handoff", NAME, *worker)
+    sources = [e for e in world.events() if e.kind in (*ATTACHMENTS, "handoff")]
+    readers = [
+        *(("show", NAME), ("log", NAME), ("doctor",), ("gate", NAME), ("resume", NAME, *worker)),
+        *(("receipt", "verify", NAME), ("receipt", "comment", NAME)),
+        *(("receipt", "export", NAME, "bundle"), ("finding", "import", NAME, findings)),
+        *(("autofix", "verify", NAME, "F1"), ("autofix", "apply", NAME, "F1")),
+        ("assess", NAME, "F1", "fixed", "--assessor", "reviewer", "--autofix"),
+        ("assess", NAME, "F1,F2", "still-open", "--assessor", "reviewer", "--note", "Yet."),
+        ("reject", NAME),
+    ]
+    random, copy = Random(SEED), World(world.server, tmp_path / "copy")
+    for _ in range(effort(2, 60)):
+        shutil.copytree(world.path, copy.path)
+        workspace = Workspace.open(copy.path)
+        with editing(workspace, NAME) as edit:
+            for event in random.sample(sources * 4, 4 * len(sources)):
+                with suppress(RereviewError):
+                    edit.append(Draft(event.kind, damaged_json(event.data, random), event.blobs))
+        workspace.store.close()
+        assert edit.appended
+        for words in readers:
+            run = copy.fork(*words, code=None)
+            assert "\x1b" not in run.stdout + run.stderr
+        shutil.rmtree(copy.path)
