@@ -8,7 +8,8 @@ from rereview.actions.ledger import load
 from rereview.actions.pull_opening import open_pull
 from rereview.actions.starting import revise_brief, start_review
 from rereview.actions.submitting import submit
-from rereview.actions.verdicts import approve
+from rereview.actions.verdicts import approve, reject
+from rereview.workspace.github.projects import find_pull
 from rereview_core.anchors import Anchor
 from rereview_core.errors import RereviewError
 from rereview_core.gate import standing_approval
@@ -270,3 +271,18 @@ def test_what_names_no_pull_request_never_reaches_gh(hub, workspace, given, repo
     with pytest.raises(RereviewError) as raised:
         open_pull(workspace, given, repository=repository)
     assert raised.value.code == code and not hub.requests
+
+
+def test_an_approval_with_nothing_to_fix_is_no_rationale(hub, workspace):
+    hub.review("I ran it against the staging bucket and it all works well.", "APPROVED")
+    assert not open_pull(workspace, "7").findings
+    with pytest.raises(RereviewError) as raised:
+        reject(workspace, "pr-7")
+    assert raised.value.code == "no-rationale"
+
+
+def test_a_host_that_the_clone_does_not_know_is_refused(clone, workspace, monkeypatch):
+    clone.git("remote", "remove", "origin")
+    monkeypatch.delenv("GH_HOST")
+    with pytest.raises(RereviewError, match=r"set GH_HOST=github\.localhost"):
+        find_pull(workspace.git, PULL_URL)

@@ -23,6 +23,8 @@ class Check(NamedTuple):
     ending: str
     log: str
     evidence: Evidence
+    # What to do if it is unsettled.
+    mend: str = "Mend that, or raise `command_timeout`."
 
     def describe(self) -> str:
         return f"`{self.name}` {self.ending}"

@@ -28,10 +28,8 @@ def after_checks(checks: Sequence[Check], *, until_green: bool) -> Ending | None
     unsettled = [check for check in checks if check.state == "unsettled"]
     if not (until_green and unsettled):
         return None
-    return Ending(
-        "checks-unsettled",
-        f"The checks never settled: {in_words(unsettled)}. Mend that, or raise `command_timeout`.",
-    )
+    mends = " ".join(dict.fromkeys(check.mend for check in unsettled))
+    return Ending("checks-unsettled", f"The checks never settled: {in_words(unsettled)}. {mends}")
 
 
 def after_verdict(

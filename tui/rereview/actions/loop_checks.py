@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rereview.actions.agents import ending_of, environment_for
 from rereview.actions.assessing import Watch
-from rereview.actions.loop_plan import Plan
+from rereview.actions.loop_plan import PULL_CHECKS_SECONDS, Plan
+from rereview.actions.pull_checks import await_checks
 from rereview.actions.trials import Trials
 from rereview.workspace.context import Workspace
 from rereview.workspace.processes import Outcome, run_shell
@@ -18,14 +19,26 @@ from rereview_core.text import decode_source
 
 def require_checks(plan: Plan) -> None:
     """With nothing to check, green would mean nothing."""
-    if plan.orders.until_green and not plan.checks:
+    if plan.orders.until_green and not plan.checks and plan.pull is None:
         raise BadInput(
             "usage",
-            "--until-checks-green needs a check. Give --check CMD, or `checks` in config.toml.",
+            "--until-checks-green needs a check. Give --check CMD or `checks` in config.toml, or "
+            "give the review a pull request.",
         )
 
 
 def checks_of_pass(
+    workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
+) -> list[Check]:
+    checks = _local_checks(workspace, review, version, plan, watch)
+    if plan.pull is None:
+        return checks
+    seconds = plan.orders.checks_seconds or PULL_CHECKS_SECONDS
+    home = plan.home or workspace
+    return [*checks, await_checks(home, review, version, plan.pull, seconds, watch)]
+
+
+def _local_checks(
     workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
 ) -> list[Check]:
     """In order and in one worktree, so that a check may use what an earlier one built."""

@@ -9,10 +9,14 @@ from rereview.actions.agents import chosen_commands
 from rereview.actions.submitting import workspace_of
 from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
+from rereview.workspace.github.projects import pull_of
 from rereview.workspace.settings import Settings, read_settings
 from rereview_core.errors import BadInput, Refused
+from rereview_core.github.address import Address
+from rereview_core.github.log import Memory
 from rereview_core.loop.presets import PRESETS, Agent, agent_for
 from rereview_core.mirrored import is_work_package
+from rereview_core.model import Version
 from rereview_core.names import parse_person, same_person
 from rereview_core.review import Review
 from rereview_core.rules import check_not_ended, check_not_own_work
@@ -20,6 +24,7 @@ from rereview_core.text import listed
 
 # About half of what the agents' models can hold, which leaves them room to read files.
 PRESET_DIFF_CHARS = 400_000
+PULL_CHECKS_SECONDS = 1_800
 
 
 class Orders(NamedTuple):
@@ -37,6 +42,9 @@ class Orders(NamedTuple):
     self_review: str = ""
     max_diff_chars: int | None = None
     seconds: float | None = None
+    # How long each pass waits for a pull request's checks, and whether to leave them out.
+    checks_seconds: float | None = None
+    local_checks_only: bool = False
 
 
 class Plan(NamedTuple):
@@ -47,6 +55,8 @@ class Plan(NamedTuple):
     checks: Sequence[str]
     # The review's working tree. None if the latest version came from elsewhere.
     home: Workspace | None
+    # The pull request whose checks must be green as well.
+    pull: Address | None
 
     @property
     def seconds(self) -> float:
@@ -77,7 +87,9 @@ def plan_loop(workspace: Workspace, review: Review, orders: Orders) -> Plan:
         )
     reviewer = agent_for(reviewers[0], "reviewer", _person(orders.assessor, "assessor"))
     fixer = agent_for(fixes[0], "fixer", _person(orders.worker, "worker")) if fixes else None
-    plan = Plan(orders, settings, reviewer, fixer, checks, home)
+    asks_github = orders.until_green and not orders.local_checks_only
+    pull = pull_of(workspace.git, review) if asks_github else None
+    plan = Plan(orders, settings, reviewer, fixer, checks, home, pull)
     _check_parties(review, plan)
     return plan
 
@@ -91,6 +103,7 @@ def _check_numbers(orders: Orders) -> None:
         ("--max-passes", orders.max_passes),
         ("--max-diff-chars", orders.max_diff_chars),
         ("--timeout", orders.seconds),
+        ("--checks-timeout", orders.checks_seconds),
     ):
         if value is not None and not value > 0:
             raise BadInput("usage", f"{flag} is {value}. Give a number above 0.")
@@ -124,7 +137,18 @@ def _working_tree(workspace: Workspace, review: Review) -> Workspace | None:
     if is_work_package(review):
         return None
     home, latest = workspace_of(workspace, review), review.latest_version
+    if home and latest and _lags_behind_pull(home, review, latest):
+        return None
     if home is None or latest is None or latest.work.branch or latest.work.source == "uncommitted":
         return home
     holds_it = home.git.is_ancestor(latest.work.head, "HEAD")
     return home if holds_it or take_snapshot(home.repository).tree == latest.work.tree else None
+
+
+def _lags_behind_pull(home: Workspace, review: Review, latest: Version) -> bool:
+    """`pr open` moves no branch, so the checkout may be older than the latest version."""
+    heads = Memory(review).heads
+    head = home.git.find_commit("HEAD") if latest.id in heads.values() else None
+    if head is None or head == latest.work.head or heads.get(head) == latest.id:
+        return False
+    return head in heads or home.git.is_ancestor(head, latest.work.head)

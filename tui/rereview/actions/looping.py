@@ -17,6 +17,7 @@ from rereview.actions.loop_progress import Beacon, Progress, running_alone
 from rereview.actions.loop_reviewer import gather_dossier
 from rereview.actions.starting import revise_brief
 from rereview.actions.submitting import submit
+from rereview.actions.withheld import sync_obstacles
 from rereview.workspace.checkout import read_checkout, take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.processes import Cancelled
@@ -107,11 +108,20 @@ class _Loop:
     def run(self) -> Ending:
         if (ruleset := parse_ruleset(self._review.brief.rules)).uncovered:
             self._notice(f"In the rules, {ruleset.gap_summary()}.")
+        if self._plan.pull and self._plan.fixer and self._plan.fixer.is_preset:
+            self._notice(
+                "GitHub checks only what is pushed, and a preset does not push: the loop will "
+                "stop after a fix. --local-checks-only lets it go on."
+            )
         ending = self._resume()
         while ending is None:
             self._number += 1
             ending = self._pass()
-        if ending.reason == endings.APPROVED and self._tree_has_changed():
+        if ending.reason != endings.APPROVED:
+            return ending
+        if obstacles := sync_obstacles(self._workspace, self._review):
+            return Ending(obstacles[0].code, f"{ending.message} But {obstacles[0].message}")
+        if self._tree_has_changed():
             self._notice("The working tree has changed since, so the approval does not cover it.")
         return ending
 

@@ -104,10 +104,13 @@ class Intake:
         if not text or is_ours or self._memory.texts.get(key) == digest(text):
             return
         self._memory.texts[key] = digest(text)
-        kept = keeping(f"imported a review by {post.author} from GitHub", text, "")
-        self._edit.append(kept._replace(data={**kept.data, "github": post.id}))
+        if found := remarks.review_candidates(post):
+            kept = keeping(f"imported a review by {post.author} from GitHub", text, "")
+            self._edit.append(kept._replace(data={**kept.data, "github": post.id}))
+            self._raise_or_repeat(post, found)
+
+    def _raise_or_repeat(self, post: Post, found: Sequence[Candidate]) -> None:
         version, origin = self._places.version_of(post.commit), remarks.origin_of(post)
-        found = remarks.review_candidates(post)
         unplaced = [drafts.Remark(*one[:4], one.repro, origin=origin) for one in found]
         placed = anchor_where_possible(self._edit.workspace, version, unplaced)
         for remark, earlier in zip(placed, self._repeated(placed, version), strict=True):
@@ -122,8 +125,6 @@ class Intake:
 
     def _repeated(self, found: Sequence[drafts.Remark], version: Version) -> list[Finding | None]:
         """A bot says the same after every push, and an edited review mostly says what it did."""
-        if not found:
-            return []
         findings = self._review.findings.values()
         placed = place_findings(self._edit.workspace, findings, version)
         known = [

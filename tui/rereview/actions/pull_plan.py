@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rereview.actions.gate import check_gate
 from rereview.actions.placing import place_findings
 from rereview.actions.review_receipts import receipt_comment
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import read_diff
 from rereview.workspace.github.commits import Commits
 from rereview.workspace.github.gh import Gh
-from rereview.workspace.github.projects import require_known_host
+from rereview.workspace.github.projects import pull_of
 from rereview.workspace.github.reading import (
     fetch_discussion,
     fetch_login,
@@ -20,10 +21,9 @@ from rereview.workspace.github.reading import (
 )
 from rereview_core.errors import Refused
 from rereview_core.fold import as_of
-from rereview_core.gate import standing_approval
 from rereview_core.github import posting as posts
-from rereview_core.github.address import Address, pull_at
-from rereview_core.github.log import Memory, pull_url
+from rereview_core.github.address import Address
+from rereview_core.github.log import Memory
 from rereview_core.github.markers import part_in
 from rereview_core.github.posting import Posting
 from rereview_core.github.replies import Post, Pull
@@ -61,13 +61,8 @@ class Publication(NamedTuple):
         return bool(self.unsent) or self.tracker_fate != "unchanged"
 
 
-def address_of(workspace: Workspace, review: Review) -> Address | None:
-    address = pull_at(pull_url(e for e in review.events if review.trusts(e) or e.id == review.id))
-    return address and require_known_host(workspace.git, address)
-
-
 def require_address(workspace: Workspace, review: Review) -> Address:
-    if address := address_of(workspace, review):
+    if address := pull_of(workspace.git, review):
         return address
     raise Refused(
         "no-pull-request",
@@ -89,7 +84,7 @@ def plan_publication(workspace: Workspace, review: Review, gh: Gh) -> Publicatio
     commits.fetch_present()
     commit = _commit_of(workspace, memory, version, pull)
     if verdict.approves and is_new:
-        _check_approval(review, version, pull, commit)
+        _check_approval(workspace, review, version, pull)
     then = as_of(review, verdict.id)
     earlier = [v.id for v in then.verdicts if v.id in whole and v.id != verdict.id]
     new = posts.new_findings(then, earlier)
@@ -142,16 +137,16 @@ def _commit_of(workspace: Workspace, memory: Memory, version: Version, pull: Pul
     return next((head for head in reversed(seen) if git.find_commit(head)), None)
 
 
-def _check_approval(review: Review, version: Version, pull: Pull, commit: str | None) -> None:
+def _check_approval(workspace: Workspace, review: Review, version: Version, pull: Pull) -> None:
     """GitHub counts an approval for the pull request as it stands, whatever commit it names."""
-    if obstacles := standing_approval(review).obstacles:
-        raise Refused("stale-approval", " ".join(obstacle.message for obstacle in obstacles))
-    if commit != pull.head:
+    if workspace.git.tree(pull.head) != version.work.tree:
         raise Refused(
             "stale-approval",
             f"The pull request is at {pull.head[:10]}, whose files are not those of the approved "
             f"{version.label}. Push {version.label}, or review the head with `rereview pr open`.",
         )
+    if obstacles := check_gate(workspace, review.name, pull.head)[1].obstacles:
+        raise Refused("stale-approval", " ".join(obstacle.message for obstacle in obstacles))
 
 
 def _tracker(

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from rereview.actions.ledger import load
 from rereview.actions.loop_pass import read_transcript
-from rereview.actions.loop_plan import PRESET_DIFF_CHARS, Orders, plan_loop
+from rereview.actions.loop_plan import PRESET_DIFF_CHARS, PULL_CHECKS_SECONDS, Orders, plan_loop
 from rereview.actions.loop_progress import Progress, take_over
 from rereview.actions.looping import Looped, News, Pass, run_loop
 from rereview.commands.common import (
@@ -40,6 +40,13 @@ def loop(parser: ArgumentParser) -> None:
     add("--fix", metavar="CMD", help=f"gets the handoff and edits the working tree; or {presets}")
     add("--check", action="append", default=[], metavar="CMD", help="must exit 0; may be repeated")
     add("--until-checks-green", action="store_true", help="approve only if every check passes")
+    add(
+        "--checks-timeout",
+        type=float,
+        metavar="SECONDS",
+        help=f"to wait for a pull request's checks, each pass (default: {PULL_CHECKS_SECONDS})",
+    )
+    add("--local-checks-only", action="store_true", help="leave a pull request's checks out")
     add("--max-passes", type=int, default=3, metavar="N", help="for this run (default: 3)")
     add("--rules", metavar="FILE", help="what to raise and guard; becomes the review's ruleset")
     add(
@@ -98,6 +105,8 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
         args.self_review,
         args.max_diff_chars,
         args.timeout,
+        args.checks_timeout,
+        args.local_checks_only,
     )
 
     def tell(news: News) -> None:

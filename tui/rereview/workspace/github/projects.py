@@ -15,6 +15,8 @@ from rereview_core.github.address import (
     project_named,
     pull_at,
 )
+from rereview_core.github.log import pull_url
+from rereview_core.review import Review
 
 # As gh ranks them: a pull request from a fork lives upstream.
 _LIKELIEST = ("upstream", "github", "origin")
@@ -33,7 +35,7 @@ def remote_projects(git: Git) -> dict[str, Project | None]:
 def find_pull(git: Git, given: str, repository: str | None = None) -> Address:
     """What the user typed: a URL, or a number in `repository`, GH_REPO or this clone's remote."""
     if address := pull_at(given):
-        return require_known_host(git, address)
+        return _on_known_host(git, address)
     number = number_in(given)
     if number is None:
         raise BadInput(
@@ -50,7 +52,12 @@ def find_pull(git: Git, given: str, repository: str | None = None) -> Address:
     return Address(project, number)
 
 
-def require_known_host(git: Git, address: Address) -> Address:
+def pull_of(git: Git, review: Review) -> Address | None:
+    address = pull_at(pull_url(e for e in review.events if review.trusts(e) or e.id == review.id))
+    return address and _on_known_host(git, address)
+
+
+def _on_known_host(git: Git, address: Address) -> Address:
     """gh gives an enterprise token to any host, and an address may come from another clone."""
     host = address.project.host
     hosts = {project.host for project in remote_projects(git).values() if project}
