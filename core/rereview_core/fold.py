@@ -11,6 +11,7 @@ from rereview_core.ancestry import in_order
 from rereview_core.anchors import Anchor
 from rereview_core.events import FORMAT, Event
 from rereview_core.evidence import read_evidence
+from rereview_core.mirrored import is_mirrored
 from rereview_core.model import (
     Amendment,
     Assessment,
@@ -25,7 +26,7 @@ from rereview_core.model import (
     Version,
 )
 from rereview_core.names import free_label, split_name
-from rereview_core.pointers import parse_pointer
+from rereview_core.pointers import Pointer, parse_pointer
 from rereview_core.review import Review
 from rereview_core.severity import gravest
 from rereview_core.transitions import TRANSITIONS
@@ -61,7 +62,6 @@ class Fold:
         self._trusts = trusts
         # The name in this store, which differs if two clones gave one name to two reviews.
         self._name = name
-        self._given_name = ""
         self._labels: set[str] = set()
         self._lane: _Votes[str] = _Votes(self.review)
         self._brief: _Votes[Brief] = _Votes(self.review)
@@ -98,7 +98,6 @@ class Fold:
 
     def _opened(self, event: Event) -> None:
         review, data = self.review, event.data
-        self._given_name = data["name"]
         review.id, review.name, review.title = event.id, self._name or data["name"], data["title"]
         review.branch, review.pr_url = data["branch"], data["pr_url"]
         review.base, review.base_ref = data["base"], data["base_ref"]
@@ -220,9 +219,9 @@ class Fold:
         pointer = event.data["review_ref"]
         label = self._label(f"c{data['number']}")[1:]
         if (parsed := parse_pointer(pointer or "")) and parsed.cycle == str(data["number"]):
-            if self.review.name != self._given_name:
-                parsed = parsed._replace(name=split_name(self.review.name)[1])
-            pointer = str(parsed._replace(cycle=label))
+            # Its own name, whatever the event says: a pointer decides which file is written.
+            named = parsed[:2] if is_mirrored(event) else split_name(self.review.name)
+            pointer = str(Pointer(*named, label))
         carried = tuple(data["findings"])
         cycle = Cycle(
             event.id, data["number"], pointer, data["record"], data["message"], carried, event.actor

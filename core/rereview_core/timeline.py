@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rereview_core.events import Event
 from rereview_core.model import Amendment, Assessment, Finding, Move, Verdict, Version
+from rereview_core.names import same_person
 from rereview_core.review import Review
 from rereview_core.text import counted
 
@@ -86,7 +87,8 @@ def _summaries(review: Review) -> dict[str, str]:
     told |= {move.id: describe_move(move) for move in review.moves}
     for handoff in review.handoffs:
         load = counted(len(handoff.findings), "finding") if handoff.findings else "the brief"
-        told[handoff.id] = f"handed {load} to {handoff.worker}"
+        fetched = same_person(handoff.actor, handoff.worker)
+        told[handoff.id] = f"took {load}" if fetched else f"handed {load} to {handoff.worker}"
     return told
 
 

@@ -41,13 +41,13 @@ def install_peer(requirement, python="3.12"):
     finished = home / "installed"
     with file_lock(home.with_name(f"{home.name}.lock")):
         if not (finished.exists() and (home / "bin/python").exists()):
-            _run(_find_python(python), "-m", "venv", "--clear", home)
-            _run(home / "bin/python", "-m", "pip", "install", "--quiet", requirement)
+            run_outside(find_python(python), "-m", "venv", "--clear", home)
+            run_outside(home / "bin/python", "-m", "pip", "install", "--quiet", requirement)
             finished.write_text(requirement)
     return home / "bin"
 
 
-def _find_python(least):
+def find_python(least):
     major, minor = map(int, least.split("."))
     probe = f"import ensurepip, sys; sys.exit(sys.version_info < ({major}, {minor}))"
     # The oldest that fits comes first, as the one most likely to have wheels.
@@ -68,7 +68,9 @@ def _python_from_conda_forge(version):
     prefix = _FOLDER / f"python-{version}"
     with file_lock(_FOLDER / f"python-{version}.lock"):
         if not (prefix / "bin/python").exists():
-            _run(micromamba, "create", "-y", "-p", prefix, "-c", "conda-forge", f"python={version}")
+            run_outside(
+                micromamba, "create", "-y", "-p", prefix, "-c", "conda-forge", f"python={version}"
+            )
     return prefix / "bin/python"
 
 
@@ -76,7 +78,8 @@ def _attempt(*command):
     return subprocess.run(command, env=_ENVIRONMENT, capture_output=True, text=True)
 
 
-def _run(*command):
+def run_outside(*command):
+    """In the user's real environment, where pip has its settings."""
     result = _attempt(*command)
     if result.returncode:
         raise PeerUnavailable(f"`{' '.join(map(str, command))}` failed: {result.stderr[-1000:]}")

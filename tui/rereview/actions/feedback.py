@@ -4,6 +4,7 @@ from rereview.actions.import_places import VersionFiles
 from rereview.actions.ledger import Edit
 from rereview.actions.whereabouts import whereabouts
 from rereview_core import drafts
+from rereview_core.imports.limits import check_finding_count, check_line_count
 from rereview_core.imports.markdown import split_markdown
 from rereview_core.imports.repeats import known_finding, match_repeats
 from rereview_core.model import Version
@@ -12,9 +13,11 @@ from rereview_core.transitions import DECLINING
 
 def raise_from_feedback(edit: Edit, version: Version | None, text: str) -> None:
     """A repeat of an open or declined finding attaches to it. A fixed one that is back is new."""
+    check_line_count(text)
     workspace, review = edit.workspace, edit.review
     files = VersionFiles(workspace, version, workspace.root)
     candidates = [files.resolved(found) for found in split_markdown(text, requests_changes=True)]
+    check_finding_count(len(candidates))
     standing = [f for f in review.findings.values() if f.open or f.state in DECLINING]
     placed = whereabouts(workspace, review, version, standing).placed
     known = [known_finding(f, placed[f.id].location if f.id in placed else None) for f in standing]

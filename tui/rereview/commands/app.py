@@ -72,6 +72,9 @@ def _open(args: Namespace) -> Reply:
     ahead = _Ahead(lambda: _read_ahead(args))
     from rereview.screens.app import RereviewApp
 
+    if not args.board:
+        import rereview.screens.desk  # noqa: F401 (while git is still at work)
+
     workspace, found = ahead.result()
 
     def first() -> Page:
@@ -89,8 +92,7 @@ def _open(args: Namespace) -> Reply:
         return WelcomeScreen(workspace)
 
     app = RereviewApp(first, state_home())
-    app.run()
-    return Reply({}, "", exit_code=app.return_code or 0)
+    return Reply({}, "", exit_code=app.run_in_terminal())
 
 
 def require_terminal(args: Namespace) -> None:

@@ -96,13 +96,12 @@ def _argument_at(
 
 
 def _from_store(argument: str, given: Sequence[str]) -> Iterable[str]:
-    from rereview.actions.ledger import load
-    from rereview.actions.listing import list_reviews
+    from rereview.actions.ledger import load, review_names
     from rereview.workspace.context import Workspace
 
     try:
         if argument == "id":
-            return [summary.name for summary in list_reviews(Workspace.open(), check_records=False)]
+            return review_names(Workspace.open())
         if given and argument in ("finding", "findings", "by"):
             return [f.label for f in load(Workspace.open(), given[0]).findings.values()]
         if given and argument in ("version", "versions"):

@@ -46,9 +46,8 @@ def _demo(args: Namespace) -> Reply:
 
     # Even the layout that the app remembers goes to the sandbox.
     with sandbox():
-        app = RereviewApp(lambda: DemoScreen(scenario), state_home())
-        app.run()
-    return Reply({}, "", exit_code=app.return_code or 0)
+        exit_code = RereviewApp(lambda: DemoScreen(scenario), state_home()).run_in_terminal()
+    return Reply({}, "", exit_code=exit_code)
 
 
 def _list() -> Reply:

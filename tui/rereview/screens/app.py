@@ -8,16 +8,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App, SuspendNotSupported, SystemCommand
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.worker import WorkerFailed
 
 from rereview.screens.keyed import Keyed
 from rereview.screens.keymap import shown
 from rereview.screens.themes import THEMES
 from rereview.screens.vocabulary import VOCABULARY, spelled
+from rereview.workspace.files import write_atomically
+from rereview.workspace.interrupts import on_ending_signals
 from rereview.workspace.preferences import Preferences
 from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.text import visible
@@ -60,11 +64,37 @@ class RereviewApp(App[None]):
         super().__init__()
         self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
         self._first = first
+        self._home = home
         self._keyed_screen: Screen[Any] | None = None
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = self.preferences.layout.theme
+
+    def run_in_terminal(self) -> int:
+        """Run until the user quits or the terminal goes away. Returns the exit code."""
+
+        def end() -> None:
+            # Screens then close, which ends their commands and removes their worktrees.
+            if self._loop is None:
+                raise KeyboardInterrupt
+            self._loop.call_soon_threadsafe(self.exit)
+
+        with on_ending_signals(end):
+            self.run()
+        return self.return_code or 0
+
+    def _fatal_error(self) -> None:
+        """In place of Textual's traceback, which prints every local variable, secrets included."""
+        from traceback import format_exception
+
+        report, error = self._home / "last-failure.txt", self._exception
+        error = error.error if isinstance(error, WorkerFailed) else error
+        said = f"rereview failed: {error!r}. What you saved and your drafts are kept."
+        with suppress(RereviewError):  # The one line must then do.
+            write_atomically(report, visible("".join(format_exception(error))).encode())
+            said += f" Please report it, with {report}."
+        self.panic(Text(visible(said)))
 
     def on_mount(self) -> None:
         self.push_screen(self._first())
@@ -116,12 +146,13 @@ class RereviewApp(App[None]):
         if not self.is_headless:
             self.run_worker(partial(copy_with_programs, visible(text)), thread=True)
 
-    def in_terminal(self, work: Callable[[], _Result]) -> _Result:
+    def lend_terminal(self, work: Callable[[], _Result]) -> _Result:
         """Give the terminal to another program for as long as `work` takes."""
         if self.is_headless:
             return work()
         try:
-            with self.suspend():
+            # Ctrl-C in the editor reaches us too, and is not meant for us.
+            with self.suspend(), on_ending_signals(lambda: None):
                 try:
                     return work()
                 except RereviewError as error:

@@ -249,7 +249,7 @@ class DeskScreen(DeskReading):
         if is_work_package(self.review):
             self._run_long(
                 "Telling Spec Kitty",
-                lambda progress, _: write_back(self.workspace, self.review_name, progress),
+                partial(write_back, self.workspace, self.review_name),
                 lambda _: self.store_changed(),
             )
 
@@ -314,8 +314,9 @@ class DeskScreen(DeskReading):
             super().refused(error)
 
     def _after_passage(self, review: Review) -> None:
-        self.action_write_back()
-        if ends_in_rejection(review):
+        if is_work_package(review):
+            self.action_write_back()  # Spec Kitty serves its own worker.
+        elif ends_in_rejection(review):
             self.action_handoff()
 
     def _run_long(

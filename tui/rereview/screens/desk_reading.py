@@ -152,7 +152,7 @@ class DeskReading(DeskView):
         chosen, version = self.diff.selection(), self.version
         if chosen and version:
             try:
-                self.shell.in_terminal(
+                self.shell.lend_terminal(
                     editor_for(self.workspace, self.review, version, chosen.anchor)
                 )
             except RereviewError as error:

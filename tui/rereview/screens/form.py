@@ -143,7 +143,7 @@ class Form(Dialog[_Result]):
         if field is None:
             return
         try:
-            field.value = self.shell.in_terminal(partial(edit_text, field.value))
+            field.value = self.shell.lend_terminal(partial(edit_text, field.value))
         except RereviewError as error:
             self.refused(error)
         self.keep_draft()

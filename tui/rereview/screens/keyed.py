@@ -13,7 +13,9 @@ from textual.screen import Screen
 from rereview.actions.commands_allowed import NotAccepted
 from rereview.screens.keymap import Key, keys_of, shown
 from rereview.widgets.key_bar import Hint, KeyBar
-from rereview_core.errors import RereviewError, Unavailable
+from rereview.workspace.files import system_failure
+from rereview.workspace.notices import take_notices
+from rereview_core.errors import RereviewError
 
 if TYPE_CHECKING:
     from rereview.screens.app import RereviewApp
@@ -100,7 +102,7 @@ class Keyed(Screen[_Dismissed]):
             except RereviewError as error:
                 outcome = partial(failed or self.refused, error)
             except OSError as error:
-                outcome = partial(failed or self.refused, Unavailable("system", f"{error}."))
+                outcome = partial(failed or self.refused, system_failure(error))
             self.post_message(_Finished(partial(deliver, outcome)))
 
         self.run_worker(run, thread=True)
@@ -140,6 +142,8 @@ class Keyed(Screen[_Dismissed]):
         self.shell.tell(error.message, error=True)
 
     def on__finished(self, message: _Finished) -> None:
+        for notice in take_notices():
+            self.shell.tell(notice)
         message.deliver()
 
     def leave(self, result: Any = None) -> None:

@@ -1,5 +1,7 @@
 """The brief, under what changed in it."""
 
+import re
+
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
@@ -11,6 +13,8 @@ from rereview_core.review import Review
 from rereview_core.revisions import text_changes
 from rereview_core.rounds import brief_to_compare
 
+_BULLET = re.compile(r"[+-] (?:[-*] )?|\s*(?:[-*]|\d+[.)]) ")
+
 
 class BriefPane(Reading):
     DEFAULT_CSS = "BriefPane { padding: 0 1; }"
@@ -18,7 +22,7 @@ class BriefPane(Reading):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self.border_title = "Brief"
-        self._text = Static()
+        self._text, self._whole = Static(), Content()
         self._shown: tuple[Brief | None, Brief] | None = None
 
     def compose(self) -> ComposeResult:
@@ -35,7 +39,23 @@ class BriefPane(Reading):
         for title, text in (("Plan", brief.plan), ("Rules", brief.rules)):
             if text.strip():
                 parts += [Content.styled(f"── {title}", "$text-muted"), prose(text.strip())]
-        self._text.update(stacked(parts, gap=1))
+        self._whole = stacked(parts, gap=1)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        # One column is kept for the scrollbar, so that its coming changes no line.
+        if (width := self.size.width - 1) > 0:
+            rows = self._whole.split(allow_blank=True)
+            self._text.update(stacked(_hanging(row, width) for row in rows))
+
+
+def _hanging(row: Content, width: int) -> Content:
+    """In a narrow pane, a list is only a list if an item's later lines are indented."""
+    bullet = _BULLET.match(row.plain)
+    if bullet is None or row.cell_length <= width or bullet.end() > width // 2:
+        return row
+    indent = bullet.end()
+    return row[:indent] + Content("\n" + " " * indent).join(row[indent:].wrap(width - indent))
 
 
 def _changes(before: Brief, after: Brief) -> Content:

@@ -1,0 +1,85 @@
+"""The main screens on fixed data. The pictures and the snapshot tests both take them from here."""
+
+from collections.abc import Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from rereview.actions import findings, handoff, starting, submitting, verdicts
+from rereview.scenarios.playing import played
+from rereview.scenarios.script import find_scenario
+from rereview.screens.board import BoardScreen
+from rereview.screens.desk import DeskScreen
+from rereview.screens.handoff import HandoffScreen
+from rereview.screens.receipts import ReceiptsScreen
+from rereview.screens.stepper import StepperScreen
+from rereview_core.drafts import Remark
+from rereview_core.prompt import Request
+from tests.screens.driving import driving
+
+# Each with what happens to it, in order.
+OTHER_REVIEWS = {
+    "storage/checksums": ("Verify each upload's checksum", "hand work find reject work"),
+    "storage/multipart": ("Upload large files in parts", "hand work find find reject hand"),
+    "cli/progress": ("Show progress while uploading", "hand work"),
+    "cli/dry-run": ("Add --dry-run", "hand"),
+    "rotate-tokens": ("Rotate the access token daily", ""),
+    "storage/timeouts": ("Give every request a timeout", "hand work approve"),
+    "docs/quickstart": ("Write a five-minute quick start", "hand work approve done"),
+}
+
+
+class Shot(NamedTuple):
+    scenario: str
+    steps: int
+    screen: Callable
+    keys: Sequence[str] = ()
+    prepare: Callable = lambda stage: None
+
+
+def busy_day(stage):
+    reviewer = stage.reviewer
+    for number, (name, (title, story)) in enumerate(OTHER_REVIEWS.items()):
+        stage.git("switch", "-qc", name, "main")
+        starting.start_review(reviewer, name, title)
+        for step, deed in enumerate(story.split()):
+            stage.time += 420
+            if deed == "hand":
+                handoff.hand_off(reviewer, name, Request(f"worker-{number % 3 + 1}"))
+            elif deed == "work":
+                stage.write({"NOTES.md": f"{title}, take {step}\n"})
+                stage.commit(title)
+                submitting.submit(stage.worker, name)
+            elif deed == "find":
+                findings.raise_finding(reviewer, name, Remark(f"Case {step} is not handled"))
+            elif deed == "done":
+                verdicts.move(reviewer, name, "done")
+            else:
+                getattr(verdicts, deed)(reviewer, name)
+
+
+SHOTS = {
+    "board": Shot("three-rounds", 9, lambda ws, _: BoardScreen(ws), ("j", "j"), busy_day),
+    "desk": Shot("three-rounds", 9, DeskScreen),
+    "assess": Shot("three-rounds", 5, DeskScreen, ("a", "1", "h")),
+    "handoff": Shot("damaged-record", 4, HandoffScreen),
+    "stepper": Shot("resumed-worker", 6, StepperScreen),
+    "receipts": Shot("three-rounds", 10, ReceiptsScreen),
+}
+# The tour: a third round from start to approval. Each frame is its keys and its seconds.
+TOUR = Shot("three-rounds", 8, DeskScreen)
+TOUR_FRAMES = (
+    *(((), 3), (("A",), 2.5), (("enter", "C"), 2.5), (("a",), 1.5), (("1", "h"), 2.5)),
+    *((("enter",), 2), (("a", "1", "h"), 2), (("enter",), 2.5), (("a", "1", "h"), 2)),
+    *((("enter", "A"), 2), (("enter",), 1.5), (("P",), 4)),
+)
+
+
+@asynccontextmanager
+async def staged(shot, size, theme="dark"):
+    with played(find_scenario(shot.scenario), shot.steps) as (stage, _):
+        shot.prepare(stage)
+        async with driving(lambda: shot.screen(stage.reviewer, stage.name), size) as ui:
+            ui.app.theme = theme
+            await ui.settle()
+            await ui.keys(*shot.keys)
+            yield ui

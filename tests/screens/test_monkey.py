@@ -1,0 +1,70 @@
+"""Random keys, clicks and resizes on every screen. `REREVIEW_MONKEY=N` runs N seeds, not one."""
+
+import os
+import random
+
+import pytest
+from textual import events
+
+from rereview.scenarios.playing import played
+from rereview.scenarios.script import find_scenario
+from rereview.screens.audit import AuditScreen
+from rereview.screens.autofix import AutofixScreen
+from rereview.screens.board import BoardScreen
+from rereview.screens.desk import DeskScreen
+from rereview.screens.handoff import HandoffScreen
+from rereview.screens.importing import ImportScreen
+from rereview.screens.player import DemoScreen
+from rereview.screens.receipts import ReceiptsScreen
+from rereview.screens.starting import WelcomeScreen
+from rereview.screens.stepper import StepperScreen
+from tests.screens.driving import driving
+
+SEEDS = range(int(os.environ.get("REREVIEW_MONKEY", "1")))
+SCREENS = {
+    "desk": DeskScreen,
+    "board": lambda workspace, _: BoardScreen(workspace),
+    "welcome": lambda workspace, _: WelcomeScreen(workspace),
+    "handoff": HandoffScreen,
+    "stepper": StepperScreen,
+    "receipts": ReceiptsScreen,
+    "audit": lambda workspace, _: AuditScreen(workspace),
+    "import": lambda workspace, name: ImportScreen(workspace, name, None),
+    "autofix": lambda workspace, name: AutofixScreen(workspace, name, "F2"),
+    "demo": lambda *_: DemoScreen(),
+}
+ANYWHERE = ["enter", "escape", "escape", "tab", "1", "2", "h", "y", "space", "down", "right"]
+SIZES = [(80, 24), (160, 48), (121, 30), (40, 12), (12, 5)]
+STEPS = 40
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("screen", SCREENS)
+async def test_nothing_a_user_does_at_random_ends_the_app(screen, seed, monkeypatch):
+    rng = random.Random(f"{screen} {seed}")
+    with played(find_scenario("three-rounds"), rng.choice([1, 4, 8, 8, 10])) as (stage, _):
+        monkeypatch.setenv("EDITOR", "true")
+        monkeypatch.chdir(stage.folder)
+        async with driving(lambda: SCREENS[screen](stage.reviewer, stage.name), (80, 24)) as ui:
+            for _ in range(STEPS):
+                await act(ui, rng)
+            await ui.settle()
+            assert ui.app.is_running and ui.app.return_code is None
+        monkeypatch.undo()
+
+
+async def act(ui, rng):
+    chance, size = rng.random(), ui.app.size
+    if chance < 0.08:
+        await ui.pilot.resize_terminal(*rng.choice(SIZES))
+    elif chance < 0.2:
+        # The last row is the footer, where a click may well quit.
+        spot = (rng.randrange(size.width), rng.randrange(size.height - 1))
+        await ui.pilot.click(offset=spot, times=rng.choice([1, 2]))
+    else:
+        own = [key.keys.split(",")[0] for key in getattr(ui.screen, "actions", ())]
+        # Several at once, as when typed ahead of work that is still running.
+        for _ in range(rng.choice([1, 1, 3])):
+            key = rng.choice([key for key in own if key != "q"] + ANYWHERE)
+            ui.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await ui.pilot.pause()
