@@ -69,7 +69,7 @@ def main():
         print(f"{MISSIONS} missions, {build(many.path):,} events; the least of {RUNS} runs")
         many.commit()
         contenders = {
-            "spec-kitty status, 1 mission": one.lane,
+            "spec-kitty status, 1 mission": partial(one.agent, "tasks", "status", "--json"),
             "rereview list": partial(many.run, "list"),
             "rereview list --json": partial(many.run, "list", "--json"),
             "rereview audit": partial(many.run, "audit"),

@@ -73,13 +73,16 @@ class RealMission:
         said = self.agent("action", "implement", "WP01", "--agent", "worker-1")
         return Path(re.findall(r"cat (/\S+\.md)", said)[-1]).read_text()
 
-    def hand_in(self, code):
+    def hand_in(self, code, subtasks_open=True):
         self.checkout.write({"src/retry.py": code})
         self.checkout.git("add", "src")
         self.checkout.git("commit", "-qm", "feat(WP01): retry")
-        self.agent("tasks", "mark-status", "T001", "--status", "done")
+        if subtasks_open:
+            self.agent("tasks", "mark-status", "T001", "--status", "done")
         self.agent("tasks", "move-task", "WP01", "--to", "for_review", "--agent", "worker-1")
 
     def lane(self):
-        said = self.agent("tasks", "status", "--json")
-        return json.loads(said[said.index("{") :])["work_packages"][0]["lane"]
+        """As Spec Kitty last worked it out. Asking it would take seconds."""
+        coord = self.repo.path / ".worktrees" / f"{self.slug}-coord"
+        folder = (coord if coord.exists() else self.repo.path) / "kitty-specs" / self.slug
+        return json.loads((folder / "status.json").read_text())["work_packages"]["WP01"]["lane"]

@@ -38,11 +38,10 @@ def test_three_rounds_through_spec_kitty(mission):
 
     root.run("finding", "add", name, "The delay has no cap", "--at", "src/retry.py:2")
     root.run("finding", "add", name, "Client errors are retried", "--body", "MARK-ROUND-1")
-    rejected = root.run("reject", name)
+    rejected = root.run("reject", name, "--to", "in_progress")
     assert "makes commits" in rejected.stderr and "⚠" not in rejected.stderr
-    assert root.json("show", name)["lane"] == mission.lane() == "planned"
-    assert "The delay has no cap" in mission.implement()
-    mission.hand_in(CAPPED)
+    assert root.json("show", name)["lane"] == mission.lane() == "in_progress"
+    mission.hand_in(CAPPED, subtasks_open=False)
 
     # Someone else holds the claim this time, and we work from the lane's worktree.
     mission.agent("tasks", "move-task", "WP01", "--to", "in_review", "--agent", "reviewer-2")
@@ -50,7 +49,7 @@ def test_three_rounds_through_spec_kitty(mission):
     checkout.run("assess", name, "F1", "fixed", *decided, "--cite", "src/retry.py:2")
     checkout.run("assess", name, "F2", "still-open", *decided, "--note", "Not touched")
     checkout.run("finding", "add", name, "The cap is not documented", "--severity", "minor")
-    assert "⚠" not in checkout.run("reject", name, "--to", "in_progress").stderr
+    assert "⚠" not in checkout.run("reject", name).stderr
     assert checkout.json("writeback", name)["written"] is False
     prompt = mission.implement()
     assert "MARK-ROUND-1" in prompt and "The cap is not documented" in prompt

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from rereview_core.errors import NotFound
-from rereview_core.events import is_authentic
+from rereview_core.mirrored import forged_event, mirrored_ids
 from rereview_core.receipts import inputs
 from rereview_core.receipts.bindings import portable, short_hash
 from rereview_core.receipts.checks import Evidence, Pins
@@ -94,12 +94,14 @@ def _with_log(checked: Checked, logged: Logged | None, diff_of: DiffReader) -> C
 
 
 def _whole_log(review: Review, receipts: Sequence[Logged]) -> Check:
-    if forged := next((event for event in review.events if not is_authentic(event)), None):
+    if forged := forged_event(review):
         return failed("log", "event-altered", f"the signature of event {forged.id[:12]} fails")
-    covered = {logged.verdict.id for logged in receipts}
+    # Rounds that were held in Spec Kitty have no receipt.
+    covered = {logged.verdict.id for logged in receipts} | mirrored_ids(review)
     if bare := [str(v.number) for v in review.verdicts if v.id not in covered]:
         return failed("log", "receipt-missing", f"no receipt for round {listed(bare)}")
-    return proved("log", "every event is signed, and every verdict has its receipt")
+    but = ", other than Spec Kitty's" if mirrored_ids(review) else ""
+    return proved("log", f"every event is signed, and every verdict has its receipt{but}")
 
 
 def _earlier_chains(reports: Sequence[Report]) -> list[Check]:

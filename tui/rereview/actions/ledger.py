@@ -134,6 +134,7 @@ def save_summary(workspace: Workspace, review: Review) -> None:
 
 @contextmanager
 def _writing(workspace: Workspace, begin: Callable[[], Fold]) -> Iterator[Edit]:
+    workspace.clear_leftovers()
     # Both can be slow or fail, so they come before the lock.
     _, signer = workspace.actor, workspace.key.public.hex()
     with workspace.store.transaction():
