@@ -69,6 +69,7 @@ def sync(
         raise NotFound("no-repository", f"{workspace.root} is not under git, which sync needs.")
     remote = find_remote(workspace.git, remote_name)
     exchange = _Exchange(workspace, remote, share, ask, receive_only)
+    workspace.clear_leftovers()
     ignore_folder(repository.store_folder)
     with file_lock(repository.store_folder / "sync.lock"):
         # Only sync writes these refs, so a lock on one was left by a sync that was killed.

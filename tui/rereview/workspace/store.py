@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +21,12 @@ from rereview_core.events import Event, altered, read_event
 from rereview_core.summary import Summary, read_summary
 
 _PATIENCE_SECONDS = 60
+_UNWRITABLE = (
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_FULL,
+)
 
 
 class Listing(NamedTuple):
@@ -67,7 +73,15 @@ class Store:
 
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         with self._translated():
-            connection = self._connection(create=False)
+            try:
+                connection = self._connection(create=False)
+            except sqlite3.OperationalError as error:
+                if not _can_read_as_it_lies(self.path, error):
+                    raise
+                # Not kept, so that the next query sees what others have written since.
+                address = f"{self.path.absolute().as_uri()}?immutable=1"
+                with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as frozen:
+                    return _execute(frozen, statement, values) if self._format(frozen) else []
             return _execute(connection, statement, values) if connection else []
 
     def query_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
@@ -187,13 +201,7 @@ class Store:
         connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
-            found = _format_of(connection)
-            if found > STORE_FORMAT:
-                raise Unavailable(
-                    "store-too-new",
-                    f"{self.path} has format {found}, from a newer rereview; this one reads format "
-                    f"{STORE_FORMAT}. Upgrade rereview. The store was not touched.",
-                )
+            found = self._format(connection)
             if not found and not create:
                 return None
             _execute(connection, "PRAGMA synchronous = FULL")
@@ -202,6 +210,16 @@ class Store:
             unless_usable.pop_all()
         self._local.connection = connection
         return connection
+
+    def _format(self, connection: sqlite3.Connection) -> int:
+        """0 for a file that has no tables yet."""
+        if (found := _format_of(connection)) > STORE_FORMAT:
+            raise Unavailable(
+                "store-too-new",
+                f"{self.path} has format {found}, from a newer rereview; this one reads format "
+                f"{STORE_FORMAT}. Upgrade rereview. The store was not touched.",
+            )
+        return found
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -225,6 +243,14 @@ def _execute(
     except UnicodeDecodeError:
         # SQLite's complaint quoted the damaged bytes, which Python then failed to decode.
         raise sqlite3.DatabaseError("malformed database schema") from None
+
+
+def _can_read_as_it_lies(path: Path, error: sqlite3.Error) -> bool:
+    """On a read-only or full disk SQLite cannot make its shared memory, which only a WAL needs."""
+    wal = path.with_name(f"{path.name}-wal")
+    return error.sqlite_errorcode & 0xFF in _UNWRITABLE and not (
+        wal.exists() and wal.stat().st_size
+    )
 
 
 def _format_of(connection: sqlite3.Connection) -> int:
