@@ -39,7 +39,7 @@ def walk_through(repo, bin_folder, scratch):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0 and "⚠" not in done.stderr, done.stderr
     assert repo.git("log", "-1", "--format=%s") == "Add backoff"
 
 

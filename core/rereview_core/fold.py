@@ -139,7 +139,7 @@ class Fold:
         version = review.versions.get(data["version"])
         finding = Finding(event.id, self._label(data["label"]), data, version, event.actor)
         finding.trusted = review.trusts(event)
-        review.findings[event.id] = finding
+        review.findings[event.id] = review.findings_by_label[finding.label] = finding
         self._open[event.id], self._severity[event.id] = _Votes(review), _Votes(review)
         self._severity[event.id].cast(event, finding.severity)
 

@@ -30,6 +30,7 @@ class Review:
         self.briefs: dict[str, Brief] = {}
         self.versions: dict[str, Version] = {}
         self.findings: dict[str, Finding] = {}
+        self.findings_by_label: dict[str, Finding] = {}
         self.verdicts: list[Verdict] = []
         self.moves: list[Move] = []
         self.cycles: list[Cycle] = []
@@ -77,7 +78,8 @@ class Review:
         return next(taken, None)
 
     def finding(self, label: str) -> Finding:
-        return self._labelled(self.findings.values(), label, "finding")
+        exact = self.findings_by_label.get(label)
+        return exact or self._labelled(self.findings.values(), label, "finding")
 
     def version(self, label: str | None = None) -> Version:
         """The version with this label, or else the latest."""

@@ -57,6 +57,7 @@ class RereviewApp(App[None]):
         scrollbar-background-hover: $background; scrollbar-background-active: $background;
     }
     ToastRack { margin-bottom: 2; }
+    Toast { padding: 0 1; }
     """
 
     def __init__(self, first: Callable[[], Screen[Any]], home: Path) -> None:
@@ -88,8 +89,8 @@ class RereviewApp(App[None]):
         """In place of Textual's traceback, which prints every local variable, secrets included."""
         from traceback import format_exception
 
-        report, error = self._home / "last-failure.txt", self._exception
-        error = error.error if isinstance(error, WorkerFailed) else error
+        report, raised = self._home / "last-failure.txt", self._exception
+        error = raised.error if isinstance(raised, WorkerFailed) else raised
         said = f"rereview failed: {error!r}. What you saved and your drafts are kept."
         with suppress(RereviewError):  # The one line must then do.
             write_atomically(report, visible("".join(format_exception(error))).encode())

@@ -12,7 +12,7 @@ from rereview_core.text import visible
 
 
 class BriefForm(ReviewForm):
-    DEFAULT_CSS = "BriefForm LongText > TextArea { height: 60vh; max-height: 40; }"
+    DEFAULT_CSS = "BriefForm LongText > TextArea { min-height: 10; max-height: 70vh; }"
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(f"Revise brief {sitting.review.brief.label}", sitting, "edit_brief")

@@ -274,6 +274,7 @@ class DeskScreen(DeskReading):
                 if then:
                     then(review)
 
+        self.app.clear_notifications()  # They speak of the step before.
         self.app.push_screen(form, closed)
 
     def _finding(self) -> Finding | None:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import ClassVar, NoReturn
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from rereview.actions import desk
@@ -37,7 +37,11 @@ class DeskView(Page):
     DeskView .pane:focus, DeskView .pane:focus-within {
         border: round $primary; border-title-color: $foreground;
     }
-    DeskView BriefPane { width: 20%; }
+    DeskView #left > BriefPane { height: 1fr; }
+    DeskView #left > Vertical {
+        max-height: 60%; border: round $foreground 25%; border-title-color: $foreground 70%;
+    }
+    DeskView #left FileTree { width: 100%; min-width: 0; max-width: 100%; }
     DeskView FindingsPane { min-width: 32; }
     """
 
@@ -68,6 +72,7 @@ class DeskView(Page):
         self.findings.when_empty = (
             f"None yet. {self.key_for('raise')} raises one on the cursor's line."
         )
+        self._left = Vertical(self.brief, self.diff.side, id="left")
         self.zoomed: BriefPane | DiffPane | FindingsPane | None = None
         self._title, self._warnings, self._notices = TitleBar(), WarningBar(), NoticeBar()
         self._work = WorkWatch(workspace)
@@ -84,7 +89,7 @@ class DeskView(Page):
     def compose(self) -> ComposeResult:
         self.lay_out()
         yield self._title
-        yield Horizontal(self.brief, self.diff, self.findings, id="panes")
+        yield Horizontal(self._left, self.diff, self.findings, id="panes")
         yield from (self._notices, self._warnings, KeyBar())
 
     def on_mount(self) -> None:
@@ -103,13 +108,14 @@ class DeskView(Page):
 
     def lay_out(self) -> None:
         layout = self.shell.preferences.layout
-        self.brief.display = layout.brief and self.app.size.width >= _ROOM_FOR_BRIEF
-        self.diff.display = self.findings.display = True
-        self.brief.styles.width, self.findings.styles.width = "20%", f"{layout.findings_percent}%"
-        if self.zoomed:
-            for pane in (self.brief, self.diff, self.findings):
-                pane.display = pane is self.zoomed
-            self.zoomed.styles.width = "1fr"
+        zoomed, roomy = self.zoomed, self.app.size.width >= _ROOM_FOR_BRIEF
+        self.brief.display = zoomed is self.brief or (not zoomed and layout.brief and roomy)
+        self._left.display = self.brief.display
+        for pane in (self.diff, self.findings):
+            pane.display = zoomed in (None, pane)
+        self._left.styles.width = "1fr" if zoomed else "20%"
+        self.findings.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
+        self.diff.offer_side(self.brief.display and not zoomed)
 
     def began(self) -> None:
         """The review is on show for the first time."""

@@ -80,7 +80,7 @@ class ApproveForm(ReviewForm):
 
 class RejectForm(ReviewForm):
     VERB: ClassVar[str] = "reject"
-    DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; } RejectForm TextArea { max-height: 7; }"
+    DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; }"
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(f"Request changes to {sitting.version_label}", sitting, "reject")
@@ -104,7 +104,6 @@ class RejectForm(ReviewForm):
 
 class MoveForm(ReviewForm):
     VERB: ClassVar[str] = "move"
-    DEFAULT_CSS = "MoveForm TextArea { max-height: 5; }"
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(f"Move from {sitting.review.lane}", sitting, "move")

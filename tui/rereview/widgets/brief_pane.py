@@ -1,19 +1,15 @@
 """The brief, under what changed in it."""
 
-import re
-
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Static
 
+from rereview.widgets.column_text import ColumnText
 from rereview.widgets.reading import Reading
 from rereview.widgets.safe import diff_lines, line, prose, stacked
 from rereview_core.model import Brief
 from rereview_core.review import Review
 from rereview_core.revisions import text_changes
 from rereview_core.rounds import brief_to_compare
-
-_BULLET = re.compile(r"[+-] (?:[-*] )?|\s*(?:[-*]|\d+[.)]) ")
 
 
 class BriefPane(Reading):
@@ -22,7 +18,7 @@ class BriefPane(Reading):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self.border_title = "Brief"
-        self._text, self._whole = Static(), Content()
+        self._text = ColumnText()
         self._shown: tuple[Brief | None, Brief] | None = None
 
     def compose(self) -> ComposeResult:
@@ -39,23 +35,7 @@ class BriefPane(Reading):
         for title, text in (("Plan", brief.plan), ("Rules", brief.rules)):
             if text.strip():
                 parts += [Content.styled(f"── {title}", "$text-muted"), prose(text.strip())]
-        self._whole = stacked(parts, gap=1)
-        self.on_resize()
-
-    def on_resize(self) -> None:
-        # One column is kept for the scrollbar, so that its coming changes no line.
-        if (width := self.size.width - 1) > 0:
-            rows = self._whole.split(allow_blank=True)
-            self._text.update(stacked(_hanging(row, width) for row in rows))
-
-
-def _hanging(row: Content, width: int) -> Content:
-    """In a narrow pane, a list is only a list if an item's later lines are indented."""
-    bullet = _BULLET.match(row.plain)
-    if bullet is None or row.cell_length <= width or bullet.end() > width // 2:
-        return row
-    indent = bullet.end()
-    return row[:indent] + Content("\n" + " " * indent).join(row[indent:].wrap(width - indent))
+        self._text.show(stacked(parts, gap=1))
 
 
 def _changes(before: Brief, after: Brief) -> Content:

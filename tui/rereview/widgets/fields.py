@@ -83,7 +83,10 @@ class ShortText(Field):
 
 
 class LongText(Field):
-    DEFAULT_CSS = "LongText { margin: 1 0; } LongText > TextArea { height: 30vh; max-height: 14; }"
+    DEFAULT_CSS = """
+    LongText { margin: 1 0; }
+    LongText > TextArea { height: auto; min-height: 4; max-height: 33vh; padding: 0; }
+    """
 
     def __init__(self, key: str, label: str, value: str = "", hint: str = "") -> None:
         self._area = TextArea(placeholder=hint, compact=True, highlight_cursor_line=False)

@@ -1,6 +1,7 @@
 """All that is known of one finding: its text, its code then and now, claims and assessments."""
 
 from collections.abc import Iterator
+from textwrap import dedent
 
 from textual.content import Content
 
@@ -55,35 +56,35 @@ def _titled(title: str, content: Content) -> Content:
     return stacked([line(title, "$text-muted"), content])
 
 
-def _snippet(code: str, sign: str, style: str) -> Content:
-    rows = excerpt(code, _MAX_CODE_CHARS).expandtabs(4).split("\n")
-    indent = min((len(row) - len(row.lstrip(" ")) for row in rows if row.strip()), default=0)
-    return block("\n".join(f"{sign} {row[indent:]}" for row in rows), style)
+def _snippet(code: str, other: str, sign: str = "", style: str = "") -> Content:
+    """The lines of `code`, with a sign on those that `other` lacks."""
+    rows, kept = excerpt(code, _MAX_CODE_CHARS).split("\n"), set(other.split("\n"))
+    shown = dedent("\n".join(rows).expandtabs(4)).split("\n")
+    return stacked(
+        block(f"│ {text}") if row in kept else block(f"{sign} {text}", style)
+        for row, text in zip(rows, shown, strict=True)
+    )
 
 
 def _code(finding: Finding, version: Version | None, known: Study) -> Iterator[Content]:
     if finding.anchor is None or finding.anchored_on is None:
         return
-    then = f"{finding.anchored_on.label} · {finding.anchor}"
+    origin, code = finding.anchored_on, finding.code
     placed = known.found.placed.get(finding.id)
     if placed is None or version is None or placed.location.status in ("same", "moved"):
-        title = then if placed is None else placed.location.describe()
-        if placed and version and version.id != finding.anchored_on.id:
-            title += f" · unchanged since {finding.anchored_on.label}"
-        yield (
-            _titled(title, _snippet(finding.code, "│", ""))
-            if finding.code
-            else line(title, "$text-muted")
-        )
+        title = placed.location.describe() if placed else f"{origin.label} · {finding.anchor}"
+        if placed and version and version.id != origin.id:
+            title += f" · unchanged since {origin.label}"
+        yield _titled(title, _snippet(code, code)) if code else line(title, "$text-muted")
         return
-    yield _titled(f"Then · {then}", _snippet(finding.code, "-", "$text-error"))
+    then = f"Then · {origin.label} · {finding.anchor}"
+    yield _titled(then, _snippet(code, placed.code, "-", "$text-error"))
     if placed.location.status == "changed":
         now = f"Now · {version.label} · {placed.location.anchor}"
-        yield _titled(now, _snippet(placed.code, "+", "$text-success"))
+        yield _titled(now, _snippet(placed.code, code, "+", "$text-success"))
     else:
-        fate = (
-            "No line is a safe match; anchor it anew." if placed.location.unsure else "It is gone."
-        )
+        unsure = placed.location.unsure
+        fate = "No line is a safe match; anchor it anew." if unsure else "It is gone."
         yield _titled(f"Now · {version.label}", line(fate, "$text-warning"))
 
 

@@ -3,10 +3,10 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Static
 
 from rereview.actions.desk import Study
 from rereview.actions.whereabouts import Whereabouts
+from rereview.widgets.column_text import ColumnText
 from rereview.widgets.diff.notes import TONE_MARKS, Note, Tone
 from rereview.widgets.finding_detail import SEVERITY_STYLES, finding_detail
 from rereview.widgets.reading import Reading
@@ -39,7 +39,7 @@ class FindingsPane(Vertical):
         super().__init__(classes="pane")
         self.border_title = "Findings"
         self.rows: RowList[Finding] = RowList(self._row)
-        self._text = Static()
+        self._text = ColumnText()
         self.detail = Reading(self._text, can_focus=False)
         self.known = _NOTHING_KNOWN
         self.waiting: list[Finding] = []
@@ -91,10 +91,10 @@ class FindingsPane(Vertical):
         self.detail.border_title = finding.label if finding else None
         if finding is None:
             self.detail.styles.border_top = ("blank", "transparent")
-            self._text.update(line(self.when_empty, "$text-muted"))
+            self._text.show(line(self.when_empty, "$text-muted"))
             return
         self.detail.styles.clear_rule("border_top")
-        self._text.update(finding_detail(self._review, finding, self._version, self.known))
+        self._text.show(finding_detail(self._review, finding, self._version, self.known))
         if finding.id != self._detailed:
             self._detailed = finding.id
             self.detail.scroll_home(animate=False)

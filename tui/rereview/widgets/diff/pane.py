@@ -5,6 +5,7 @@ from functools import partial
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
+from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
@@ -79,9 +80,14 @@ class DiffPane(DiffReader):
         self._wants_tree = tree
         self._insists_on_tree = False
         self._files = FileTree(self.view)
+        # `side` is for the owner to mount elsewhere. After `offer_side`, the tree is there.
+        self._side_files = FileTree(self.view, ruled=False)
+        self.side = Vertical(self._side_files)
+        self.side.border_title = "Files"
+        self._side_has_room = False
         self._gauge = Gauge(self.view)
         self._banner = Static(classes="notices")
-        self._files.display = self._banner.display = False
+        self._files.display = self.side.display = self._banner.display = False
         self._lookahead = Lookahead(self.view)
         self._source: Callable[[bool], Diff] | None = None
         self._caption = ""
@@ -114,6 +120,10 @@ class DiffPane(DiffReader):
         else:
             self._latest.pop("diff", None)
             self._take(first)
+
+    def offer_side(self, has_room: bool) -> None:
+        self._side_has_room = has_room
+        self._follow()
 
     def set_notes(self, notes: Sequence[Note]) -> None:
         if list(notes) != self._notes:
@@ -223,7 +233,7 @@ class DiffPane(DiffReader):
         self._announce_layout()
 
     def action_toggle_tree(self) -> None:
-        self._wants_tree = self._insists_on_tree = not self._files.display
+        self._wants_tree = self._insists_on_tree = not (self._files.display or self.side.display)
         self._follow()
         self._announce_layout()
 
@@ -330,9 +340,14 @@ class DiffPane(DiffReader):
 
     def _follow(self) -> None:
         document, slots = self.view.document, self.view.port.slots
-        roomy = self.size.width >= _ROOM_FOR_TREE and len(document.sections) > 1
-        self._files.display = self._wants_tree and (roomy or self._insists_on_tree)
+        aside = self._side_has_room
+        roomy = (aside or self.size.width >= _ROOM_FOR_TREE) and len(document.sections) > 1
+        listed = self._wants_tree and (roomy or self._insists_on_tree)
+        self._files.display, self.side.display = listed and not aside, listed and aside
         self._files.follow()
+        if self.side.display:
+            self._side_files.follow()
+            self.side.styles.height = self._side_files.rows + 2
         self._gauge.follow()
         if slots:
             first, last = slots[0].place.file, slots[-1].place.file

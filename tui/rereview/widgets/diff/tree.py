@@ -61,8 +61,10 @@ def _shared_folder(paths: list[str]) -> str:
 class FileTree(Canvas):
     DEFAULT_CSS = "FileTree { width: 24%; min-width: 20; max-width: 38; height: 1fr; }"
 
-    def __init__(self, view: DiffView) -> None:
+    def __init__(self, view: DiffView, *, ruled: bool = True) -> None:
+        """A `ruled` tree draws a line down its right edge, to part it from the diff."""
         super().__init__()
+        self._ruled = ruled
         self._view = view
         self._entries: list[Entry] = []
         self._collapsed: set[str] = set()
@@ -71,6 +73,10 @@ class FileTree(Canvas):
         self._current = -1
         self._shown = (-1, -1)
         self._strips: dict[tuple[int, bool], Strip] = {}
+
+    @property
+    def rows(self) -> int:
+        return len(self._entries)
 
     def follow(self) -> None:
         """Catch up with the diff's rows and cursor."""
@@ -156,7 +162,7 @@ class FileTree(Canvas):
         pieces.insert(0, ("▌" if lit else " ", "primary"))
         strip = Strip(Segment(text, style(colour, " ", lit)) for text, colour in pieces if text)
         strip = strip.adjust_cell_length(width, style("text", " ", lit))
-        return Strip([*strip, Segment("│", style("rule"))], width + 1)
+        return Strip([*strip, Segment("│" if self._ruled else " ", style("rule"))], width + 1)
 
     def _pieces(self, entry: Entry, width: int) -> list[tuple[str, str]]:
         indent = " " * min(2 * entry.depth, entry.depth + 2, width // 3)
