@@ -136,6 +136,7 @@ class DeskView(Page):
         self.findings.show(review, self.version)
         if version := self.version:
             studying = partial(desk.study, self.workspace, review, version)
+            self.findings.border_subtitle = "following their code…" if review.findings else None
             self.perform(studying, self._take_study, latest="study")
         self.show_status()
 
@@ -224,7 +225,7 @@ class DeskView(Page):
         self.update_hints()
 
     def _take_study(self, known: Study) -> None:
-        self.findings.known = known
+        self.findings.known, self.findings.border_subtitle = known, None
         self.findings.rows.refresh()
         self.findings.show_selected()
         self.diff.set_notes(self.findings.notes())
