@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from rereview_core.errors import NotFound
+from rereview_core.events import Event
 from rereview_core.mirrored import forged_event, mirrored_ids
 from rereview_core.receipts import inputs
 from rereview_core.receipts.bindings import portable, short_hash
@@ -13,6 +15,7 @@ from rereview_core.receipts.issuing import receipt_url
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, receipt_stem
 from rereview_core.receipts.logged import Logged, chains_of, logged_receipts, sdd_files, spine_of
 from rereview_core.receipts.report import Check, Checked, Report, failed, proved, unproved
+from rereview_core.receipts.round_record import assessment_events
 from rereview_core.receipts.spine_audit import SpineAudit
 from rereview_core.receipts.verification import verify_chain
 from rereview_core.review import Review
@@ -43,27 +46,30 @@ def verify_log(
     if log.code and not receipts:
         return [Report(review.name, (), (log,))]
     spine = require_spine(review)
-    ends = [spine.index(chain[-1]) + 1 for chain in chains_of(spine)]
-    earlier = [_verify_up_to(review, spine[:end], diff_of, pins, None, "") for end in ends[:-1]]
-    last = _verify_up_to(review, spine, diff_of, pins, journal_head, expected_head)
+    verify = partial(_verify_rows, review, assessment_events(review), diff_of, pins)
+    # Each on its own rows: the last walks the whole spine, and once is enough.
+    earlier = [verify(chain, follows=chain[0].prev_hash) for chain in chains_of(spine)[:-1]]
+    last = verify(spine, journal_head, expected_head)
     checks = (*last.checks, log, *_earlier_chains(earlier))
     notes = (*last.notes, *_side_branches(receipts, spine), *_since(review, spine[-1]))
     return [*earlier, last._replace(checks=checks, notes=notes)]
 
 
-def _verify_up_to(
+def _verify_rows(
     review: Review,
-    spine: Sequence[Logged],
+    assessments: Mapping[str, Event],
     diff_of: DiffReader,
     pins: Pins,
-    journal_head: str | None,
-    expected_head: str,
+    spine: Sequence[Logged],
+    journal_head: str | None = None,
+    expected_head: str = "",
+    follows: str = "",
 ) -> Report:
     url, brief = receipt_url(review), spine[-1].verdict.brief
-    files = sdd_files(review, spine, None)
+    files = sdd_files(assessments, spine, None)
     rows = files[f"{REVIEW_SPINE}/{ROWS}"].splitlines(keepends=True)
     head = files[f"{REVIEW_SPINE}/{HEAD}"]
-    audit = SpineAudit(rows, head, receipt_stem(url), expected=expected_head)
+    audit = SpineAudit(rows, head, receipt_stem(url), expected=expected_head, follows=follows)
     rules, plan = portable(brief.rules), portable(brief.plan) or None
     presented = inputs.Presented(url, portable(brief.text), None, rules, plan, journal_head)
     try:

@@ -19,7 +19,7 @@ from rereview_core.receipts.bindings import (
 from rereview_core.receipts.envelope import sign_receipt
 from rereview_core.receipts.logged import Logged, logged_receipts
 from rereview_core.receipts.round_checks import TASK_PREFIX
-from rereview_core.receipts.round_record import record_bytes, record_outline
+from rereview_core.receipts.round_record import assessment_events, record_bytes, record_outline
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.receipts.spine import anchoring_row
 from rereview_core.review import Review
@@ -62,7 +62,7 @@ def receipt_draft(
         follows=follows,
         not_reviewed=[*version.work.left_out, *unread],
     )
-    record = record_bytes(outline, {event.id: event for event in review.events_of("assessment")})
+    record = record_bytes(outline, assessment_events(review))
     signed = binding._replace(resolution_hash=digest(record)).at(verdict.time)
     prev_hash = previous.receipt.anchor if previous else ""
     receipt = sign_receipt(signed, key, anchoring_row(signed, prev_hash)["entry_hash"])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from rereview_core.canonical import sha256_hex
-from rereview_core.text import encode_source
 
 REVIEW_SPINE = ".sdd/lineage/reviews"
 AUTOFIX_SPINE = ".sdd/lineage/review-autofix"
@@ -19,7 +18,7 @@ ROWS, HEAD, LOCK = "spine.jsonl", "spine.head", ".spine.lock"
 
 def receipt_stem(pr_url: str) -> str:
     """How the path of each of a pull request's receipts starts."""
-    return f"{REVIEW_RECEIPTS}/{sha256_hex(encode_source(pr_url))}"
+    return f"{REVIEW_RECEIPTS}/{sha256_hex(pr_url.encode('utf-8', 'surrogatepass'))}"
 
 
 def receipt_path(pr_url: str, pass_index: int = 0) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
@@ -11,7 +11,7 @@ from rereview_core.model import Verdict
 from rereview_core.receipts.bindings import path_of, portable
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
-from rereview_core.receipts.round_record import record_bytes
+from rereview_core.receipts.round_record import assessment_events, record_bytes
 from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from rereview_core.receipts.tags import TagKey
 from rereview_core.review import Review
@@ -91,12 +91,13 @@ def chains_of(spine: Sequence[Logged]) -> list[list[Logged]]:
     return chains
 
 
-def sdd_files(review: Review, spine: Sequence[Logged], key: TagKey | None) -> dict[str, bytes]:
+def sdd_files(
+    assessments: Mapping[str, Event], spine: Sequence[Logged], key: TagKey | None
+) -> dict[str, bytes]:
     """By path: the whole spine, and the receipts and records of the chain that it ends with."""
     files = {}
-    events = {event.id: event for event in review.events_of("assessment")}
     for logged in chains_of(spine)[-1]:
-        files[record_path(logged.number)] = record_bytes(logged.event.data["outline"], events)
+        files[record_path(logged.number)] = record_bytes(logged.event.data["outline"], assessments)
         files[path_of(logged.receipt.binding)] = logged.receipt.as_bytes()
     return files | {
         f"{REVIEW_SPINE}/{ROWS}": b"".join(row_bytes(logged.row, key) for logged in spine),
@@ -112,4 +113,4 @@ def bundle_files(
     texts = {"issue.md": brief.text, "rules.md": brief.rules}
     texts |= {"plan.md": brief.plan} if brief.plan else {}
     inputs = {name: portable(text).encode() for name, text in texts.items()}
-    return sdd_files(review, spine, key) | inputs | {"pr.diff": diff}
+    return sdd_files(assessment_events(review), spine, key) | inputs | {"pr.diff": diff}

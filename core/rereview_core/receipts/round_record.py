@@ -63,6 +63,10 @@ def record_outline(
     }
 
 
+def assessment_events(review: Review) -> dict[str, Event]:
+    return {event.id: event for event in review.events_of("assessment")}
+
+
 def record_bytes(outline: Json, assessments: Mapping[str, Event]) -> bytes:
     """`assessments` are the log's events by id. If one is gone, the digest will not fit."""
 

@@ -32,7 +32,10 @@ class _KeyRun:
 
 
 class SpineAudit:
-    """`rows` are those whose path starts with `about`. `expected` comes from `hash_prefix`."""
+    """`rows` are those whose path starts with `about`. `expected` comes from `hash_prefix`.
+
+    For a part of a spine, `follows` is the hash of the row before it.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class SpineAudit:
         about: str = "",
         key: TagKey | None = None,
         expected: str = "",
+        follows: str = "",
     ) -> None:
         self.rows: list[Row] = []
         self.count = 0
@@ -55,7 +59,7 @@ class SpineAudit:
         self._runs = [_KeyRun()]
         if head is not None:
             self._read_head(head)
-        self._walk(lines, about.encode())
+        self._walk(lines, about.encode(), follows.encode(errors="replace"))
 
     def _read_head(self, data: bytes) -> None:
         try:
@@ -67,8 +71,8 @@ class SpineAudit:
         if self.head.rows == 0:
             self._meet_head(self.head, b"")
 
-    def _walk(self, lines: Iterable[bytes], about: bytes) -> None:
-        previous, expected = b"", self._expected.encode()
+    def _walk(self, lines: Iterable[bytes], about: bytes, previous: bytes) -> None:
+        expected = self._expected.encode()
         for data in lines:
             if data.isspace():
                 continue
