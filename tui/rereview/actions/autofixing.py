@@ -12,6 +12,7 @@ from rereview.actions.ledger import editing, load
 from rereview.actions.placing import place_findings
 from rereview.actions.submitting import workspace_of
 from rereview.actions.trials import Trials
+from rereview.actions.withheld import require_files
 from rereview.workspace.checkout import take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes, read_diff
@@ -115,6 +116,7 @@ def _job(
     if remedy.seconds is not None and not remedy.seconds > 0:
         raise BadInput("usage", f"--timeout is {remedy.seconds}. Give a number above 0.")
     version = review.version()
+    require_files(workspace, version)
     trials = Trials(workspace, version, *watch)
     settings = trials.settings
     fix = "".join(chosen_commands(workspace, settings, "fix", [remedy.fix]))

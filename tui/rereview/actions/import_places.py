@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rereview.actions.findings import anchor_where_possible
+from rereview.actions.withheld import require_files
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import read_diff
 from rereview.workspace.repository import worktrees
@@ -79,6 +80,7 @@ class VersionFiles:
     @cached_property
     def _diff(self) -> Diff:
         assert self._version is not None
+        require_files(self._workspace, self._version)
         return read_diff(self._workspace.git, self._version.work.base, self._version.work.head)
 
     @cached_property
@@ -87,6 +89,7 @@ class VersionFiles:
 
     @cached_property
     def _files(self) -> frozenset[str]:
+        require_files(self._workspace, self._version)
         return frozenset(
             self._workspace.git.files(self._version.work.head) if self._version else ()
         )

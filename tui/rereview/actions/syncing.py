@@ -102,10 +102,12 @@ class _Exchange:
                 break
             time.sleep(os.urandom(1)[0] / 255 * min(0.02 * 2**attempt, 1))
         else:
+            stuck = ".lock': File exists" in complaint
+            mend = "delete that lock, which a killed push left there, and " if stuck else ""
             self.outcome.failure = Unavailable(
                 "remote-busy",
                 f"{self._remote.label} turned the push down {_ATTEMPTS} times ({complaint}). "
-                "Nothing is lost; sync again.",
+                f"Nothing is lost; {mend}sync again.",
             )
         self._report_trust()
 

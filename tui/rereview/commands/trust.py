@@ -67,7 +67,7 @@ def _changed(verb: str, change: Change, local: bool) -> Reply:
     place = os.path.relpath(change.path)
     lines = [f"{verb} {_describe(signer)} in {place}." for signer in change.signers]
     if lines and not local:
-        lines.append("Reviews go by the copy in their base, so commit it there.")
+        lines.append("Reviews go by the trunk's copy, so commit it there.")
     data = {verb.lower(): [_as_json(signer, change.path) for signer in change.signers]}
     return Reply(data, "\n".join(lines) or f"Already pinned in {place}.", notices=_advice())
 

@@ -13,6 +13,8 @@ from rereview_core.text import decode_document
 
 MIB = 1 << 20
 MAX_DOCUMENT_BYTES = 4 * MIB
+# The names of the drafts that `write_atomically` leaves if it is killed.
+DRAFTS = f".*.{'[0-9a-f]' * 12}.tmp"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 

@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rereview_core.errors import NotFound, Unavailable
+from rereview_core.errors import BadInput, NotFound, Unavailable
 from rereview_core.text import decode_source, encode_source
 
 # Set inside git hooks; they would aim our commands, and the user's, at another checkout.
@@ -77,6 +77,10 @@ class Git:
                 stderr=subprocess.PIPE,
                 pass_fds=holding,
             )
+        except ValueError:
+            raise BadInput(
+                "bad-name", "A name or path holds a character that git cannot take. Correct it."
+            ) from None
         except OSError as error:
             if error.filename == "git":
                 raise Unavailable("no-git", "git is not installed. Install git 2.39+.") from None

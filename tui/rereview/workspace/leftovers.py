@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from rereview.workspace.files import DRAFTS
 from rereview.workspace.posix import file_lock
 from rereview.workspace.repository import Repository
 
@@ -19,8 +20,7 @@ def stale_ref_locks(repository: Repository) -> list[Path]:
 
 def stale_drafts(repository: Repository, folders: Iterable[Path]) -> list[Path]:
     """Private index files, and the halves of atomic writes in and below `folders`."""
-    halves = f".*.{'[0-9a-f]' * 12}.tmp"
-    found = [path for folder in folders for path in folder.rglob(halves)]
+    found = [path for folder in folders for path in folder.rglob(DRAFTS)]
     for git_dir in (repository.common_dir, *repository.common_dir.glob("worktrees/*")):
         found += [*git_dir.glob("rereview-index-*"), *git_dir.glob(".rereview-index-*.tmp")]
     return _older(_DRAFT_SECONDS, dict.fromkeys(found))

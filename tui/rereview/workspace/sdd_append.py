@@ -11,7 +11,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from rereview.workspace.files import ignore_folder, require_inside, write_atomically, write_failure
+from rereview.workspace.files import (
+    DRAFTS,
+    ignore_folder,
+    require_inside,
+    write_atomically,
+    write_failure,
+)
 from rereview.workspace.keys import announce_new_key, key_path, load_or_create_key, state_home
 from rereview.workspace.posix import file_lock
 from rereview.workspace.sdd import (
@@ -44,6 +50,10 @@ from rereview_core.signing import SigningKey
 
 # Holds the last two hundred rows or so, and at least two of the longest.
 _TAIL_BYTES = 4 * MAX_ROW_BYTES
+_RECEIPTS = {
+    layout.REVIEW_SPINE: layout.REVIEW_RECEIPTS,
+    layout.AUTOFIX_SPINE: layout.AUTOFIX_RECEIPTS,
+}
 
 
 def ensure_audit_key() -> TagKey:
@@ -134,6 +144,9 @@ def _recover(workdir: Path, folder: Path, rows: BinaryIO, key: TagKey) -> tuple[
                 f"The spine in {folder} does not verify: {check.reason}. Nothing was added. "
                 "Restore it from a copy, or move the folder away to start a new spine.",
             )
+    receipts = workdir / _RECEIPTS[folder.relative_to(workdir).as_posix()]
+    for draft in (*folder.glob(DRAFTS), *receipts.glob(DRAFTS)):  # Only this lock's holder has any.
+        draft.unlink()
     if audit.torn:
         _drop_last_line(rows)
     kept = audit.rows
@@ -150,7 +163,7 @@ def _recover(workdir: Path, folder: Path, rows: BinaryIO, key: TagKey) -> tuple[
 
 def _lacks_receipt(workdir: Path, row: Row) -> bool:
     folder, _, _ = row.artifact_path.rpartition("/")
-    is_receipt = folder in (layout.REVIEW_RECEIPTS, layout.AUTOFIX_RECEIPTS)
+    is_receipt = folder in _RECEIPTS.values()
     return is_receipt and not names(read_stored(workdir / row.artifact_path), row)
 
 
