@@ -4,10 +4,11 @@ import threading
 
 import pytest
 
-from rereview.actions import pull_checks
+from rereview.actions import looping, pull_checks
 from rereview.actions.loop_plan import Orders
 from rereview.actions.looping import run_loop
 from rereview.actions.pull_opening import open_pull
+from rereview_core.rounds import Obstacle
 from tests.github.stand_in import Refusal
 from tests.github.work import SECOND
 
@@ -103,3 +104,11 @@ def test_a_wait_can_be_interrupted_and_github_left_out(hub, workspace):
     hub.requests.clear()
     assert loop(workspace, checks=["true"], local_checks_only=True).ending.reason == "approved"
     assert not hub.requests
+
+
+def test_an_approval_that_sync_doubts_needs_an_operator(hub, workspace, monkeypatch):
+    hub.checks = [[run("SUCCESS")]]
+    doubt = Obstacle("refused-events", "origin has 1 event that this clone refused.")
+    monkeypatch.setattr(looping, "sync_obstacles", lambda *_: [doubt])
+    ending = loop(workspace).ending
+    assert (ending.outcome, ending.reason) == ("needs-operator", "refused-events")

@@ -121,7 +121,7 @@ def test_comments_on_the_old_side_and_on_files(hub, workspace):
     expected = [whole, Anchor("retry.py", 8, 8), None, whole, Anchor("retry.py", 6, 6), None]
     assert [finding.anchor for finding in findings] == expected
     assert "-step_5 = run(5)" in findings[0].body and "README.md:1" in findings[2].body
-    assert findings[3].severity in ("minor", "note") and findings[3].origin["author"] == "ghost"
+    assert findings[3].severity in ("minor", "note") and findings[3].raised_by == "ghost (GitHub)"
 
 
 def test_replies_edits_and_deletions_lose_nothing_and_close_nothing(hub, workspace):

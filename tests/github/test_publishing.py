@@ -160,3 +160,16 @@ def test_someone_elses_marked_comment_is_left_alone(hub, workspace):
     rejected(workspace, "retry.py:5")
     publish(workspace)
     assert theirs["body"].endswith("trust me.") and len(hub.discussion) == 2
+
+
+def test_a_clone_without_the_log_reads_the_findings_back(hub, workspace):
+    hub.thread("Log each try.", 6)
+    ours = rejected(workspace, "retry.py:5", "retry.py:20", body="Why.\n\n1. First\n2. Second")
+    publish(workspace)
+
+    theirs = open_pull(workspace, "7", name="elsewhere").review
+
+    def told(review):
+        return [(f.title, f.body, f.severity, f.anchor) for f in review.findings.values()]
+
+    assert told(theirs) == told(ours)

@@ -9,7 +9,7 @@ from rereview_core.anchors import Anchor, Location
 from rereview_core.canonical import Json
 from rereview_core.diffs.model import Diff
 from rereview_core.github.markers import Part, marked_finding
-from rereview_core.github.remarks import is_from_github, joined
+from rereview_core.github.remarks import EARLIER, is_from_github, joined
 from rereview_core.imports.kept import KIND as IMPORT
 from rereview_core.model import Finding, Verdict
 from rereview_core.records import says_more
@@ -155,7 +155,7 @@ def _sections(posting: Posting) -> Iterator[str]:
     new = set(posting.new)
     earlier = (f for f in review.findings.values() if f not in new)
     if rows := [row for finding in earlier if (row := _standing(review, verdict, finding))]:
-        yield "\n".join(["**Earlier findings**\n", *rows])
+        yield "\n".join([f"{EARLIER}\n", *rows])
 
 
 def _headline(posting: Posting) -> str:

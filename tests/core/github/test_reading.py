@@ -103,3 +103,17 @@ def test_odd_fields_still_give_findings_that_can_be_stored(fields):
     assert 0 <= comment.first <= comment.last and remarks.where_it_was(comment).encode()
     for found in (remarks.thread_candidate(comment), *remarks.review_candidates(post)):
         assert 0 < len(found.title.strip().encode()) <= MAX_TITLE
+
+
+@pytest.mark.parametrize(
+    ("body", "severities"),
+    [
+        ("## Overview\n\nThis change adds retrying with back-off to uploads.", ["note"]),
+        ("## Summary\n\nThe response should be closed on every path.", ["major"]),
+        ("The delay reaches 17 minutes after ten tries.", ["major"]),
+        ("LGTM", []),
+    ],
+)
+def test_a_comment_with_no_verdict(body, severities):
+    found = remarks.review_candidates(read_post({"id": 1, "body": body, "state": "COMMENTED"}))
+    assert [candidate.severity for candidate in found] == severities

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 
 from rereview.actions.findings import anchor_where_possible
 from rereview.actions.ledger import Edit
@@ -66,7 +67,15 @@ class Intake:
         body = remarks.joined(found.body, aside, *map(self._news, replies))
         origin = remarks.origin_of(first)
         remark = drafts.Remark(found.title, body, found.severity, anchor, found.repro, code, origin)
-        event = self._edit.append(drafts.raising(self._review, version, remark))
+        return self._raise_for(first.author, version, remark)
+
+    def _raise_for(self, author: str, version: Version, remark: drafts.Remark) -> Finding:
+        """In the same transaction and with the same key, under the name of whoever said it."""
+        theirs = copy(self._edit)
+        # Not `acting_as`, whose store has a connection of its own and would wait for our lock.
+        theirs.workspace = copy(theirs.workspace)
+        theirs.workspace.actor = f"{author[:100]} (GitHub)"
+        event = theirs.append(drafts.raising(self._review, version, remark))
         return self._review.findings[event.id]
 
     def _news(self, comment: Comment, finding: Finding | None = None) -> str:
@@ -115,7 +124,7 @@ class Intake:
         placed = anchor_where_possible(self._edit.workspace, version, unplaced)
         for remark, earlier in zip(placed, self._repeated(placed, version), strict=True):
             if earlier is None:
-                self._edit.append(drafts.raising(self._review, version, remark))
+                self._raise_for(post.author, version, remark)
                 continue
             if remark.body.strip() not in earlier.body:
                 self._append(earlier, [remarks.addition(post.author, "wrote", remark.body)])
