@@ -204,7 +204,8 @@ def _check_cycle(review: Review, event: Event, *, findings_suffice: bool) -> Non
         _require(cycle is None and pointer is None, "feedback")
         return
     _require(cycle is not None, "feedback")
-    if not cycle["message"].strip() and not (findings_suffice and review.open_findings):
+    # A message given with no open finding has become one by now.
+    if not review.open_findings or not (findings_suffice or cycle["message"].strip()):
         ways = "Raise a finding, or give" if findings_suffice else "Give"
         raise Refused(
             "no-rationale",
@@ -216,8 +217,7 @@ def _check_cycle(review: Review, event: Event, *, findings_suffice: bool) -> Non
     result = data["review_result"] or {}
     _require(result.get("reference") == pointer, "result")
     _require(result.get("verdict") == CHANGES_REQUESTED, "result")
-    carried = set(cycle["findings"])
-    _require(bool(carried) and carried == {f.id for f in review.open_findings}, "list of findings")
+    _require(set(cycle["findings"]) == {f.id for f in review.open_findings}, "list of findings")
 
 
 def _judged(review: Review, event: Event) -> None:

@@ -57,7 +57,10 @@ def decode_source(data: bytes) -> str:
 
 
 def encode_source(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # JSON can spell surrogates that stand for no byte.
+        return text.encode("utf-8", "surrogatepass")
 
 
 def source_lines(text: str) -> list[str]:

@@ -146,3 +146,9 @@ def test_a_fix_prompt_that_cannot_be_built_is_announced_and_the_full_prompt_foll
     assert "render-failed" in reply.stdout.split("\n")[0] and "render-failed" in reply.stderr
     assert reply.stdout.index("It can hang for ever.") < reply.stdout.index("Try five times")
     assert "cannot be followed" in cli("show", "up").stderr
+
+
+def test_an_imported_approval_is_no_rationale(repo):
+    cli = first_version(repo)
+    cli("finding", "import", "up", cli.file("Approved. All checks pass, nothing to change.\n"))
+    assert cli.refusal("reject", "up") == "no-rationale"

@@ -37,6 +37,7 @@ class Trials:
     @contextmanager
     def worktree(self, commit: str) -> Iterator[Path]:
         """A worktree of `commit` in which the configured `setup` has passed."""
+        require_files(self._workspace, self._version)
         setup = self.settings.setup
         if setup and "setup" in self.settings.shared:
             require_accepted(self._workspace, setup, f"`setup` in {SHARED_CONFIG}")

@@ -106,7 +106,7 @@ def _failure(remote: Remote, verb: str, said: bytes) -> Unavailable:
     elif b"refs/rereview/" in said and re.search(rb"bad object|\.lock", said):
         mend = "Run `rereview doctor --repair`"
     return Unavailable(
-        "remote-failed", f"Cannot {verb} {remote.label} ({_gist(said)}). {mend}, and sync again."
+        "remote-failed", f"Cannot {verb} {remote.label} ({_gist(said)}). {mend}, and try again."
     )
 
 

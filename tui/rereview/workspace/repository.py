@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,12 @@ def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repo
     )
     result = Git(folder).attempt(*asked)
     if result.returncode:
+        if lost := re.search(rb"not a git repository: (.*/worktrees/.*)", result.stderr):
+            raise NotFound(
+                "repository-moved",
+                f"This worktree's repository is no longer at {decode_source(lost[1])}. "
+                "Run `git worktree repair` in the repository's new place.",
+            )
         if b"not a git repository" not in result.stderr and b"work tree" not in result.stderr:
             raise git_failure(asked, result.stderr)
         return _without_git(folder, home, store)
