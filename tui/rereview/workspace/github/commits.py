@@ -81,6 +81,4 @@ class Commits:
                 raise
             if _GONE.search(error.message) or source != self._sources[-1]:
                 return False
-            raise Unavailable(
-                error.code, error.message.replace("sync again", "try again")
-            ) from None
+            raise
