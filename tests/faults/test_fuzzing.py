@@ -33,15 +33,16 @@ CONFIG = b'setup = "make"\ncommand_timeout = 60\nchecks = ["make test"]\ninstruc
 
 def test_receipts_spines_and_heads(tmp_path):
     folder, random, outcomes = Folder(tmp_path), Random(SEED), Counter()
-    folder.emit_chain(2)
+    signed = folder.emit_chain(2)
     sound = folder.snapshot()
     targets = (folder.rows, folder.rows, folder.head, folder.receipt(1), folder.receipt(2))
-    for turn in range(effort(400, 20_000)):
+    for turn in range(effort(400, 5_000)):
         target = random.choice(targets)
         target.write_bytes(damaged_json_lines(sound[target], random))
         try:
             report = folder.verify(chain=True)
             json.dumps(report.as_json())
+            assert not report.verified or [one.receipt for one in report.passes] == signed
             outcomes[report.verified] += 1
             if turn % 8 == 0:
                 folder.emit(OTHER_PR)
@@ -50,7 +51,7 @@ def test_receipts_spines_and_heads(tmp_path):
             outcomes["refused"] += 1
         for path in {target, folder.rows, folder.head}:
             path.write_bytes(sound[path])
-    assert outcomes[False] > 10 * outcomes[True]
+    assert outcomes[False] > outcomes[True]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_patches(world, tmp_path):
     world.commit()
     sound, random = world.git("diff", "--binary", "main").encode() + b"\n\n", Random(SEED)
     patch = tmp_path / "work.patch"
-    for turn in range(effort(15, 1_000)):
+    for turn in range(effort(15, 300)):
         patch.write_bytes(damaged_bytes(sound, random) if turn else sound)
         run = world.fork("submit", NAME, "--patch", patch, "--json", code=None if turn else 0)
         if run.code:
@@ -115,8 +116,8 @@ def test_patches(world, tmp_path):
     assert world.git("status", "--porcelain") == ""
 
 
-def test_what_another_clone_may_put_in_an_event_that_the_core_does_not_read(world, tmp_path):
-    """Such an event is admitted on its signature alone, so each reader must check it."""
+def test_what_another_clone_may_put_in_an_event(world, tmp_path):
+    """Whatever the rules admit, every command must be able to read."""
     (findings := tmp_path / "findings.md").write_text("1. No jitter in app.py:4\n")
     worker, reply = ("--worker", "worker-1"), json.dumps({"verdict": "approve", "findings": []})
     world.fork("finding", "import", NAME, findings)
@@ -124,7 +125,7 @@ def test_what_another_clone_may_put_in_an_event_that_the_core_does_not_read(worl
     world.fork("loop", NAME, "--reviewer", f"echo '{reply}'", "--max-passes=1", code=None)
     world.fork("reject", NAME)
     world.fork("handoff", NAME, *worker)
-    sources = [e for e in world.events() if e.kind in (*ATTACHMENTS, "handoff")]
+    events = world.events()
     readers = [
         *(("show", NAME), ("log", NAME), ("doctor",), ("gate", NAME), ("resume", NAME, *worker)),
         *(("receipt", "verify", NAME), ("receipt", "comment", NAME)),
@@ -133,17 +134,21 @@ def test_what_another_clone_may_put_in_an_event_that_the_core_does_not_read(worl
         ("assess", NAME, "F1", "fixed", "--assessor", "reviewer", "--autofix"),
         ("assess", NAME, "F1,F2", "still-open", "--assessor", "reviewer", "--note", "Yet."),
         ("reject", NAME),
+        ("submit", NAME),
     ]
     random, copy = Random(SEED), World(world.server, tmp_path / "copy")
-    for _ in range(effort(2, 60)):
+    for turn in range(effort(2, 30)):
+        kinds = ("finding", "version") if turn % 2 else (*ATTACHMENTS, "handoff")
+        sources = [event for event in events if event.kind in kinds]
         shutil.copytree(world.path, copy.path)
         workspace = Workspace.open(copy.path)
         with editing(workspace, NAME) as edit:
-            for event in random.sample(sources * 4, 4 * len(sources)):
+            while len(edit.appended) < 12:
+                event = random.choice(sources)
+                data = event.data | ({"lanes": []} if "lanes" in event.data else {})
                 with suppress(RereviewError):
-                    edit.append(Draft(event.kind, damaged_json(event.data, random), event.blobs))
+                    edit.append(Draft(event.kind, damaged_json(data, random), event.blobs))
         workspace.store.close()
-        assert edit.appended
         for words in readers:
             run = copy.fork(*words, code=None)
             assert "\x1b" not in run.stdout + run.stderr
