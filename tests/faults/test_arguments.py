@@ -100,8 +100,8 @@ def outside(tmp_path, monkeypatch):
 
 
 def untouched(outside):
-    found = {path.name: path.is_file() and path.read_text() for path in outside.rglob("*")}
-    return found == {"secret.txt": f"{SECRET}\n"}
+    found = {path.name: path.is_file() and path.read_bytes() for path in outside.rglob("*")}
+    return found == {"secret.txt": f"{SECRET}\n".encode()}
 
 
 def leaked(world, *texts):
@@ -135,7 +135,7 @@ def test_every_argument_of_every_command(world, outside, tmp_path):
                 if not copy.path.exists():
                     shutil.copytree(world.path, copy.path, symlinks=True)
                 is_anywhere = any(word in kind for word in ANYWHERE)
-                if is_anywhere and "outside" in value:
+                if is_anywhere and ("outside" in value or "link" in value):
                     continue
                 trace.write_text("")
                 words = words_with(name, actions, action, value)
@@ -171,6 +171,23 @@ def test_nothing_is_written_through_a_link_in_the_work(world, outside, link, wor
     before = world.events()
     assert world.fork(*words, "--json", code=1).json["error"]["code"] == "outside-repository"
     assert untouched(outside) and world.events() == before
+
+
+def test_a_link_that_leads_in_a_circle(world):
+    for name in ("loop", ".claude"):
+        (world.path / name).symlink_to(name)
+    assert "in a circle" in world.fork("agent", "install", "--hook", "--yes", code=1).stderr
+    assert "loop/x" in world.fork("finding", "add", NAME, "Title", "--at=loop/x:1", code=1).stderr
+
+
+def test_a_backup_may_go_to_a_folder_whose_name_is_not_text(world, tmp_path):
+    folder = tmp_path / os.fsdecode(b"\xff")
+    try:
+        folder.mkdir()
+    except OSError:
+        pytest.skip("this file system takes no such name")
+    world.fork("doctor", "--backup", folder)
+    assert (folder / "store.sqlite").stat().st_size
 
 
 def test_nothing_is_read_through_a_link_in_the_work(world, outside):

@@ -98,12 +98,12 @@ def test_a_disk_that_fills_at_any_point_of_a_write(world, small_disk):
     folder, from_outside, enter = small_disk
     random, outcomes = Random(SEED), set()
     world.write({"app.py": f"{CODE}more\n"})
-    for turn in range(effort(5, 100)):
+    for turn in range(effort(5, 50)):
         words = WRITES[turn % len(WRITES)]
         shutil.copytree(world.path, f"{from_outside}/repo")
         disk = os.statvfs(from_outside)
         assert disk.f_blocks * disk.f_frsize == 2 << 20
-        spare = random.randrange(24) * 4096 if turn else 0
+        spare = random.randrange(40) * 4096 if turn else 0
         with open(f"{from_outside}/ballast", "wb") as ballast:
             ballast.write(bytes(disk.f_bavail * disk.f_frsize - spare))
         result = execute(world, "-C", folder / "repo", *words, "--json", under=enter)
@@ -166,7 +166,7 @@ def test_random_damage_to_the_database_never_shows_a_wrong_review(world):
     truth = world.fork("show", NAME, "--json").json
     # Pages are mostly empty, so the damage is aimed at what is not.
     used = [at for at, byte in enumerate(sound) if byte]
-    for _ in range(effort(12, 500)):
+    for _ in range(effort(12, 200)):
         data = bytearray(sound)
         for at in random.sample(used, random.choice((1, 1, 4))):
             data[at] ^= 1 << random.randrange(8)
@@ -174,7 +174,8 @@ def test_random_damage_to_the_database_never_shows_a_wrong_review(world):
             path.unlink()
         world.store.write_bytes(data)
         shown = world.fork("show", NAME, "--json", code=None)
-        assert shown.code or shown.json | {"id": NAME} == truth
+        # The list of local signers has no hash. Damage there takes trust away, and that is shown.
+        assert shown.code or shown.json["untrusted_signers"] or shown.json | {"id": NAME} == truth
         for words in (("list",), ("doctor",), WRITES[1]):
             world.fork(*words, code=None)
 

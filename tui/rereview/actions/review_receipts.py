@@ -1,5 +1,6 @@
 """A review's receipts: checking them in place, exporting them, and the tracker comment."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -85,7 +86,8 @@ def export_receipts(workspace: Workspace, name: str, folder: Path) -> Receipt:
             "Run `rereview sync`, or export from the clone that gave the verdict.",
         )
     files = bundle_files(review, spine, diff, ensure_audit_key())
-    write_bundle(folder, files, ignored=folder.resolve().is_relative_to(workspace.root))
+    inside = Path(os.path.realpath(folder)).is_relative_to(workspace.root)
+    write_bundle(folder, files, ignored=inside)
     return spine[-1].receipt
 
 

@@ -106,10 +106,14 @@ def ignore_folder(folder: Path) -> None:
 
 def require_inside(root: Path, path: Path) -> Path:
     """Return `path`, unless a symbolic link on the way leads it out of `root`."""
-    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+    real = Path(os.path.realpath(path))
+    # Only a link that leads in a circle is still there after that.
+    if not real.is_relative_to(os.path.realpath(root)) or any(
+        map(os.path.islink, (real, *real.parents))
+    ):
         raise BadInput(
             "outside-repository",
-            f"{path} leads out of {root} through a symbolic link. Remove the link.",
+            f"{path} leads out of {root}, or in a circle, through a link. Remove the link.",
         )
     return path
 

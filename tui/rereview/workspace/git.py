@@ -40,6 +40,8 @@ _COMMITTER = {
 _PIN_LOCK_MS = 1_000
 _PIN_LOCK = re.compile(r"create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists", re.DOTALL)
 _NO_ROOM = ("No space left", "Out of diskspace", "File too large", "Disk quota exceeded")
+# Git gives no reason for these.
+_FAILED_WRITE = re.compile(r"(?i)couldn't write '|(unable to|could not) write (new )?index")
 _NO_RIGHT = ("insufficient permission", "Permission denied", "Read-only file system")
 _NO_OBJECT = (
     *("bad object", "not a valid object", "bad revision", "nonexistent object"),
@@ -204,5 +206,9 @@ def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:
             "cannot-write",
             f"git {verb} was denied a file ({said}). Make the repository readable and writable "
             "for this user, and try again.",
+        )
+    if _FAILED_WRITE.search(said):
+        return Unavailable(
+            "disk-full", f"The disk may be full ({said}). Free some space and try again."
         )
     return Unavailable("git-failed", f"git {verb} failed: {said}")

@@ -114,7 +114,7 @@ def erase_blob(store: Store, name: str) -> bool:
 
 def copy_store(store: Store, target: Path) -> None:
     """A copy of one moment, which others may go on writing during."""
-    store.query("VACUUM INTO ?", (str(target),))
+    store.query("VACUUM INTO CAST(? AS TEXT)", (bytes(target),))  # A path need not be UTF-8.
     copy = Store(target.parent)
     copy.query("PRAGMA journal_mode = WAL")
     copy.close()
