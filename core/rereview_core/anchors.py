@@ -7,7 +7,8 @@ from rereview_core.errors import BadInput
 
 Status = Literal["same", "moved", "changed", "gone"]
 
-_PLACE = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
+# A column, as compilers print it, is allowed and ignored.
+_PLACE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d{1,9})?", re.DOTALL)
 
 
 class Anchor(NamedTuple):

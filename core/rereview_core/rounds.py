@@ -74,7 +74,7 @@ class Round:
         if approving and version != review.version():
             newest = review.version().label
             message = f"{version.label} is no longer the latest version. Review {newest}."
-            found.append(Obstacle("older-version", message))
+            return [Obstacle("older-version", message)]
         if approving and version.work.empty:
             message = f"{version.label} changes nothing. Submit the work, or check its base."
             found.append(Obstacle("empty-version", message))

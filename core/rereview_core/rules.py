@@ -166,16 +166,18 @@ def _amended(review: Review, event: Event) -> None:
     _check_title(changes.get("title", finding.title))
     _require("anchor" not in changes or data["version"] is not None, "anchor")
     severity = changes.get("severity", finding.severity)
-    if gravest(severity, finding.severity) != severity:
-        if not data["reason"].strip():
-            raise Refused(
-                "needs-reason",
-                f"Lowering {finding.label} from {finding.severity} to {severity} needs a reason. "
-                "Give one with --reason.",
-                (finding.label,),
-            )
-        if review.latest_version:
-            check_not_own_work(review, review.latest_version, (event.actor,), data["self_review"])
+    lowers = gravest(severity, finding.severity) != severity
+    if lowers and not data["reason"].strip():
+        raise Refused(
+            "needs-reason",
+            f"Lowering {finding.label} from {finding.severity} to {severity} needs a reason. "
+            "Give one with --reason.",
+            (finding.label,),
+        )
+    keeps_body = finding.body.strip() in changes.get("body", finding.body)
+    only_adds = keeps_body and changes.keys() <= {"severity", "body"}
+    if review.latest_version and (lowers or not only_adds):
+        check_not_own_work(review, review.latest_version, (event.actor,), data["self_review"])
 
 
 def _assessed(review: Review, event: Event) -> None:

@@ -194,3 +194,26 @@ def test_any_path_that_git_allows_can_hold_a_finding(repo):
     assert [(at["path"], at["line"], at["status"]) for at in found] == [
         (n, 6, "changed") for n in names
     ]
+
+
+def test_the_base_branchs_checkout_is_not_taken_for_work_that_is_in_a_worktree(repo, tmp_path):
+    repo.git("worktree", "add", "-q", "-b", "job", tmp_path / "job")
+    lane, main = Cli(Repo(tmp_path / "job")), Cli(repo)
+    lane("new", "up", "--brief", lane.file("Brief"))
+    lane.work({"retry.py": V1})
+    main("approve", "up")
+    assert "the work is on job" in main("gate", "up", code=3).stderr
+    assert main.refusal("submit", "up") == "other-worktree"
+    lane("gate", "up")
+
+
+def test_amending_the_branch_below_does_not_make_its_files_the_workers(repo):
+    repo.git("switch", "-qc", "below")
+    repo.commit({"below.py": "1\n"})
+    repo.git("switch", "-qc", "above")
+    cli = Cli(repo)
+    cli("new", "up", "--brief", cli.file("Brief"), "--base", "below")
+    repo.commit({"above.py": "1\n"})
+    repo.git("branch", "-f", "below", "main")
+    cli("submit", "up")
+    assert paths(cli) == ["above.py"]

@@ -128,6 +128,8 @@ def test_lowering_a_severity_needs_a_reason_and_is_not_the_workers_to_do():
     assert refusal(clone.amend, "F1", severity="minor") == "needs-reason"
     worker = clone.fork("worker-1")
     assert refusal(worker.amend, "F1", "Trivial.", severity="minor") == "self-review"
+    assert refusal(worker.amend, "F1", title="A typo") == "self-review"
+    worker.amend("F1", body="The worker adds a question.")
     clone.amend("F1", severity="blocker")
     clone.amend("F1", "Only tests hit it.", severity="minor")
     assert clone.review.finding("F1").severity == "minor"

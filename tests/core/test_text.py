@@ -33,6 +33,7 @@ def test_text_cannot_close_its_fence():
 
 def test_places():
     assert parse_anchor("./src//a:b.py:3-5") == Anchor("src/a:b.py", 3, 5)
+    assert parse_anchor("a.py:3:14") == Anchor("a.py", 3, 3)
     assert parse_anchor("a.png") == Anchor("a.png", 0, 0)
     for bad in ("a.py:0", "a.py:5-3", "../a.py:1", "/etc/passwd:1", ""):
         with pytest.raises(BadInput):

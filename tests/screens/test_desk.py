@@ -1,4 +1,5 @@
 import pytest
+from textual.events import Paste
 
 from rereview.screens.board import BoardScreen
 from rereview.screens.desk import DeskScreen
@@ -142,9 +143,7 @@ async def test_findings_are_amended_and_anchored_anew_and_work_is_sent_back(repo
     async with desk(repo) as ui:
         await ui.keys("k", "p", "enter", "e")
         await ui.type("!")
-        await ui.keys("enter", "M", "left", "left")
-        ui.screen.query_one("Choice").value = "planned"
-        await ui.keys("tab")
+        await ui.keys("enter", "M", "tab")
         await ui.type("Start over")
         await ui.keys("ctrl+s")
         assert "Exactly what worker-1 gets" in ui.text and "Start over" in ui.text
@@ -241,3 +240,24 @@ def test_no_two_actions_of_a_screen_share_a_key_or_a_name(scope):
     pressed = [name for key in keys for name in key.keys.split(",")]
     assert len(set(pressed)) == len(pressed)
     assert len({key_id(scope, key) for key in keys}) == len(keys)
+
+
+async def test_a_long_or_pasted_line_stays_whole_and_in_view(repo):
+    first_version(repo)
+    async with desk(repo, (80, 24)) as ui:
+        await ui.keys("c")
+        ui.app.post_message(Paste("word " * 20 + "\nsecond line\n\nthe END"))
+        await ui.sees("second line the END")
+
+
+async def test_a_finding_whose_code_is_gone_leads_to_where_it_was_removed(repo):
+    lines = [f"value_{number} = {number}\n" for number in range(200)]
+    cli = started(repo)
+    cli.work({"a.py": "".join([*lines[:150], "launch(rockets)\n", *lines[150:]])})
+    cli.find("First", "--at", "a.py:3")
+    cli.find("Remove this", "--at", "a.py:151")
+    cli("reject", "up")
+    cli.work({"a.py": "".join(lines)})
+    async with desk(repo) as ui:
+        await ui.keys("J")
+        assert ui.screen.diff.selection().anchor.first == 150

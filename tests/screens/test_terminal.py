@@ -77,12 +77,12 @@ def test_saved_findings_and_the_draft_outlive_the_terminal(repo, ending):
     assert (findings[2]["body"], findings[2]["location"]["line"]) == ("and more", 13)
 
 
-def test_four_keys_typed_at_once_assess_a_finding(repo):
+def test_a_whole_round_typed_at_once_loses_no_key(repo):
     cli = second_version(repo)
     with running(repo) as app:
         app.sees("Now · v2")
-        app.types("a1h\r", "1 of 2 assessed")
-    assert cli.finding("F1")["state"] == "fixed"
+        app.types("a1h\ra5Rare\rA\r", "reviewer approved v2")
+    assert [finding["state"] for finding in cli.show()["findings"]] == ["fixed", "waived"]
 
 
 def test_closing_the_terminal_ends_a_running_command_and_the_app(repo, tmp_path):

@@ -34,7 +34,7 @@ async def test_three_rounds_by_keyboard_with_the_worker_in_another_worktree(repo
         await raise_on("2**", "No cap")
         await raise_on("send().ok", "No timeout")
         await ui.keys("R", "enter")
-        assert "Exactly what worker gets" in ui.text
+        assert "Exactly what the worker gets" in ui.text
         await ui.keys("w")
         await ui.type("agent")
         await ui.keys("enter", "y")

@@ -55,11 +55,11 @@ def commit_made_since(
 def offered_evidence(
     workspace: Workspace, review: Review, version: Version, finding: Finding
 ) -> Offers:
-    hunk, preview = _changed_hunk(workspace, version, finding) or (None, "")
+    hunk, preview = changed_hunk(workspace, version, finding) or (None, "")
     return Offers(hunk, preview, passed_autofix(workspace, review, version, finding))
 
 
-def _changed_hunk(
+def changed_hunk(
     workspace: Workspace, version: Version, finding: Finding
 ) -> tuple[Evidence, str] | None:
     """What the worker changed at the finding's code since it was raised, if anything."""

@@ -1,12 +1,21 @@
 """Handing in a version: a commit, the working tree as it stands, or a patch."""
 
+import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from rereview.actions.ledger import editing, load
 from rereview.actions.starting import start_review
-from rereview.workspace.bases import Base, branch_named, named_base, present_base, short_ref
+from rereview.workspace.bases import (
+    Base,
+    branch_named,
+    holds_work,
+    named_base,
+    present_base,
+    short_ref,
+)
 from rereview.workspace.checkout import (
+    Checkout,
     apply_patch,
     operation_under_way,
     read_checkout,
@@ -60,7 +69,12 @@ def submit(workspace: Workspace, name: str, offer: Offer | None = None) -> Submi
     notices = version_notices(workspace, version)
     if edit.appended and (previous := before.latest_version) and previous.work.tree == work.tree:
         notices.append(f"{version.label} has the same files as {previous.label}.")
-    if before.latest_version and work.branch and before.branch not in (None, work.branch):
+    if (
+        edit.appended
+        and before.latest_version
+        and work.branch
+        and before.branch not in (None, work.branch)
+    ):
         notices.append(f"{version.label} is from branch {work.branch}, not {before.branch}.")
     return Submitted(edit.review, version, bool(edit.appended), notices)
 
@@ -142,6 +156,7 @@ def _take(workspace: Workspace, review: Review, offer: Offer) -> Submission:
     base = base_for(checkout.head, checkout.branch)
     if offer.patch is not None:
         return work(base, _patched(workspace, base, checkout.head, offer.patch), "patch", None)
+    _refuse_wrong_checkout(workspace, review, checkout)
     _refuse_half_done(workspace, "U" in checkout.dirty.values())
     snapshot = take_snapshot(workspace.repository, checkout)
     if checkout.head and snapshot.tree == git.tree(checkout.head):
@@ -154,6 +169,8 @@ def _take(workspace: Workspace, review: Review, offer: Offer) -> Submission:
 
 def _patched(workspace: Workspace, base: Base, head: str | None, patch: bytes) -> str:
     """A patch holds the whole work or, as plain `git diff` writes it, the part since HEAD."""
+    if not patch.strip():
+        raise BadInput("bad-patch", "The patch is empty. Make it with `git diff BASE`.")
     complaints = []
     for parent in dict.fromkeys((base.commit, head or base.commit)):
         tree, complaint = apply_patch(workspace.repository, parent, patch)
@@ -164,6 +181,23 @@ def _patched(workspace: Workspace, base: Base, head: str | None, patch: bytes) -
         "bad-patch",
         f"The patch fits neither the base, {base.commit[:10]}, nor HEAD ({complaints[0]}). "
         f"Make it with `git diff --binary {base.commit[:10]}`, or name its base with --base.",
+    )
+
+
+def _refuse_wrong_checkout(workspace: Workspace, review: Review, here: Checkout) -> None:
+    """A reviewer often stands on the base branch while the work is in a worktree of its own."""
+    known = {review.branch, *(version.work.branch for version in review.versions.values())}
+    if review.base_ref != f"refs/heads/{here.branch}" or here.branch in known:
+        return
+    there = workspace_of(workspace, review)
+    if there is None or there is workspace:
+        return
+    if here.head and holds_work(workspace.git, review, here.head):
+        return
+    raise Refused(
+        "other-worktree",
+        f"This checkout is on {here.branch}, and the work is on {review.branch}. Run "
+        f"`rereview -C {shlex.quote(str(there.root))} submit {review.name}`, or use --head.",
     )
 
 

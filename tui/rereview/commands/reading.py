@@ -118,7 +118,7 @@ def _diff(args: Namespace) -> Reply:
     old = review.version(older[0]) if older and older[0].lower() != "base" else None
     comparison = compare(workspace, old, review.version(newest))
     patch, files = patch_of(workspace, comparison)
-    notices = [*comparison.notices]
+    notices = [*comparison.notices, *([] if files else [f"{comparison.caption}: no changes."])]
     notices += [f"Not reviewed: {f.path} ({f.unreviewed})." for f in files if f.unreviewed]
     text = decode_source(patch)
     data = {

@@ -17,12 +17,14 @@ from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.review_json import move_json, verdict_json
 from rereview.commands.writeback import carried_over, takes_no_writeback
+from rereview.workspace.checkout import read_checkout
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document
-from rereview_core.delivery import handoff_command
+from rereview_core.delivery import handoff_command, present_worker
 from rereview_core.lanes import LANES
 from rereview_core.model import Cycle
 from rereview_core.moves import Feedback
+from rereview_core.records import says_more
 from rereview_core.review import Review
 from rereview_core.text import counted, listed, visible_line
 from rereview_core.timeline import describe_move, describe_verdict
@@ -74,7 +76,9 @@ def gate(parser: ArgumentParser) -> None:
 
 def _takes_feedback(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--message", default="", metavar="TEXT", help="feedback for the worker")
+    source.add_argument(
+        "-m", "--message", default="", metavar="TEXT", help="feedback for the worker"
+    )
     source.add_argument("--feedback-file", metavar="FILE|-", help="feedback to split into findings")
 
 
@@ -86,11 +90,13 @@ def _feedback(args: Namespace) -> Feedback:
 def _sent_back(review: Review, cycle: Cycle | None) -> str:
     if cycle is None:
         return ""
-    handoff = review.last_handoff()
-    return (
-        f"\n{cycle.pointer} holds {counted(len(cycle.findings), 'open finding')}.\n"
-        f"Next: {handoff_command(review, handoff.worker if handoff else None)}"
-    )
+    findings = [review.findings[key] for key in cycle.findings]
+    lines = [f"{cycle.pointer} holds {counted(len(findings), 'open finding')}:"]
+    lines += [f"  {f.label} ({f.severity}): {f.title}" for f in findings]
+    if says_more(cycle.message, findings):
+        lines.append("Your whole text goes with them, but only a finding must be answered.")
+    lines.append(f"Next: {handoff_command(review, present_worker(review))}")
+    return "".join(f"\n{visible_line(line)}" for line in lines)
 
 
 def _verdict_reply(workspace: Workspace, review: Review, args: Namespace) -> Reply:
@@ -135,5 +141,17 @@ def _gate(args: Namespace) -> Reply:
         text = [Span("Shut.\n", "bold red")]
         text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in found.obstacles]
     reasons = [{"code": o.code, "message": o.message} for o in found.obstacles]
-    reply = reply_about(workspace, review, {"open": found.open, "reasons": reasons}, text)
+    stale = any(obstacle.code == "stale-tree" for obstacle in found.obstacles)
+    notices = _other_branch(workspace, review) if stale and args.head is None else []
+    reply = reply_about(workspace, review, {"open": found.open, "reasons": reasons}, text, notices)
     return reply._replace(exit_code=DONE if found.open else ATTENTION)
+
+
+def _other_branch(workspace: Workspace, review: Review) -> list[str]:
+    here = read_checkout(workspace.repository).branch
+    if review.branch in (None, here):
+        return []
+    return [
+        f"The gate compared this checkout, on {here or 'no branch'}, and the work is on "
+        f"{review.branch}. Ask there, or with --head {review.branch}."
+    ]

@@ -52,7 +52,7 @@ class RereviewApp(App[None]):
     TITLE = "rereview"
     CSS = """
     * {
-        scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1;
+        scrollbar-size-vertical: 1;
         scrollbar-background: $background; scrollbar-color: $foreground 25%;
         scrollbar-background-hover: $background; scrollbar-background-active: $background;
     }
@@ -107,11 +107,17 @@ class RereviewApp(App[None]):
         Textual would pass each to the focus of the moment, and look up its binding only later.
         """
         if isinstance(event, events.Key) and not event.is_forwarded:
+            if isinstance(self.screen, Keyed) and event.key != "escape":
+                await self.screen.ready_for_keys()
+                await self._flush_next_callbacks()  # What a dialog's closing leads to.
             if self.screen is not self._keyed_screen:
                 self._keyed_screen = self.screen
                 await _caught_up(self.screen)
             typing = self.focused is not None and self.focused.check_consume_key("a", "a")
-            if typing and self.focused and event.key in _LEAVE_A_FIELD:
+            leaves = event.key in _LEAVE_A_FIELD or event.key in getattr(
+                self.focused, "LEAVE_KEYS", ()
+            )
+            if typing and self.focused and leaves:
                 await _caught_up(self.focused)
                 typing = False
             if (

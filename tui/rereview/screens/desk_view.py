@@ -19,6 +19,7 @@ from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.safe import line
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
+from rereview_core.evidence import Evidence
 from rereview_core.model import Version
 from rereview_core.review import Review
 
@@ -159,15 +160,23 @@ class DeskView(Page):
         self.take(self.review)
 
     def reveal_selected(self) -> None:
-        """Move the diff to where the selected finding's code is now."""
+        """Move the diff to where the selected finding's code is now, or to where it was removed."""
         finding = self.findings.selected
         self.diff.select_note(finding.id if finding else None)
         placed = self.findings.known.found.placed.get(finding.id) if finding else None
         self._reveal_when_placed = bool(finding and finding.anchor and not placed)
         if placed and placed.location.status != "gone":
             self.diff.reveal(placed.location.anchor)
-        elif placed and self.diff.diff and self.diff.diff.file(placed.location.anchor.path):
-            self.diff.reveal(placed.location.anchor._replace(first=0, last=0))
+        elif placed and finding and self.version:
+            from rereview.actions.evidence import changed_hunk
+
+            def go(found: tuple[Evidence, str] | None) -> None:
+                in_diff = found and self.diff.diff and self.diff.diff.file(found[0].path)
+                if found and self.findings.selected is finding and (in_diff or found[0].first):
+                    self.diff.reveal(found[0].anchor)
+
+            removal = partial(changed_hunk, self.workspace, self.version, finding)
+            self.perform(removal, go, self._note_problem, latest="removal")
 
     def show_status(self) -> None:
         if not self.review.events:

@@ -1,5 +1,7 @@
 """A dialog with fields. Every keystroke is kept as a draft until the form is saved."""
 
+import asyncio
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar, TypeVar
@@ -19,6 +21,8 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 
 _Result = TypeVar("_Result")
+# Seconds for which keys are held back for the screen below. A longer save runs a command.
+_BRIEF_SAVE = 2
 
 
 class Form(Dialog[_Result]):
@@ -39,7 +43,8 @@ class Form(Dialog[_Result]):
         super().__init__(heading)
         self.workspace = workspace
         self._draft = draft
-        self._saving = False
+        # When the save that is under way began.
+        self._saving = 0.0
         self._status = Static(id="status")
         self.self_review = ShortText("self_review", "Own work", hint="why you pass your own work")
         self.self_review.display = False
@@ -86,11 +91,15 @@ class Form(Dialog[_Result]):
         self.call_later(self.say, f"{text}… {self.key_for('close')} cancels.")
 
     def refused(self, error: RereviewError) -> None:
-        self._saving = False
+        self._saving = 0.0
         self.say(error.message, "bold $text-error")
         if error.code == "self-review":
             self.self_review.display = True
             self.self_review.take_focus()
+
+    async def ready_for_keys(self) -> None:
+        while self._saving and self.is_active and time.monotonic() < self._saving + _BRIEF_SAVE:
+            await asyncio.sleep(0.01)
 
     def on_edited(self, _event: Edited) -> None:
         self.keep_draft()
@@ -105,9 +114,6 @@ class Form(Dialog[_Result]):
     def on_descendant_focus(self, _event: events.DescendantFocus) -> None:
         self.update_hints()
 
-    def on_input_submitted(self) -> None:
-        self.action_save()
-
     def action_save(self) -> None:
         if self._saving:
             return
@@ -116,7 +122,7 @@ class Form(Dialog[_Result]):
         except RereviewError as error:
             self.refused(error)
             return
-        self._saving = True
+        self._saving = time.monotonic()
 
         def save() -> _Result:
             result = work()

@@ -75,12 +75,13 @@ class HandoffScreen(Page):
         def save(path: Path) -> tuple[Review, Prompt]:
             # First, so that a prompt that could not be saved is not recorded as handed over.
             write_atomically(path, text.encode())
-            return self._hand_over()
+            handed = self._hand_over()
+            self.call_later(self.shell.tell, f"Saved as {os.path.relpath(path)}.")
+            return handed
 
         def saved(handed: tuple[Review, Prompt] | None) -> None:
             if handed:
                 self._take(handed, True)
-                self.shell.tell("Saved.")
 
         if self._shown:
             text = self._shown[1].text
@@ -133,7 +134,8 @@ class HandoffScreen(Page):
         heading = line(f"{review.name} → {prompt.worker}", "bold")
         size = line(counted(len(prompt.text), "character"), "$text-muted")
         self._title.show(Content.assemble(heading, "  ", state), size)
-        self._page.border_title = line(f"Exactly what {prompt.worker} gets")
+        who = "the worker" if prompt.worker == _SOMEBODY else prompt.worker
+        self._page.border_title = line(f"Exactly what {who} gets")
         self._page.set_class(bool(prompt.warnings), "-warned")
         self._text.update(prose(prompt.text))
         ways = (

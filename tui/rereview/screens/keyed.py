@@ -138,6 +138,9 @@ class Keyed(Screen[_Dismissed]):
 
         self.perform(work, then, ask)
 
+    async def ready_for_keys(self) -> None:
+        """Keys wait for this, so that a screen about to close does not swallow them."""
+
     def refused(self, error: RereviewError) -> None:
         self.shell.tell(error.message, error=True)
 

@@ -16,7 +16,7 @@ from rereview.widgets.fields import Choice, LongText, ShortText
 from rereview.widgets.finding_detail import SEVERITY_STYLES
 from rereview.widgets.safe import block, line, stacked
 from rereview_core.errors import Refused
-from rereview_core.lanes import LANES, NEXT_LANES
+from rereview_core.lanes import LANES, NEXT_LANES, REVIEWER_LANES
 from rereview_core.model import Finding
 from rereview_core.moves import Feedback
 from rereview_core.review import Review
@@ -109,8 +109,10 @@ class MoveForm(ReviewForm):
         super().__init__(f"Move from {sitting.review.lane}", sitting, "move")
 
     def fields(self) -> ComposeResult:
-        usual = NEXT_LANES[self.review.lane]
-        lanes = [*usual, *(lane for lane in LANES if lane not in usual)]
+        here = self.review.lane
+        usual = [lane for lane in NEXT_LANES[here] if lane not in ("approved", "done")]
+        first = ["done"] if here == "approved" else ["planned"] if here in REVIEWER_LANES else []
+        lanes = [lane for lane in dict.fromkeys([*first, *usual, *LANES]) if lane != here]
         told = "A move to planned, or from in_review to in_progress, sends the work back."
         yield _said([line(told, "$text-muted")], self.sitting)
         yield Choice("lane", "To", lanes, lanes[0])

@@ -8,10 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Static, TextArea
 
+from rereview.widgets.safe import stacked
 from rereview_core.text import visible, visible_line
 
 
@@ -66,9 +68,25 @@ class Field(Horizontal):
         raise NotImplementedError
 
 
+class _OneLine(Input):
+    LEAVE_KEYS = ("enter",)
+
+    async def action_submit(self) -> None:
+        """At once and not by a message, so that the next key finds the form saving."""
+        await self.screen.run_action("save")
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Input would keep the first line alone."""
+        event.text = " ".join(filter(None, map(str.strip, event.text.splitlines())))
+        self.call_after_refresh(self._show_cursor)
+
+    def _show_cursor(self) -> None:
+        self.scroll_to_region(Region(self._cursor_offset, 0, 1, 1), force=True, animate=False)
+
+
 class ShortText(Field):
     def __init__(self, key: str, label: str, value: str = "", hint: str = "") -> None:
-        self._input = Input(placeholder=hint, compact=True, select_on_focus=False)
+        self._input = _OneLine(placeholder=hint, compact=True, select_on_focus=False)
         super().__init__(key, label, self._input, value)
 
     def on_input_changed(self) -> None:
@@ -122,13 +140,27 @@ class _Options(Widget, can_focus=True):
 
     def render(self) -> Content:
         on = "bold $text-primary" + (" on $primary 25%" if self.has_focus else "")
-        # The space inside an option does not break, so that a mark stays with its word.
-        return Content("  ").join(
-            Content.styled(f"●\u00a0{option}", on)
-            if option == self.chosen
-            else Content.styled(f"○\u00a0{option}", "$text-muted")
-            for option in self.options
+        return stacked(
+            Content("  ").join(
+                Content.styled(f"● {option}", on)
+                if option == self.chosen
+                else Content.styled(f"○ {option}", "$text-muted")
+                for option in row
+            )
+            for row in self._rows(self.size.width)
         )
+
+    def get_content_height(self, _container: Size, _viewport: Size, width: int) -> int:
+        return len(self._rows(width))
+
+    def _rows(self, width: int) -> list[list[str]]:
+        """Wrapped by hand, so that a mark stays with its word."""
+        rows: list[list[str]] = [[]]
+        for option in self.options:
+            if rows[-1] and sum(len(word) + 4 for word in (*rows[-1], option)) - 2 > width:
+                rows.append([])
+            rows[-1].append(option)
+        return rows
 
     def action_step(self, distance: int) -> None:
         self.chosen = self.options[(self.options.index(self.chosen) + distance) % len(self.options)]
@@ -138,10 +170,10 @@ class _Options(Widget, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         edge = 0
-        for index, option in enumerate(self.options):
+        for option in next(iter(self._rows(self.size.width)[event.y :]), ()):
             edge += len(option) + 4
-            if event.x < edge and not event.y:
-                self.action_step(index - self.options.index(self.chosen))
+            if event.x < edge:
+                self.action_step(self.options.index(option) - self.options.index(self.chosen))
                 return
 
 

@@ -73,9 +73,15 @@ def present_base(git: Git, review: Review, head: str | None, branch: str | None)
         fork = _fork_point(git, review.base_ref, head)
         if fork == review.base:
             return kept
-        if fork and not (fork == head and branch is None) and not _holds_work(git, review, fork):
+        if fork and _moves_on(git, review, fork, head, branch):
             return Base(fork, review.base_ref)
     return Base(git.answer("merge-base", review.base, head) or review.base, review.base_ref)
+
+
+def _moves_on(git: Git, review: Review, fork: str, head: str, branch: str | None) -> bool:
+    # A base branch that was amended under a stack has forked earlier, but the work has not.
+    slid_back = git.is_ancestor(fork, review.base) and git.is_ancestor(review.base, head)
+    return not (slid_back or (fork == head and branch is None) or holds_work(git, review, fork))
 
 
 def _fork_point(git: Git, ref: str, head: str) -> str | None:
@@ -85,7 +91,7 @@ def _fork_point(git: Git, ref: str, head: str) -> str | None:
     return git.answer("merge-base", head, *tips) if tips else None
 
 
-def _holds_work(git: Git, review: Review, commit: str) -> bool:
+def holds_work(git: Git, review: Review, commit: str) -> bool:
     """Whether the commits of the latest version have landed in `commit`."""
     if review.latest_version is None:
         return False
