@@ -10,8 +10,8 @@ from pathlib import Path
 
 from rereview.actions.findings import raise_finding
 from rereview.actions.ledger import load
-from rereview.actions.loop_plan import Orders
-from rereview.actions.looping import run_loop
+from rereview.actions.loop.plan import Orders
+from rereview.actions.loop.running import run_loop
 from rereview.actions.starting import start_review
 from rereview.actions.submitting import submit
 from rereview.workspace.context import Workspace

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from rereview.actions.assessing import Decision, assess
-from rereview.actions.receipts import verify_receipt
+from rereview.actions.receipts.of_folder import verify_receipt
 from rereview.actions.starting import start_review
 from rereview.actions.submitting import Offer, submit
 from rereview.actions.verdicts import approve, reject
 from rereview.workspace.context import Workspace
-from rereview.workspace.sdd_append import append_receipt
+from rereview.workspace.sdd.appending import append_receipt
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import canonical_json
 from rereview_core.moves import Feedback

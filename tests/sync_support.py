@@ -6,12 +6,12 @@ from rereview.actions.gate import check_gate
 from rereview.actions.ledger import load
 from rereview.actions.starting import start_review
 from rereview.actions.submitting import submit
-from rereview.actions.syncing import sync
+from rereview.actions.sync.exchange import sync
 from rereview.workspace.context import Workspace
 from rereview.workspace.git import Git
-from rereview.workspace.remote_log import extend_log
-from rereview.workspace.remotes import LOG_REF
 from rereview.workspace.repository import find_repository
+from rereview.workspace.sync.remote_log import extend_log
+from rereview.workspace.sync.remotes import LOG_REF
 from rereview_core.drafts import Remark
 from rereview_core.receipts.allowed_signers import signer_line
 from tests.support import Repo

@@ -1,7 +1,5 @@
 """The things that a review is made of. Each one's id is that of the event that made it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.anchors import Anchor

@@ -1,12 +1,18 @@
 import pytest
 
 from rereview.actions.assessing import Decision, assess, confirm
-from rereview.actions.autofix_evidence import passed_autofix
-from rereview.actions.autofixing import Remedy, apply_autofix, gate_output, read_fix, run_autofix
+from rereview.actions.autofix.evidence import passed_autofix
+from rereview.actions.autofix.running import (
+    Remedy,
+    apply_autofix,
+    gate_output,
+    read_fix,
+    run_autofix,
+)
 from rereview.actions.commands_allowed import NotAccepted, accept_command
 from rereview.actions.findings import Correction, amend_finding
 from rereview.actions.ledger import editing
-from rereview.actions.review_receipts import verify_finding_autofix
+from rereview.actions.receipts.of_review import verify_finding_autofix
 from rereview.actions.submitting import submit
 from rereview_core.errors import RereviewError
 from rereview_core.events import Draft

@@ -4,13 +4,13 @@ import os
 import pytest
 
 from rereview.actions.assessing import Decision, assess, confirm
-from rereview.actions.drift import find_drift, resume
 from rereview.actions.findings import Correction, amend_finding, raise_finding
 from rereview.actions.handoff import hand_off, preview_handoff
 from rereview.actions.ledger import editing, load
 from rereview.actions.starting import revise_brief, start_review
 from rereview.actions.submitting import submit
 from rereview.actions.verdicts import approve, move, reject
+from rereview.actions.workers.drift import find_drift, resume
 from rereview.workspace.context import Workspace
 from rereview_core.drafts import Remark
 from rereview_core.drift.stepping import Retrace

@@ -4,7 +4,7 @@ import pytest
 
 from rereview.actions.assessing import Decision, assess
 from rereview.actions.commands_allowed import NotAccepted, accept_command
-from rereview.actions.loop_pass import read_transcript
+from rereview.actions.loop.one_pass import read_transcript
 from rereview.actions.submitting import Offer, submit
 from rereview.actions.warnings import warnings_for
 from rereview_core.errors import RereviewError

@@ -6,10 +6,10 @@ import sqlite3
 
 import pytest
 
-from rereview.actions import verdict_receipt
-from rereview.actions.emitting import emit_autofix_receipt
 from rereview.actions.ledger import editing, load, save_summary
-from rereview.actions.review_receipts import (
+from rereview.actions.receipts import of_verdict as verdict_receipt
+from rereview.actions.receipts.emitting import emit_autofix_receipt
+from rereview.actions.receipts.of_review import (
     export_receipts,
     receipt_comment,
     verify_finding_autofix,

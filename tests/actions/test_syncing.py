@@ -4,16 +4,16 @@ from random import Random
 
 import pytest
 
-from rereview.actions import syncing
-from rereview.actions.doctor import doctor
+from rereview.actions.doctor.checking import doctor
 from rereview.actions.handoff import hand_off
 from rereview.actions.ledger import editing
 from rereview.actions.listing import list_reviews, resolve_pointer
-from rereview.actions.review_receipts import verify_review
+from rereview.actions.receipts.of_review import verify_review
 from rereview.actions.submitting import Offer, submit
+from rereview.actions.sync import exchange as syncing
 from rereview.actions.verdicts import approve, reject
 from rereview.actions.warnings import faulty_records
-from rereview.workspace.remotes import LOG_REF
+from rereview.workspace.sync.remotes import LOG_REF
 from rereview_core import drafts
 from rereview_core.anchors import Anchor
 from rereview_core.errors import RereviewError, Unavailable

@@ -80,7 +80,9 @@ def main():
         runs = {("python", ""): ([sys.executable, "-c", "pass"], scratch)}
         for name, words in COMMANDS.items():
             runs |= {(name, size): ([EXECUTABLE, *words], at) for size, at in folders.items()}
-        rounds = [{key: milliseconds(*run) for key, run in runs.items()} for _ in range(args.rounds)]
+        rounds = [
+            {key: milliseconds(*run) for key, run in runs.items()} for _ in range(args.rounds)
+        ]
         best = {key: min(times[key] for times in rounds) for key in runs}
         screens = {
             "empty": ([sys.executable, empty_app.__file__], scratch, empty_app.MARKER),

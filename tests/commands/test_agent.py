@@ -2,18 +2,18 @@ import json
 
 import pytest
 
-from rereview.actions.agent_setup import (
-    SHARED_SETTINGS,
-    apply_changes,
-    plan_install,
-    plan_uninstall,
-)
 from rereview.actions.findings import raise_finding
 from rereview.actions.handoff import hand_off
 from rereview.actions.ledger import load
 from rereview.actions.starting import start_review
 from rereview.actions.submitting import submit
 from rereview.actions.verdicts import reject
+from rereview.actions.workers.setup import (
+    SHARED_SETTINGS,
+    apply_changes,
+    plan_install,
+    plan_uninstall,
+)
 from rereview.workspace.context import Workspace
 from rereview_core.drafts import Remark
 from rereview_core.errors import BadInput, Refused

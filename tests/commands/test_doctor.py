@@ -7,14 +7,14 @@ from random import Random
 
 import pytest
 
-from rereview.actions.doctor import doctor
+from rereview.actions.doctor.checking import doctor
 from rereview.actions.handoff import hand_off
 from rereview.actions.listing import list_reviews
 from rereview.actions.submitting import Offer, submit
 from rereview.actions.verdicts import approve, reject
 from rereview.workspace import leftovers
 from rereview.workspace.keys import key_path
-from rereview.workspace.remotes import LOG_REF
+from rereview.workspace.sync.remotes import LOG_REF
 from rereview_core.errors import RereviewError
 from rereview_core.moves import Feedback
 from rereview_core.prompt import Request

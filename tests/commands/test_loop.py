@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from rereview.actions.loop_progress import loop_progress
+from rereview.actions.loop.progress import loop_progress
 from rereview_core.receipts.ruleset import parse_ruleset
 from tests.loop_support import (
     APPROVE,

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rereview.actions.emitting import emit_autofix_receipt
+from rereview.actions.receipts.emitting import emit_autofix_receipt
 from rereview.commands.main import main
 from rereview_core.receipts.bindings import AutofixBinding, path_of
 from tests.receipt_support import EMIT, FINDING, PR, VERIFY, Folder, edit_json

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 import yaml
 
-from rereview.actions.doctor import doctor
+from rereview.actions.doctor.checking import doctor
 from rereview.actions.starting import start_review
 from rereview.actions.submitting import submit
 from rereview.actions.verdicts import approve, reject

@@ -149,7 +149,9 @@ def _child(words, folder, env, streams, told):
 
 
 def _mark_writes(told):
-    from rereview.actions import emitting, isolated_fix, syncing
+    from rereview.actions.autofix import isolated as isolated_fix
+    from rereview.actions.receipts import emitting
+    from rereview.actions.sync import exchange as syncing
     from rereview.workspace.git import Git
     from rereview.workspace.store import Store
 

@@ -4,10 +4,11 @@ import threading
 
 import pytest
 
-from rereview.actions import looping, pull_checks
-from rereview.actions.loop_plan import Orders
-from rereview.actions.looping import run_loop
-from rereview.actions.pull_opening import open_pull
+from rereview.actions.github import checks as pull_checks
+from rereview.actions.github.opening import open_pull
+from rereview.actions.loop import running as looping
+from rereview.actions.loop.plan import Orders
+from rereview.actions.loop.running import run_loop
 from rereview_core.rounds import Obstacle
 from tests.github.stand_in import Refusal
 from tests.github.work import SECOND

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from rereview.actions.assessing import Decision, assess
+from rereview.actions.github.opening import open_pull
 from rereview.actions.ledger import load
-from rereview.actions.pull_opening import open_pull
 from rereview.actions.starting import revise_brief, start_review
 from rereview.actions.submitting import submit
 from rereview.actions.verdicts import approve, reject

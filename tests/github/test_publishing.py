@@ -2,9 +2,9 @@ import pytest
 
 from rereview.actions.assessing import Decision, assess
 from rereview.actions.findings import raise_finding
-from rereview.actions.pull_opening import open_pull
-from rereview.actions.pull_publishing import publish_verdict
-from rereview.actions.review_receipts import receipt_comment
+from rereview.actions.github.opening import open_pull
+from rereview.actions.github.publishing import publish_verdict
+from rereview.actions.receipts.of_review import receipt_comment
 from rereview.actions.submitting import submit
 from rereview.actions.verdicts import approve, reject
 from rereview.actions.warnings import warnings_for

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from rereview.actions.emitting import emit_autofix_receipt
-from rereview.actions.review_receipts import export_receipts
+from rereview.actions.receipts.emitting import emit_autofix_receipt
+from rereview.actions.receipts.of_review import export_receipts
 from rereview.actions.starting import revise_brief
 from rereview_core.receipts.bindings import AutofixBinding
 from rereview_core.receipts.layout import PUBLIC_KEY

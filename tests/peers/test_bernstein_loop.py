@@ -2,8 +2,8 @@
 
 import pytest
 
-from rereview.actions.autofixing import Remedy, run_autofix
-from rereview.actions.review_receipts import export_receipts
+from rereview.actions.autofix.running import Remedy, run_autofix
+from rereview.actions.receipts.of_review import export_receipts
 from rereview_core.receipts.issuing import bound_finding
 from tests.loop_support import NAME, RUFF_FIX, RUFF_GATE, RUFF_REVIEWER, Bench
 from tests.peers.bernstein_support import bernstein, bernstein_library

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from rereview.actions.autofixing import Remedy, run_autofix
+from rereview.actions.autofix.running import Remedy, run_autofix
 from rereview.screens.autofix import AutofixScreen
 from rereview.screens.desk import DeskScreen
 from tests.loop_support import CODE, NAME, RUFF_FIX, Bench, is_running

@@ -1,7 +1,7 @@
 import pytest
 
-from rereview.actions.import_preview import preview_import
-from rereview.actions.importing import record_import
+from rereview.actions.imports.preview import preview_import
+from rereview.actions.imports.recording import record_import
 from rereview.actions.ledger import load
 from rereview.actions.submitting import submit
 from rereview.screens.importing import ImportScreen

@@ -9,8 +9,8 @@ from rereview.actions.audit import audit
 from rereview.actions.findings import raise_finding
 from rereview.actions.gate import check_gate
 from rereview.actions.ledger import load
+from rereview.actions.spec_kitty.writeback import write_back
 from rereview.actions.warnings import warnings_for
-from rereview.actions.writeback import write_back
 from rereview.workspace.context import Workspace
 from rereview_core.drafts import Remark
 from rereview_core.errors import Refused, Unavailable

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rereview.workspace import sdd_append
 from rereview.workspace.keys import load_or_create_key
-from rereview.workspace.sdd import audit_key_path
+from rereview.workspace.sdd import appending as sdd_append
+from rereview.workspace.sdd.reading import audit_key_path
 from rereview_core.errors import BadInput, Mismatch, NotFound
 from rereview_core.receipts import layout
 from tests.receipt_support import OTHER_PR, Folder, codes, edit_json, outcome

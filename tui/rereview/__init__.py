@@ -6,16 +6,16 @@ __all__ = ["BoundFinding", "RereviewError", "run_autofix_in_worktree", "verify_a
 # Every command passes through here, so nothing is imported until it is asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from rereview.actions.isolated_fix import run_autofix_in_worktree
-    from rereview.actions.receipts import verify_autofix_receipt
+    from rereview.actions.autofix.isolated import run_autofix_in_worktree
+    from rereview.actions.receipts.of_folder import verify_autofix_receipt
     from rereview_core.errors import RereviewError
     from rereview_core.receipts.bindings import BoundFinding
 
 _HOMES = {
     "BoundFinding": "rereview_core.receipts.bindings",
     "RereviewError": "rereview_core.errors",
-    "run_autofix_in_worktree": "rereview.actions.isolated_fix",
-    "verify_autofix_receipt": "rereview.actions.receipts",
+    "run_autofix_in_worktree": "rereview.actions.autofix.isolated",
+    "verify_autofix_receipt": "rereview.actions.receipts.of_folder",
 }
 
 

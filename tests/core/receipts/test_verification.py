@@ -7,7 +7,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from rereview.commands.receipt_report import report_reply
-from rereview.workspace.sdd import audit_key, audit_key_path
+from rereview.workspace.sdd.reading import audit_key, audit_key_path
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.receipts import layout

@@ -163,7 +163,7 @@ def _commits(
 ) -> list[Evidence]:
     if not decision.commits and not decision.autofix:
         return []
-    from rereview.actions.autofix_evidence import require_autofix
+    from rereview.actions.autofix.evidence import require_autofix
     from rereview.actions.evidence import commit_made_since
 
     about = (workspace, review, version, finding)

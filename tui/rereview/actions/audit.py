@@ -20,7 +20,7 @@ def audit(workspace: Workspace) -> Audit:
             faults = {cycle.id: fault for cycle, _, fault in faulty_records(workspace, review)}
             found.rejections.extend(own_rejections(review, faults))
     if packages or workspace.repository.kitty_root:
-        from rereview.actions.package_audit import audit_packages
+        from rereview.actions.spec_kitty.audit import audit_packages
 
         theirs = audit_packages(workspace, packages)
         found = Audit(found.rejections + theirs.rejections, theirs.problems)

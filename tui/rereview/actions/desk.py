@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rereview.actions.comparing import Comparison, compare
 from rereview.actions.grounds import recheck
 from rereview.actions.ledger import load
-from rereview.actions.loop_progress import loop_progress
+from rereview.actions.loop.progress import loop_progress
 from rereview.actions.submitting import version_notices, workspace_of
 from rereview.actions.warnings import warnings_for
 from rereview.actions.whereabouts import Whereabouts, whereabouts

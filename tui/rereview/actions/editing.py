@@ -1,5 +1,6 @@
 """Opening a version's line in the user's editor."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -21,7 +22,8 @@ def editor_for(
         raise NotFound("no-file", f"{version.label} has no file {anchor.path} to open.")
     root = (workspace_of(workspace, review) or workspace).root
     path = root / anchor.path
-    if path.resolve() == path and path.is_file() and _lines(path.read_bytes()) == _lines(content):
+    plain = os.path.realpath(path) == str(path) and path.is_file()
+    if plain and _lines(path.read_bytes()) == _lines(content):
         return partial(open_in_editor, path, anchor.first)
     return partial(view_in_editor, content, anchor.path, anchor.first)
 

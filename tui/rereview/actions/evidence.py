@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rereview.actions.autofix_evidence import autofix_with_commit, passed_autofix
+from rereview.actions.autofix.evidence import autofix_with_commit, passed_autofix
 from rereview.actions.comparing import compare
 from rereview.actions.placing import cited, follow, place_findings
 from rereview.workspace.context import Workspace

@@ -1,6 +1,6 @@
 """Turning a rejection's text into findings, so that the next round must answer it."""
 
-from rereview.actions.import_places import VersionFiles
+from rereview.actions.imports.places import VersionFiles
 from rereview.actions.ledger import Edit
 from rereview.actions.whereabouts import whereabouts
 from rereview_core import drafts

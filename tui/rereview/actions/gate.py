@@ -27,6 +27,6 @@ def check_gate(workspace: Workspace, name: str, head: str | None = None) -> tupl
         gate = judge_gate(review, tree, left_out)
         refused = sync_obstacles(workspace, review)
         return review, gate._replace(obstacles=[*gate.obstacles, *refused])
-    from rereview.actions.work_packages import package_gate
+    from rereview.actions.spec_kitty.packages import package_gate
 
     return review, package_gate(workspace, review, tree, left_out)

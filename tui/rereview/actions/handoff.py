@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from rereview.actions.ledger import editing, load
 from rereview.actions.placing import place_findings
-from rereview.actions.standing import Sight, keep_standing, look_at_checkout
 from rereview.actions.warnings import restore_records, warnings_for_worker
+from rereview.actions.workers.standing import Sight, keep_standing, look_at_checkout
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.fallthrough import FallThrough

@@ -123,7 +123,7 @@ def review_names(workspace: Workspace) -> list[str]:
     names = workspace.store.names()
     if workspace.repository.kitty_root is None:
         return names
-    from rereview.actions.work_packages import package_names
+    from rereview.actions.spec_kitty.packages import package_names
 
     return sorted({*names, *package_names(workspace)})
 
@@ -160,7 +160,7 @@ def _read(workspace: Workspace, name: str) -> Fold:
     if review.events and not is_work_package(review):
         return folding
     if review.events or _may_be_package(workspace, name):
-        from rereview.actions.work_packages import read_into
+        from rereview.actions.spec_kitty.packages import read_into
 
         read_into(workspace, folding, name)
     if not review.events:

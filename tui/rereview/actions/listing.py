@@ -35,7 +35,7 @@ def change_mark(workspace: Workspace) -> int:
     position = workspace.store.position()
     if workspace.repository.kitty_root is None:
         return position
-    from rereview.actions.package_listing import logs_mark
+    from rereview.actions.spec_kitty.listing import logs_mark
 
     return hash((position, logs_mark(workspace)))
 
@@ -47,7 +47,7 @@ def review_of_this_branch(workspace: Workspace) -> str | None:
     ref = workspace.git.answer("symbolic-ref", "-q", "HEAD")
     branch = (ref or "").removeprefix("refs/heads/")
     if branch.startswith("kitty/mission-") and workspace.repository.kitty_root:
-        from rereview.actions.package_listing import package_on_branch
+        from rereview.actions.spec_kitty.listing import package_on_branch
 
         if name := package_on_branch(workspace, branch):
             return name
@@ -97,7 +97,7 @@ def _review_behind(workspace: Workspace, pointer: Pointer) -> Review:
 def _packages(workspace: Workspace, stored: list[Summary]) -> list[Summary]:
     if workspace.repository.kitty_root is None:
         return []
-    from rereview.actions.package_listing import package_summaries
+    from rereview.actions.spec_kitty.listing import package_summaries
 
     return list(package_summaries(workspace, {summary.name.lower() for summary in stored}))
 

@@ -1,5 +1,6 @@
 """Where code is: reading anchored lines, and following them from one version to another."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +34,7 @@ def cited(workspace: Workspace, version: Version, anchor: Anchor) -> Evidence:
 def place_named(workspace: Workspace, version: Version, text: str, folder: Path) -> Anchor:
     """`PATH:LINE` as typed in `folder`: from the top, or else from there, or absolute."""
     root = workspace.root
-    typed = (folder / text).resolve()
+    typed = Path(os.path.realpath(folder / text))  # `resolve` raises on a loop of links.
     if not typed.is_relative_to(root) or (folder.resolve() == root and not text.startswith("/")):
         return parse_anchor(text)
     from_here = parse_anchor(str(typed.relative_to(root)))

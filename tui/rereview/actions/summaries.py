@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from rereview.actions.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
-from rereview.workspace.sync_state import Signer, known_signers, put_signers
+from rereview.workspace.sync.state import Signer, known_signers, put_signers
 from rereview_core.events import Event
 from rereview_core.sync.cargo import needs_trust
 

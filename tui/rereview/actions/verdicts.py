@@ -82,7 +82,7 @@ def give_verdict(
 ) -> None:
     """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
     # Late, because `gate` and `move` share this module and sign no receipt.
-    from rereview.actions.verdict_receipt import append_verdict_receipt
+    from rereview.actions.receipts.of_verdict import append_verdict_receipt
 
     review = edit.review
     check_not_ended(review)

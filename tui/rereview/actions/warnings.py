@@ -53,6 +53,6 @@ def restore_records(workspace: Workspace, review: Review) -> None:
 def _fitted(workspace: Workspace, review: Review, found: list[FallThrough]) -> list[FallThrough]:
     if not is_work_package(review):
         return found
-    from rereview.actions.work_packages import locate, package_warnings
+    from rereview.actions.spec_kitty.packages import locate, package_warnings
 
     return package_warnings(review, locate(workspace, review.name), found)

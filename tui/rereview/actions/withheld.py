@@ -1,7 +1,7 @@
 """What another clone's events speak of, and this clone does not have or did not accept."""
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.sync_state import named_elsewhere, never_came, standing_refusals
+from rereview.workspace.sync.state import named_elsewhere, never_came, standing_refusals
 from rereview_core.errors import Unavailable
 from rereview_core.model import Version
 from rereview_core.review import Review

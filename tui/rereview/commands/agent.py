@@ -7,8 +7,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from rereview.actions import agent_setup as setup
-from rereview.actions.agent_hook import DEFAULT_WORKER, resume_session
+from rereview.actions.workers import setup
+from rereview.actions.workers.hook import DEFAULT_WORKER, resume_session
 from rereview.commands.common import workspace_for
 from rereview.commands.drift import diff_spans
 from rereview.commands.parsing import examples

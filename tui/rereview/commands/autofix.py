@@ -7,7 +7,13 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from rereview.actions.assessing import Watch
-from rereview.actions.autofixing import Remedy, apply_autofix, gate_output, read_fix, run_autofix
+from rereview.actions.autofix.running import (
+    Remedy,
+    apply_autofix,
+    gate_output,
+    read_fix,
+    run_autofix,
+)
 from rereview.commands.common import reply_about, takes_review, with_consent, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write

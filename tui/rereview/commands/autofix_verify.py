@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from rereview.actions.receipts import verify_autofix_receipt
+from rereview.actions.receipts.of_folder import verify_autofix_receipt
 from rereview.commands.parsing import examples
 from rereview.commands.receipt_report import add_trust_options, add_workdir, report_reply
 from rereview.commands.reply import Reply
@@ -36,7 +36,7 @@ def _verify(args: argparse.Namespace) -> Reply:
         return report_reply(verify_autofix_receipt(Path(args.workdir or "."), finding, **trust))
     if args.finding is not None or args.label is None:
         raise BadInput("usage", "Give either a review and a finding's label, or --finding FILE.")
-    from rereview.actions.review_receipts import verify_finding_autofix
+    from rereview.actions.receipts.of_review import verify_finding_autofix
     from rereview.workspace.context import Workspace
 
     workdir = Path(args.workdir) if args.workdir else None

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from rereview.actions import drift as actions
 from rereview.actions.ledger import load
+from rereview.actions.workers import drift as actions
 from rereview.commands.common import reply_about, takes_review, workspace_for
 from rereview.commands.handoff import prompt_reply, takes_budget, takes_worker
 from rereview.commands.parsing import examples

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rereview.actions.exporting import gather_findings
-from rereview.actions.import_preview import MAX_SOURCE_BYTES, Item, Preview, preview_import
-from rereview.actions.importing import Closing, check_closing, record_import
+from rereview.actions.imports.exporting import gather_findings
+from rereview.actions.imports.preview import MAX_SOURCE_BYTES, Item, Preview, preview_import
+from rereview.actions.imports.recording import Closing, check_closing, record_import
 from rereview.commands.common import (
     reply_about,
     takes_review,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rereview.actions.import_preview import Item, Preview
-from rereview.actions.importing import Imported, tally
+from rereview.actions.imports.preview import Item, Preview
+from rereview.actions.imports.recording import Imported, tally
 from rereview.commands.reply import Span
 from rereview_core.canonical import Json
 from rereview_core.text import listed, visible_line

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from rereview.actions.ledger import load
-from rereview.actions.loop_pass import read_transcript
-from rereview.actions.loop_plan import PRESET_DIFF_CHARS, PULL_CHECKS_SECONDS, Orders, plan_loop
-from rereview.actions.loop_progress import Progress, take_over
-from rereview.actions.looping import Looped, News, Pass, run_loop
+from rereview.actions.loop.one_pass import read_transcript
+from rereview.actions.loop.plan import PRESET_DIFF_CHARS, PULL_CHECKS_SECONDS, Orders, plan_loop
+from rereview.actions.loop.progress import Progress, take_over
+from rereview.actions.loop.running import Looped, News, Pass, run_loop
 from rereview.commands.common import (
     reply_about,
     takes_review,

@@ -6,9 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from rereview.actions.pull_opening import Opened, open_pull
-from rereview.actions.pull_plan import Publication
-from rereview.actions.pull_publishing import publish_verdict
+from rereview.actions.github.opening import Opened, open_pull
+from rereview.actions.github.plan import Publication
+from rereview.actions.github.publishing import publish_verdict
 from rereview.commands.common import reply_about, takes_review, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, Span, agrees, can_ask, write

@@ -7,7 +7,7 @@ from rereview.commands.parsing import examples
 from rereview.commands.receipt_report import add_trust_options, add_workdir, report_reply
 from rereview.commands.reply import Reply, Span
 from rereview.workspace.files import MIB, read_bytes, read_document, source_name
-from rereview.workspace.sdd import require_workdir
+from rereview.workspace.sdd.reading import require_workdir
 from rereview_core.errors import BadInput
 from rereview_core.receipts.bindings import ReviewBinding, digest, exact_text, path_of, text_digest
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES, journal_head
@@ -38,7 +38,7 @@ def emit(parser: argparse.ArgumentParser) -> None:
 
 
 def _emit(args: argparse.Namespace) -> Reply:
-    from rereview.actions.emitting import emit_receipt
+    from rereview.actions.receipts.emitting import emit_receipt
 
     _require_one_stdin(args, "issue", "plan", "diff", "journal")
     binding = ReviewBinding(
@@ -92,7 +92,7 @@ def verify(parser: argparse.ArgumentParser) -> None:
 
 
 def _verify(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts import verify_receipt
+    from rereview.actions.receipts.of_folder import verify_receipt
     from rereview_core.receipts.inputs import Presented
 
     if args.review is not None:
@@ -119,7 +119,7 @@ def _verify(args: argparse.Namespace) -> Reply:
 
 
 def _verify_in_place(args: argparse.Namespace) -> Reply:
-    from rereview.actions.review_receipts import verify_review
+    from rereview.actions.receipts.of_review import verify_review
     from rereview.workspace.context import Workspace
 
     inputs = ("pr", "issue", "diff", "rules", "plan")
@@ -147,7 +147,7 @@ def export(parser: argparse.ArgumentParser) -> None:
 
 
 def _export(args: argparse.Namespace) -> Reply:
-    from rereview.actions.review_receipts import export_receipts
+    from rereview.actions.receipts.of_review import export_receipts
     from rereview.workspace.context import Workspace
     from rereview_core.receipts.comment import verify_command
 
@@ -170,7 +170,7 @@ def comment(parser: argparse.ArgumentParser) -> None:
 
 
 def _comment(args: argparse.Namespace) -> Reply:
-    from rereview.actions.review_receipts import receipt_comment
+    from rereview.actions.receipts.of_review import receipt_comment
     from rereview.workspace.context import Workspace
 
     text, receipt = receipt_comment(Workspace.open(), args.review)

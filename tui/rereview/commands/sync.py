@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from rereview.actions.syncing import Outcome
-from rereview.actions.syncing import sync as exchange
+from rereview.actions.sync.exchange import Outcome
+from rereview.actions.sync.exchange import sync as exchange
 from rereview.commands.parsing import examples
 from rereview.commands.reply import DONE, MISMATCH, REFUSED, Reply, agrees
 from rereview.workspace.context import Workspace
-from rereview.workspace.remotes import LOG_REF, Remote
+from rereview.workspace.sync.remotes import LOG_REF, Remote
 from rereview_core.canonical import Json
 from rereview_core.names import suggest_name
 from rereview_core.review import Review

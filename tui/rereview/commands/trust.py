@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from rereview.actions.trust import Change, own_key, pin, pinned, unpin
+from rereview.actions.receipts.trust import Change, own_key, pin, pinned, unpin
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, Span
 from rereview_core.canonical import Json

@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.ledger import load
+from rereview.actions.spec_kitty.writeback import write_back, writeback_notice
 from rereview.actions.warnings import warnings_for
-from rereview.actions.writeback import write_back, writeback_notice
 from rereview.commands.common import reply_about, takes_review, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, Span, write

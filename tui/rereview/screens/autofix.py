@@ -11,7 +11,13 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.autofixing import Remedy, apply_autofix, default_remedy, gate_output, read_fix
+from rereview.actions.autofix.running import (
+    Remedy,
+    apply_autofix,
+    default_remedy,
+    gate_output,
+    read_fix,
+)
 from rereview.actions.ledger import load
 from rereview.screens.autofix_form import AutofixForm
 from rereview.screens.page import Page

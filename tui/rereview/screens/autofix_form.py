@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from rereview.actions.assessing import Watch
-from rereview.actions.autofixing import Remedy, run_autofix
+from rereview.actions.autofix.running import Remedy, run_autofix
 from rereview.actions.drafting import Drafts
 from rereview.screens.form import Form
 from rereview.widgets.fields import ShortText

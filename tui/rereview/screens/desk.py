@@ -232,7 +232,7 @@ class DeskScreen(DeskReading):
         self.app.push_screen(ReceiptsScreen(self.workspace, self.review_name))
 
     def action_take_over(self) -> None:
-        from rereview.actions.loop_progress import take_over
+        from rereview.actions.loop.progress import take_over
 
         def taken(_: None) -> None:
             self.situation.loop = ""
@@ -244,7 +244,7 @@ class DeskScreen(DeskReading):
         )
 
     def action_write_back(self) -> None:
-        from rereview.actions.writeback import write_back
+        from rereview.actions.spec_kitty.writeback import write_back
 
         if is_work_package(self.review):
             self._run_long(

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from rereview.actions.drafting import Drafts
-from rereview.actions.import_preview import MAX_SOURCE_BYTES, Preview, preview_import
-from rereview.actions.importing import Closing, Imported, record_import
+from rereview.actions.imports.preview import MAX_SOURCE_BYTES, Preview, preview_import
+from rereview.actions.imports.recording import Closing, Imported, record_import
 from rereview.screens.form import Form
 from rereview.widgets.fields import Choice, LongText, ShortText
 from rereview.widgets.safe import block

@@ -9,8 +9,8 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.import_preview import Item, Preview
-from rereview.actions.importing import Imported, record_import, tally
+from rereview.actions.imports.preview import Item, Preview
+from rereview.actions.imports.recording import Imported, record_import, tally
 from rereview.screens.import_forms import PASTED, EditForm, FixedForm, PasteForm, paste_draft
 from rereview.screens.page import Page
 from rereview.widgets.bars import NoticeBar, TitleBar

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from rereview.actions.review_receipts import (
+from rereview.actions.receipts.of_review import (
     Comment,
     export_receipts,
     receipt_comment,

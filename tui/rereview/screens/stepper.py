@@ -7,9 +7,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from rereview.actions.drift import find_drift
 from rereview.actions.ledger import load
 from rereview.actions.warnings import warnings_for
+from rereview.actions.workers.drift import find_drift
 from rereview.screens.page import Page
 from rereview.widgets.bars import NoticeBar, TitleBar, WarningBar
 from rereview.widgets.key_bar import KeyBar

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.actions import verdicts
-from rereview.actions.writeback import writeback_notice
+from rereview.actions.spec_kitty.writeback import writeback_notice
 from rereview.screens.questions import Notice
 from rereview.screens.review_form import ReviewForm, Sitting
 from rereview.widgets.fields import Choice, LongText, ShortText

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from rereview.actions.receipts import verify_receipt
-from rereview.actions.review_receipts import export_receipts
+from rereview.actions.receipts.of_folder import verify_receipt
+from rereview.actions.receipts.of_review import export_receipts
 from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rereview.actions.assessing import Decision, assess
-from rereview.actions.autofixing import Remedy, apply_autofix, run_autofix
+from rereview.actions.autofix.running import Remedy, apply_autofix, run_autofix
 from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario

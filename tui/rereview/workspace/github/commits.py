@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rereview.workspace.bases import Base
 from rereview.workspace.git import Git
 from rereview.workspace.github.projects import remote_projects
-from rereview.workspace.remotes import Remote, fetch
+from rereview.workspace.sync.remotes import Remote, fetch
 from rereview_core.errors import NotFound, Unavailable
 from rereview_core.github.address import Address, project_at
 from rereview_core.github.replies import Pull

@@ -1,0 +1,155 @@
+"""Autofix for a review's finding: running it, reading its attempts, and applying one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rereview.actions.assessing import Watch
+from rereview.actions.autofix.evidence import holds_fix
+from rereview.actions.autofix.isolated import Job, fix_in_isolation
+from rereview.actions.ledger import editing, load
+from rereview.actions.loop.agents import Call, chosen_commands, environment_for
+from rereview.actions.placing import place_findings
+from rereview.actions.submitting import workspace_of
+from rereview.actions.trials import Trials
+from rereview.actions.withheld import require_files
+from rereview.workspace.checkout import take_snapshot
+from rereview.workspace.context import Workspace
+from rereview.workspace.diffs import patch_bytes, read_diff
+from rereview.workspace.settings import read_settings
+from rereview_core.diffs.model import Diff
+from rereview_core.errors import BadInput, NotFound, Refused
+from rereview_core.loop.attempts import (
+    Attempt,
+    all_of,
+    applied_draft,
+    attempt_draft,
+    attempts_at,
+    review_fix_prompt,
+)
+from rereview_core.loop.presets import agent_for
+from rereview_core.model import Finding
+from rereview_core.receipts.issuing import bound_finding, task_id
+from rereview_core.review import Review
+from rereview_core.rules import check_not_ended
+from rereview_core.text import counted, decode_source
+
+
+class Remedy(NamedTuple):
+    """What is None comes from the settings: `fix`, all of `checks`, and the time limits."""
+
+    fix: str | None = None
+    gate: str | None = None
+    seconds: float | None = None
+
+
+def run_autofix(
+    workspace: Workspace, name: str, label: str, remedy: Remedy, watch: Watch | None = None
+) -> tuple[Review, Attempt]:
+    """On the latest version. Whatever the gate says, the finding stays as it is."""
+    review, _ = load(workspace, name), workspace.actor
+    finding, version = review.finding(label), review.version()
+    job = _job(workspace, review, finding, remedy, watch or Watch())
+    autofix = fix_in_isolation(workspace, job)
+    with editing(workspace, name) as edit:
+        output = workspace.store.put_blob(autofix.gate_output)
+        commands = job.fix.agent.line, job.gate
+        edit.append(attempt_draft(finding, version, commands, autofix, output))
+    return edit.review, attempts_at(edit.review, finding)[-1]
+
+
+def default_remedy(workspace: Workspace, review: Review) -> Remedy:
+    """What the settings would run. For showing: nothing here has been accepted."""
+    settings = read_settings(workspace.repository, review.base)
+    return Remedy(settings.fix, all_of(settings.checks))
+
+
+def read_fix(workspace: Workspace, attempt: Attempt, ignore_whitespace: bool = False) -> Diff:
+    span = attempt.autofix.parent, attempt.autofix.commit
+    return read_diff(workspace.git, *span, ignore_whitespace=ignore_whitespace)
+
+
+def gate_output(workspace: Workspace, attempt: Attempt) -> str | None:
+    """None if it was withheld from this clone."""
+    output = workspace.store.blob(attempt.event.data["output"])
+    return None if output is None else decode_source(output)
+
+
+def apply_autofix(
+    workspace: Workspace, name: str, label: str, number: int | None = None, *, force: bool = False
+) -> tuple[Review, Attempt]:
+    """Bring an attempt, by default the last, into the working tree. The index is left alone."""
+    review, _ = load(workspace, name), workspace.actor
+    finding = review.finding(label)
+    attempt = _attempt(review, finding, number)
+    if not force:
+        _check_passed(review, attempt)
+    home = workspace_of(workspace, review)
+    if home is None:
+        raise Refused(
+            "no-working-tree", f"No working tree has {review.branch} checked out. Check it out."
+        )
+    autofix = attempt.autofix
+    if holds_fix(home, take_snapshot(home.repository).tree, attempt):
+        raise Refused("already-applied", f"The working tree has {autofix.commit[:10]} already.")
+    patch = patch_bytes(home.git, autofix.parent, autofix.commit)
+    exact = ("-c", "apply.ignoreWhitespace=no", "apply", "--whitespace=nowarn")
+    if (result := home.git.attempt(*exact, stdin=patch)).returncode:
+        raise Refused(
+            "fix-does-not-fit",
+            f"The fix was made on {attempt.version.label} and no longer fits the working tree, "
+            f"which is left as it was ({' '.join(decode_source(result.stderr).split())}). "
+            "Submit the tree and run the autofix again.",
+        )
+    with editing(workspace, name) as edit:
+        edit.append(applied_draft(finding, attempt))
+    return edit.review, attempt
+
+
+def _job(
+    workspace: Workspace, review: Review, finding: Finding, remedy: Remedy, watch: Watch
+) -> Job:
+    check_not_ended(review)
+    if not finding.open:
+        message = f"{finding.label} is closed as {finding.state}. Reopen it first."
+        raise Refused("finding-closed", message, (finding.label,))
+    if remedy.seconds is not None and not remedy.seconds > 0:
+        raise BadInput("usage", f"--timeout is {remedy.seconds}. Give a number above 0.")
+    version = review.version()
+    require_files(workspace, version)
+    trials = Trials(workspace, version, *watch)
+    settings = trials.settings
+    fix = "".join(chosen_commands(workspace, settings, "fix", [remedy.fix]))
+    gate = all_of(chosen_commands(workspace, settings, "checks", [remedy.gate]))
+    placed = place_findings(workspace, [finding], version).get(finding.id)
+    call = Call(
+        agent_for(fix, "fixer"),
+        review_fix_prompt(review, finding, placed, gate),
+        remedy.seconds or settings.agent_timeout,
+        environment_for(review, version) | {"REREVIEW_FINDING": finding.label},
+        watch.cancel,
+    )
+    seconds, head = remedy.seconds or settings.command_timeout, version.work.head
+    job = Job(bound_finding(finding), head, call, gate, seconds, task_id(review), trials.worktree)
+    return job._replace(progress=watch.progress) if watch.progress else job
+
+
+def _attempt(review: Review, finding: Finding, number: int | None) -> Attempt:
+    attempts = attempts_at(review, finding)
+    if attempts and (number is None or 1 <= number <= len(attempts)):
+        return attempts[-1 if number is None else number - 1]
+    raise NotFound(
+        "no-autofix",
+        f"{finding.label} has {counted(len(attempts), 'autofix attempt')}. Make one with "
+        f"`rereview autofix run {review.name} {finding.label}`.",
+    )
+
+
+def _check_passed(review: Review, attempt: Attempt) -> None:
+    autofix, mend = attempt.autofix, "Run the autofix again, or apply it anyway with --force."
+    if not review.trusts(attempt.event):
+        message = f"{attempt.event.actor} signed that fix with a key that is not trusted here."
+        raise Refused("untrusted", f"{message} {mend}")
+    if not autofix.gate_passed:
+        message = f"The gate of {autofix.commit[:10]} failed ({autofix.gate_summary})."
+        raise Refused("gate-failed", f"{message} {mend}")

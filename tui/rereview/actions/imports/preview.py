@@ -1,0 +1,237 @@
+"""What an import would record, and the reviewer's changes to that. Nothing is stored here."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+
+from rereview.actions.imports.places import VersionFiles
+from rereview.actions.ledger import load
+from rereview.actions.placing import place_findings
+from rereview.workspace.checkout import take_snapshot
+from rereview.workspace.context import Workspace
+from rereview_core.errors import BadInput
+from rereview_core.imports import absence, edits
+from rereview_core.imports.formats import read_findings
+from rereview_core.imports.model import Candidate
+from rereview_core.imports.repeats import Match, known_finding, match_repeats, still_reported
+from rereview_core.model import Finding, Version
+from rereview_core.review import Review
+from rereview_core.text import counted, listed
+
+MAX_SOURCE_BYTES = 32 << 20
+
+
+class Item:
+    """One candidate, and what is to become of it."""
+
+    def __init__(self, candidate: Candidate, match: Match | None, lines: tuple[int, ...]) -> None:
+        self.candidate = candidate
+        # The lines of the source that it is made of.
+        self.lines = lines
+        # The label of the finding that it attaches to, and of one that is only offered.
+        self.repeats = match.label if match and match.certain else None
+        self.resembles = match.label if match else None
+        self.dropped = False
+
+
+class Preview:
+    def __init__(
+        self,
+        workspace: Workspace,
+        review: Review,
+        version: Version | None,
+        source: tuple[str, str],
+        format_name: str | None,
+        folder: Path,
+    ) -> None:
+        self.review, self.version = review, version
+        self.source, self.text = source
+        self.lines = self.text.split("\n")
+        self.format, self.reading = read_findings(self.text, self.source, format_name)
+        self.files = VersionFiles(workspace, version, folder)
+        self._workspace = workspace
+        findings = review.findings.values()
+        self.by_label = {finding.label: finding for finding in findings}
+        placed = place_findings(workspace, findings, version) if version else {}
+        self._known = [
+            known_finding(f, placed[f.id].location if f.id in placed else None) for f in findings
+        ]
+        # A tool that counts columns may say the same of one line twice.
+        distinct: dict[Candidate, Candidate] = {}
+        for candidate in self.reading.candidates:
+            distinct.setdefault(candidate._replace(source_line=0), candidate)
+        self._doubles = len(self.reading.candidates) - len(distinct)
+        self._all = self._matched(list(distinct.values()))
+        self.all_lines = not self.reading.is_scan
+
+    @property
+    def items(self) -> list[Item]:
+        """A repeat is shown wherever it is, since its finding was wanted once."""
+        return [
+            item
+            for item in self._all
+            if self.all_lines
+            or item.repeats
+            or self.files.is_on_changed_lines(item.candidate.anchor)
+        ]
+
+    @property
+    def outside(self) -> int:
+        return len(self._all) - len(self.items)
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many entries of the source are not among the items, by reason."""
+        counts = {"outside the changed lines": self.outside, "said twice": self._doubles}
+        return {why: n for why, n in (counts | Counter(self.reading.left_out)).items() if n}
+
+    def left_out_in_words(self) -> str:
+        return listed(f"{count:,} {why}" for why, count in self.left_out.items())
+
+    @property
+    def origin(self) -> str:
+        tools = listed(self.reading.tools)
+        is_named = tools.casefold() not in ("", self.format)
+        return f"{tools} ({self.format})" if is_named else tools or self.format
+
+    def notices(self) -> list[str]:
+        return [*self._stray_places(), *self._staleness]
+
+    @cached_property
+    def _staleness(self) -> list[str]:
+        version = self.version
+        if not (version and self.reading.is_scan):
+            return []
+        if take_snapshot(self._workspace.repository).tree == version.work.tree:
+            return []
+        return [
+            f"The working tree is not {version.label}. If the scan ran on it, submit first: "
+            "its lines are taken as those of the version."
+        ]
+
+    def _stray_places(self) -> list[str]:
+        anchors = [item.candidate.anchor for item in self._all if item.candidate.anchor]
+        strays = [anchor.path for anchor in anchors if not self.files.has(anchor)]
+        if not strays:
+            return []
+        if self.version is None:
+            return [f"{self.review.name} has no version yet, so places are kept only as text."]
+        paths = list(dict.fromkeys(strays))
+        named = listed([*paths[:3], *([counted(len(paths) - 3, "other")] if paths[3:] else [])])
+        return [f"{self.version.label} has no file, or more than one, that matches {named}."]
+
+    def fate(self, item: Item) -> str:
+        """What recording does with the item, unless it simply raises it."""
+        label = item.repeats or item.resembles
+        if item.dropped or label is None:
+            return "dropped" if item.dropped else ""
+        closing = self.by_label[label].closing
+        if item.repeats is None:
+            return f"likely repeats {label}" + (f" ({closing.transition})" if closing else "")
+        return f"repeats {label}" + (f", which stays {closing.transition}" if closing else "")
+
+    def split(self, item: Item, index: int) -> None:
+        """At line `index` of its body, counted from 0."""
+        self._replace([item], edits.split_at(item.candidate, index))
+
+    def start_at(self, line: int, spare: Sequence[Item] = ()) -> None:
+        """Begin a finding at a line of the source, be it within one or in text that was left out.
+
+        The items in `spare` must stay whole.
+        """
+        taken = {number: item for item in self._all for number in item.lines}
+        item = taken.get(line)
+        if item is None and self.format == "markdown":
+            candidate = edits.passage_at(self.lines, line, taken)
+            at = sum(other.candidate.source_line < line for other in self._all)
+            self._all[at:at] = self._matched([candidate])
+        elif (
+            item and item not in spare and item.lines == edits.lines_of(item.candidate, self.lines)
+        ):
+            self.split(item, item.lines.index(line))
+        else:
+            raise BadInput(
+                "bad-split",
+                f"No finding can start at line {line}. Choose a line of a review in Markdown, in "
+                "a finding that is not merged or dropped, or between findings.",
+            )
+
+    def merge(self, items: Sequence[Item]) -> None:
+        [merged] = self._replace(items, [edits.merge([item.candidate for item in items])])
+        merged.lines = tuple(number for item in items for number in item.lines)
+
+    def checkpoint(self) -> list[Item]:
+        """The corrections so far, for `restore`."""
+        return [copy(item) for item in self._all]
+
+    def restore(self, checkpoint: list[Item]) -> None:
+        self._all = checkpoint
+
+    def attach(self, item: Item, label: str | None) -> None:
+        """Make it a repeat of that finding; with None, a finding of its own."""
+        item.repeats = self.review.finding(label).label if label else None
+
+    def doubt_that_fixed(self, findings: Sequence[Finding]) -> dict[str, str | None]:
+        """For each label, why this scan does not show the finding fixed; None if it does."""
+        changed = self._with_changed_file(findings)
+        return {
+            f.label: absence.doubt_of(f, self.reading, self._reported, f in changed)
+            for f in findings
+        }
+
+    @cached_property
+    def absent(self) -> list[Finding]:
+        """The open findings that this scan would be evidence of a fix for."""
+        own = [f for f in self.review.open_findings if absence.is_same_scanner(f, self.reading)]
+        doubts = self.doubt_that_fixed(own)
+        return [finding for finding in own if doubts[finding.label] is None]
+
+    @cached_property
+    def _reported(self) -> set[str]:
+        results = (*self.reading.candidates, *self.reading.suppressed)
+        return still_reported([self.files.resolved(result) for result in results], self._known)
+
+    def _with_changed_file(self, findings: Sequence[Finding]) -> set[Finding]:
+        version = self.version
+        if version is None:
+            return set()
+        older = [f for f in findings if f.raised_on and f.raised_on.work.tree != version.work.tree]
+        pairs = {
+            f: ((f.anchored_on.work.head, f.anchor.path), (version.work.head, f.anchor.path))
+            for f in older
+            if f.anchor and f.anchored_on
+        }
+        wanted = list({side for pair in pairs.values() for side in pair})
+        content = dict(zip(wanted, self._workspace.git.read_files(wanted), strict=True))
+        return {f for f in older if f not in pairs or content[pairs[f][0]] != content[pairs[f][1]]}
+
+    def _matched(self, candidates: Sequence[Candidate]) -> list[Item]:
+        resolved = [self.files.resolved(candidate) for candidate in candidates]
+        lines = (edits.lines_of(candidate, self.lines) for candidate in resolved)
+        return list(map(Item, resolved, match_repeats(resolved, self._known), lines))
+
+    def _replace(self, old: Sequence[Item], new: Sequence[Candidate]) -> list[Item]:
+        at = min(map(self._all.index, old))
+        self._all = [item for item in self._all if item not in old]
+        self._all[at:at] = made = self._matched(new)
+        return made
+
+
+def preview_import(
+    workspace: Workspace,
+    name: str,
+    text: str,
+    source: str,
+    *,
+    format_name: str | None = None,
+    version_label: str | None = None,
+    folder: Path | None = None,
+) -> Preview:
+    """`source` names where `text` came from, and its paths may be counted from `folder`."""
+    review = load(workspace, name)
+    version = review.version(version_label) if version_label else review.latest_version
+    return Preview(
+        workspace, review, version, (source, text), format_name, folder or workspace.root
+    )

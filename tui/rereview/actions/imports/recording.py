@@ -1,0 +1,135 @@
+"""Recording an import that was previewed, and closing findings on the evidence of a scan."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rereview.actions.assessing import Decision, judge
+from rereview.actions.imports.preview import Item, Preview
+from rereview.actions.ledger import Edit, editing
+from rereview.workspace.context import Workspace
+from rereview_core import drafts
+from rereview_core.canonical import Json, sha256_hex
+from rereview_core.errors import Refused
+from rereview_core.evidence import Evidence
+from rereview_core.imports.kept import keeping
+from rereview_core.imports.limits import check_finding_count
+from rereview_core.model import Finding
+from rereview_core.review import Review
+from rereview_core.text import counted, encode_source, listed
+
+
+class Closing(NamedTuple):
+    """Who says that the scan shows these findings fixed."""
+
+    labels: Sequence[str]
+    assessor: str
+    self_review: str = ""
+
+
+class Imported(NamedTuple):
+    review: Review
+    # Each item that was recorded, with the finding that it became or attached to.
+    findings: dict[Item, Finding]
+    fixed: list[Finding]
+
+
+def record_import(
+    workspace: Workspace, preview: Preview, closing: Closing | None = None
+) -> Imported:
+    """Store the whole source and every item that was not dropped, in one transaction."""
+    items = [item for item in preview.items if not item.dropped]
+    check_finding_count(sum(item.repeats is None for item in items))
+    remarks = preview.files.remarks([item.candidate for item in items])
+    judgements = _judge(workspace, preview, closing) if closing else {}
+    with editing(workspace, preview.review.name) as edit:
+        review, version = edit.review, preview.version
+        _check_not_overtaken(review, preview, items)
+        _keep_source(edit, preview, items)
+        findings = {
+            item: _record(
+                edit, preview, item, remark._replace(origin=_origin(preview, item, remark))
+            )
+            for item, remark in zip(items, remarks, strict=True)
+        }
+        for finding_id, judgement in judgements.items():
+            assert version is not None
+            edit.append(drafts.assessment(review, version, review.findings[finding_id], judgement))
+    return Imported(review, findings, [review.findings[key] for key in judgements])
+
+
+def check_closing(preview: Preview, closing: Closing) -> None:
+    """Raises Refused unless the scan shows every one of the findings fixed."""
+    doubts = preview.doubt_that_fixed([preview.review.finding(label) for label in closing.labels])
+    if doubted := {label: doubt for label, doubt in doubts.items() if doubt}:
+        causes = " ".join(f"{label}: {doubt}." for label, doubt in doubted.items())
+        raise Refused(
+            "bad-evidence",
+            f"This is no evidence of a fix. {causes} Leave out {listed(doubted)}, or use "
+            "`rereview assess` with other evidence.",
+            tuple(doubted),
+        )
+
+
+def tally(items: Sequence[Item]) -> str:
+    """`2 new findings and 1 repeat`."""
+    kept = [item for item in items if not item.dropped]
+    repeats = sum(item.repeats is not None for item in kept)
+    counts = ((len(kept) - repeats, "new finding"), (repeats, "repeat"))
+    return listed(counted(count, noun) for count, noun in counts if count) or "no findings"
+
+
+def _check_not_overtaken(review: Review, preview: Preview, items: Sequence[Item]) -> None:
+    titles = {item.candidate.title for item in items}
+    for finding in review.findings.values():
+        if finding.id not in preview.review.findings and finding.title in titles:
+            raise Refused(
+                "overtaken",
+                f"{finding.raised_by} has just raised {finding.label}, which is in this import. "
+                "Nothing was recorded: import it again, and the repeat will attach.",
+            )
+
+
+def _keep_source(edit: Edit, preview: Preview, items: Sequence[Item]) -> None:
+    is_prose = preview.reading.prose == preview.text
+    report = "" if is_prose else edit.workspace.store.put_blob(encode_source(preview.text))
+    summary = f"imported {tally(items)} from {preview.origin}"
+    edit.append(keeping(summary, preview.reading.prose, report))
+
+
+def _origin(preview: Preview, item: Item, remark: drafts.Remark) -> Json:
+    candidate = item.candidate
+    origin = {
+        "format": preview.format,
+        "scan": preview.reading.is_scan,
+        "tools": list(preview.reading.tools),
+        "rule": candidate.rule,
+        "source_line": candidate.source_line,
+    }
+    return origin if candidate.anchor == remark.anchor else origin | {"at": candidate.anchor}
+
+
+def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.Remark) -> Finding:
+    review = edit.review
+    if item.repeats is None:
+        return review.findings[edit.append(drafts.raising(review, preview.version, remark)).id]
+    finding = review.findings[preview.by_label[item.repeats].id]
+    draft = drafts.repetition(finding, preview.version, remark)
+    if draft.data not in finding.repeats:
+        edit.append(draft)
+    return finding
+
+
+def _judge(workspace: Workspace, preview: Preview, closing: Closing) -> dict[str, drafts.Judgement]:
+    review = preview.review
+    version = preview.version or review.version()
+    check_closing(preview, closing)
+    results = counted(len(preview.reading.candidates), "result")
+    scan = Evidence(
+        "scan",
+        version.work.head,
+        summary=f"not among the {results} of {preview.origin}",
+        output=sha256_hex(encode_source(preview.text)),
+        passed=True,
+    )
+    decision = Decision("fixed", closing.assessor, self_review=closing.self_review, captured=[scan])
+    return judge(workspace, review, version, closing.labels, decision)

@@ -1,0 +1,75 @@
+"""The checks of a pass. The loop knows of them only through `checks_of_pass`."""
+
+from __future__ import annotations
+
+from rereview.actions.assessing import Watch
+from rereview.actions.github.checks import await_checks
+from rereview.actions.loop.agents import ending_of, environment_for
+from rereview.actions.loop.plan import PULL_CHECKS_SECONDS, Plan
+from rereview.actions.trials import Trials
+from rereview.workspace.context import Workspace
+from rereview.workspace.processes import Outcome, run_shell
+from rereview_core.errors import BadInput
+from rereview_core.evidence import Evidence
+from rereview_core.loop.checks import Check
+from rereview_core.model import Version
+from rereview_core.review import Review
+from rereview_core.text import decode_source
+
+
+def require_checks(plan: Plan) -> None:
+    """With nothing to check, green would mean nothing."""
+    if plan.orders.until_green and not plan.checks and plan.pull is None:
+        raise BadInput(
+            "usage",
+            "--until-checks-green needs a check. Give --check CMD or `checks` in config.toml, or "
+            "give the review a pull request.",
+        )
+
+
+def checks_of_pass(
+    workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
+) -> list[Check]:
+    checks = _local_checks(workspace, review, version, plan, watch)
+    if plan.pull is None:
+        return checks
+    seconds = plan.orders.checks_seconds or PULL_CHECKS_SECONDS
+    home = plan.home or workspace
+    return [*checks, await_checks(home, review, version, plan.pull, seconds, watch)]
+
+
+def _local_checks(
+    workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
+) -> list[Check]:
+    """In order and in one worktree, so that a check may use what an earlier one built."""
+    if not plan.checks:
+        return []
+    seconds, env = plan.settings.command_timeout, environment_for(review, version)
+    checks = []
+    with Trials(workspace, version, *watch).worktree(version.work.head) as folder:
+        for command in plan.checks:
+            if watch.progress:
+                watch.progress(f"Running `{command}`")
+            outcome = run_shell(command, folder, seconds, env=env, cancel=watch.cancel)
+            checks.append(_check(workspace, version, command, outcome, seconds))
+    return checks
+
+
+def _check(
+    workspace: Workspace, version: Version, command: str, outcome: Outcome, seconds: float
+) -> Check:
+    evidence = Evidence(
+        "run",
+        version.work.head,
+        command=command,
+        exit_code=outcome.exit_code,
+        output=workspace.store.put_blob(outcome.output),
+        passed=outcome.passed,
+    )
+    return Check(
+        command,
+        "passed" if outcome.passed else "unsettled" if outcome.exit_code is None else "failed",
+        "passed" if outcome.passed else ending_of(outcome, seconds),
+        decode_source(outcome.output),
+        evidence,
+    )

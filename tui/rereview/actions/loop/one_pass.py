@@ -1,0 +1,81 @@
+"""One pass's review: ask the reviewer, once more if its reply breaks a rule, and record it."""
+
+from __future__ import annotations
+
+from rereview.actions.assessing import Watch
+from rereview.actions.ledger import editing
+from rereview.actions.loop.agents import Said
+from rereview.actions.loop.plan import Plan
+from rereview.actions.loop.reviewer import ask_reviewer
+from rereview.actions.loop.verdict import Recorder
+from rereview.workspace.context import Workspace
+from rereview_core.errors import Refused, Unavailable
+from rereview_core.events import Draft
+from rereview_core.evidence import excerpt
+from rereview_core.loop.passes import last_transcript, transcript_draft
+from rereview_core.loop.prompt import Dossier, reviewer_prompt, second_prompt
+from rereview_core.loop.reply import Unacceptable, read_answer
+from rereview_core.review import Review
+from rereview_core.text import counted, decode_source, encode_source
+
+_MAX_REASONS_CHARS = 4_000
+
+
+def read_transcript(workspace: Workspace, review: Review) -> list[str]:
+    """What the reviewer was last told, and all that it printed."""
+    blobs = map(workspace.store.blob, last_transcript(review))
+    return ["(not kept in this clone)" if blob is None else decode_source(blob) for blob in blobs]
+
+
+class Hearing:
+    """Whatever becomes of a reply, the log keeps it."""
+
+    def __init__(self, workspace: Workspace, dossier: Dossier, plan: Plan, watch: Watch) -> None:
+        self._workspace, self._dossier, self._plan, self._watch = workspace, dossier, plan, watch
+
+    def hold(self) -> Review:
+        """The review with this pass's verdict. Raises Unavailable if the reviewer gave none."""
+        first = reviewer_prompt(self._dossier)
+        said = self._ask(first, f"Asking {self._plan.reviewer.name}")
+        try:
+            return self._record(first, said, first)
+        except Unacceptable as refusal:
+            second = second_prompt(first, said.text, refusal.reasons)
+            doing = f"Asking once more, with {counted(len(refusal.reasons), 'reason')}"
+        said = self._ask(second, doing)
+        try:
+            return self._record(second, said, first)
+        except Unacceptable as refusal:
+            reasons = excerpt("\n".join(refusal.reasons), _MAX_REASONS_CHARS)
+            message = f"The reviewer's reply was refused twice, so there is no verdict.\n{reasons}"
+            raise Unavailable("reviewer-failed", message) from None
+
+    def _ask(self, prompt: str, doing: str) -> Said:
+        if self._watch.progress:
+            self._watch.progress(doing)
+        said = ask_reviewer(self._workspace, self._dossier, self._plan, prompt, self._watch)
+        if said.failure:
+            self._keep(self._transcript(prompt, said, "failed"))
+            message = said.complaint("The reviewer", "There is no verdict.")
+            raise Unavailable("reviewer-failed", message)
+        return said
+
+    def _record(self, prompt: str, said: Said, quotable: str) -> Review:
+        recorder = Recorder(self._workspace, self._dossier, self._plan, self._watch)
+        try:
+            answer = read_answer(said.text, quotable)
+            return recorder.record(answer, self._transcript(prompt, said, "answered"))
+        except (Unacceptable, Refused) as error:
+            self._keep(self._transcript(prompt, said, f"answer not recorded ({error.code})"))
+            raise
+
+    def _transcript(self, prompt: str, said: Said, fate: str) -> Draft:
+        put, dossier = self._workspace.store.put_blob, self._dossier
+        blobs = put(encode_source(prompt)), put(said.outcome.output + said.outcome.errors)
+        return transcript_draft(
+            dossier.version, fate, blobs, dossier.checks, dossier.whole.left_out
+        )
+
+    def _keep(self, transcript: Draft) -> None:
+        with editing(self._workspace, self._dossier.review.name) as edit:
+            edit.append(transcript)

@@ -1,0 +1,87 @@
+"""Briefing the reviewer of a pass, and running it where it can change nothing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from rereview.actions.assessing import Watch
+from rereview.actions.comparing import Comparison, compare
+from rereview.actions.loop.agents import MAX_REPLY_BYTES, Call, Said, ask, environment_for
+from rereview.actions.loop.plan import Plan
+from rereview.actions.placing import place_findings
+from rereview.actions.submitting import version_notices
+from rereview.actions.trials import Trials
+from rereview.workspace.checkout import require_git
+from rereview.workspace.context import Workspace
+from rereview.workspace.diffs import read_diff
+from rereview.workspace.files import MIB, write_atomically
+from rereview_core.loop.checks import Check, decided_by_checks
+from rereview_core.loop.prompt import (
+    Dossier,
+    Shown,
+    findings_for_scripts,
+    last_reviewed,
+    show_diff,
+    some_of,
+)
+from rereview_core.loop.schema import reply_schema
+from rereview_core.model import Version
+from rereview_core.review import Review
+
+
+def gather_dossier(
+    workspace: Workspace,
+    review: Review,
+    version: Version,
+    checks: Sequence[Check],
+    budget: int | None,
+) -> Dossier:
+    """The two diffs share the budget. What is new since the last pass may take half of it."""
+
+    def shown(comparison: Comparison, room: int | None) -> Shown:
+        span = comparison.old, comparison.new
+        return show_diff(read_diff(workspace.git, *span), *span, room)
+
+    notices, since_last = version_notices(workspace, version), None
+    if last := last_reviewed(review):
+        step = compare(workspace, last, version)
+        since_last = shown(step, budget and budget // 2)
+        notices += step.notices
+        budget = budget and budget - min(budget // 2, len(since_last.text))
+    whole = shown(compare(workspace, None, version), budget)
+    if whole.unreadable:
+        notices.append(f"No diff can show the contents of {some_of(whole.unreadable)}.")
+    return Dossier(
+        review,
+        version,
+        whole,
+        since_last,
+        place_findings(workspace, review.findings.values(), version),
+        checks,
+        decided_by_checks(review, checks).keys(),
+        notices,
+    )
+
+
+def ask_reviewer(
+    workspace: Workspace, dossier: Dossier, plan: Plan, prompt: str, watch: Watch
+) -> Said:
+    """Each time in a fresh worktree, so that nothing that it or a check has edited is reviewed."""
+    version = dossier.version
+    env = environment_for(dossier.review, version)
+    files = {"SCHEMA": reply_schema(strict=True), "FINDINGS": findings_for_scripts(dossier)}
+    with Trials(workspace, version, *watch).worktree(version.work.head) as folder:
+        # The worktree's own git folder is out of the reviewed files, and goes with them.
+        private = require_git(workspace.in_worktree(folder).repository)
+        for name, content in files.items():
+            path = private / f"{name.lower()}.json"
+            write_atomically(path, json.dumps(content).encode(), durable=False)
+            env[f"REREVIEW_{name}"] = str(path)
+        call = Call(plan.reviewer, prompt, plan.seconds, env, watch.cancel)
+        said = ask(call, folder, enveloped=True)
+    if said.outcome.cut and said.outcome.passed:
+        return said._replace(failure=f"printed over {MAX_REPLY_BYTES // MIB} MiB")
+    if not said.failure and not said.text.strip():
+        return said._replace(failure="printed no reply")
+    return said

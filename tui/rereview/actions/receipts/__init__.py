@@ -1,0 +1,1 @@
+"""Signing and checking receipts, and the signers that they are checked against."""

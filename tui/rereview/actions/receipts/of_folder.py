@@ -1,0 +1,49 @@
+"""Checking receipts in a folder: offline, with no secret and no repository."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rereview.workspace.sdd.reading import autofix_evidence, review_evidence
+from rereview.workspace.signers import folder_signers, named_signers
+from rereview_core.receipts.bindings import BoundFinding
+from rereview_core.receipts.checks import Pins
+from rereview_core.receipts.inputs import Presented
+from rereview_core.receipts.report import Report
+from rereview_core.receipts.spine_audit import hash_prefix
+from rereview_core.receipts.verification import verify_autofix, verify_chain, verify_single
+from rereview_core.text import listed
+
+
+def verify_receipt(
+    workdir: Path,
+    presented: Presented,
+    *,
+    chain: bool = False,
+    signer_files: Sequence[str] = (),
+    expect_head: str | None = None,
+) -> Report:
+    """A mismatch is a report that is not `verified`. Raises NotFound if there is no receipt."""
+    pins = _pins(workdir, signer_files)
+    evidence = review_evidence(workdir, presented.pr_url, hash_prefix(expect_head))
+    return (verify_chain if chain else verify_single)(evidence, presented, pins)
+
+
+def verify_autofix_receipt(
+    workdir: Path,
+    finding: BoundFinding,
+    *,
+    signer_files: Sequence[str] = (),
+    expect_head: str | None = None,
+) -> Report:
+    """As `verify_receipt`. A receipt for a failed gate verifies too: see its `gate_passed`."""
+    pins = _pins(workdir, signer_files)
+    evidence = autofix_evidence(workdir, finding.hash, hash_prefix(expect_head))
+    return verify_autofix(evidence, finding, pins)
+
+
+def named_pins(signer_files: Sequence[str]) -> Pins:
+    return Pins(named_signers(signer_files), listed(signer_files, "or"))
+
+
+def _pins(workdir: Path, signer_files: Sequence[str]) -> Pins:
+    return named_pins(signer_files) if signer_files else Pins(*folder_signers(workdir))

@@ -1,0 +1,1 @@
+"""Sharing reviews through a git remote."""

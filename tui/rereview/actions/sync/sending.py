@@ -1,0 +1,87 @@
+"""Working out what a remote lacks and may have, and putting that in a commit for it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from rereview.workspace.context import Workspace
+from rereview.workspace.sync.remote_log import (
+    MAX_BLOB_BYTES,
+    Objects,
+    extend_log,
+    unpublished_snapshots,
+)
+from rereview.workspace.sync.remotes import Remote
+from rereview.workspace.sync.state import RemoteState
+from rereview_core.events import Event, altered, is_authentic
+from rereview_core.mirrored import is_mirrored
+from rereview_core.sync.cargo import UNCOMMITTED, Item, items_named
+from rereview_core.sync.parcels import pack
+
+
+class Offer(NamedTuple):
+    """All that the remote lacks."""
+
+    events: list[Event]
+    items: list[Item]
+    # How far into the store this reaches.
+    position: int
+
+    @property
+    def private(self) -> Counter[str]:
+        return Counter(item.kind for item in self.items if item.kind)
+
+
+def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) -> Offer:
+    store, progress = workspace.store, state.progress()
+    # Read first: an event that is stored meanwhile goes now and is looked at again next time.
+    position = store.position()
+    recent = store.events_since(progress.position)
+    logs = {key: {e.id: e for e in store.events(key)} for key in {e.review for e in recent}}
+    packages = {key for key, log in logs.items() if any(map(is_mirrored, log.values()))}
+    shared = [event for event in recent if event.review not in packages]
+    events = [event for event in shared if not state.holds(event.id)]
+    for event in events:
+        if not is_authentic(event):
+            raise altered(event.id, "has a signature that does not hold")
+    local = store.local_signers()
+    named = [(i, e.signer in local) for e in shared for i in items_named(e, logs[e.review])]
+    if named:
+        state.owe(named)
+    owed = state.owed(MAX_BLOB_BYTES)
+    return Offer(events, _classified(workspace, objects, owed, progress.tip), position)
+
+
+def _classified(workspace: Workspace, objects: Objects, owed: list[Item], tip: str) -> list[Item]:
+    """Without the commits that git has lost, and with those marked that hold uncommitted work."""
+    items = [item for item in owed if not item.is_commit or objects.is_commit(item.name)]
+    unsure = [item.name for item in items if item.is_commit and not item.kind]
+    private = unpublished_snapshots(workspace.git, unsure, tip) if unsure else set()
+    return [item._replace(kind=UNCOMMITTED) if item.name in private else item for item in items]
+
+
+def allowed_items(offer: Offer, state: RemoteState, kinds: Collection[str]) -> list[Item]:
+    """Those that need no consent, or are of one of these kinds."""
+    going = [item for item in offer.items if not item.kind or item.kind in kinds]
+    commits = {item.name for item in going if item.is_commit}
+    return [
+        item
+        for item in going
+        if not item.rides_with or item.rides_with in commits or state.holds(item.rides_with)
+    ]
+
+
+def commit_offer(
+    workspace: Workspace, remote: Remote, tip: str, events: Sequence[Event], items: Sequence[Item]
+) -> str:
+    def files() -> Iterator[tuple[str, bytes]]:
+        for event in events:
+            yield f"{event.id}.event", pack(event)
+        for item in items:
+            if not item.is_commit and (data := workspace.store.blob(item.name)) is not None:
+                yield f"{item.name}.blob", data
+
+    commits = [item.name for item in items if item.is_commit]
+    return extend_log(workspace.git, remote.copy, tip, files(), commits)

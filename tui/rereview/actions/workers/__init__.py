@@ -1,0 +1,1 @@
+"""What a worker holds, its drift, and teaching a coding agent."""

@@ -1,0 +1,1 @@
+"""The `.sdd/` folder that holds receipts."""
