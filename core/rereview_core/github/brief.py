@@ -1,7 +1,5 @@
 """A pull request's brief: the issues that it closes, or else its own description."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rereview_core.canonical import Json

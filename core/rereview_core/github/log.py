@@ -1,7 +1,5 @@
 """What a review's log remembers of its pull request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

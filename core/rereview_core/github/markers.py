@@ -1,7 +1,5 @@
 """The hidden first line by which rereview knows what it posted. A quoted one does not count."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A verdict as GitHub reviews: which findings go on their lines, and what the body says."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What people wrote on GitHub, as the text of findings."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.canonical import Json

@@ -1,7 +1,5 @@
 """Reading GitHub's JSON. A field that is absent, null or of another type counts as empty."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any, NamedTuple

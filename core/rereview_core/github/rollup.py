@@ -1,7 +1,5 @@
 """The check rollup of a pull request's head commit."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any, Literal, NamedTuple
 

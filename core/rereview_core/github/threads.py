@@ -1,7 +1,5 @@
 """Review threads. Their text comes from REST, and their state from GraphQL, which alone has it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """When a later scan shows that a finding is fixed. By itself it closes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 
 from rereview_core.imports.model import Reading

@@ -1,7 +1,5 @@
 """Codex's review: the prose that `codex review` prints, its event stream, or its structure."""
 
-from __future__ import annotations
-
 import re
 from textwrap import dedent
 

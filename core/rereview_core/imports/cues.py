@@ -3,8 +3,6 @@
 The patterns stay strings, which `re` compiles on first use: a short review needs few of them.
 """
 
-from __future__ import annotations
-
 import re
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """The reviewer's corrections to a split, before it is recorded."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Sequence
 
 from rereview_core.errors import BadInput

@@ -1,7 +1,5 @@
 """Findings written out as Markdown, JSON or SARIF. Each can be imported again."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Telling the formats apart. Each is one row of a table here."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 

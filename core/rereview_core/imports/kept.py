@@ -1,7 +1,5 @@
 """The whole text of an imported review, which goes to the worker however it was split."""
 
-from __future__ import annotations
-
 from rereview_core.events import Draft
 from rereview_core.review import Review
 

@@ -1,7 +1,5 @@
 """`path:line: message`, as compilers and linters print it and people type it."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.errors import BadInput

@@ -1,7 +1,5 @@
 """Splitting a review written in free Markdown into findings."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.imports import cues

@@ -1,7 +1,5 @@
 """What every format is read into."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Our own exports. The JSON, which `show --json` prints too, is the simplest format to write."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.anchors import Anchor

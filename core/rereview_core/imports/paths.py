@@ -1,7 +1,5 @@
 """From a path as a reviewer or a scanner spelled it to a file of the version."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 

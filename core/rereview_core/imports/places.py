@@ -1,7 +1,5 @@
 """Finding the file and lines that a passage of prose speaks of."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.anchors import Anchor

@@ -1,7 +1,5 @@
 """reviewdog's diagnostic format: one object (rdjson), or one diagnostic a line (rdjsonl)."""
 
-from __future__ import annotations
-
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at
 from rereview_core.imports.scans import did_not_run, scan_result

@@ -4,8 +4,6 @@ A repeat attaches without being asked, so it must be certain: the same words abo
 Anything less is only offered, because a new defect that hid behind a waived one would be lost.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence

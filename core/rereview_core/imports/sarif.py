@@ -1,7 +1,5 @@
 """SARIF 2.1.0."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote
 

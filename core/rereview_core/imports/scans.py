@@ -1,7 +1,5 @@
 """What all scanner formats share, so that one result reads the same in each."""
 
-from __future__ import annotations
-
 from rereview_core.anchors import Anchor
 from rereview_core.errors import BadInput
 from rereview_core.imports.model import Candidate, title_of

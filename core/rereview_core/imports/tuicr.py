@@ -1,7 +1,5 @@
 """tuicr's Markdown export, and the JSON of `tuicr review comments`."""
 
-from __future__ import annotations
-
 import re
 from textwrap import dedent
 

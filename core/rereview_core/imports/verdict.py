@@ -3,8 +3,6 @@
 Taking a rejection for an approval would drop findings, so an approval must be plainly stated.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

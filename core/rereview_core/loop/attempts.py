@@ -1,7 +1,5 @@
 """Autofix attempts: what the fix command is told, and what the log keeps of each."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The checks of a pass: what they say, and the findings that they raise and decide."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """What ends the loop. Only a recorded approval ends it as approved."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

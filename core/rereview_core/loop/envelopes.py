@@ -1,7 +1,5 @@
 """Taking an agent's own words out of what its command line prints around them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple

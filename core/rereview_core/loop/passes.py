@@ -1,7 +1,5 @@
 """A pass in the log: when it may no longer be recorded, what it repeats, and what is kept of it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from rereview_core.drafts import Remark

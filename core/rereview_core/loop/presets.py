@@ -1,7 +1,5 @@
 """The command lines of coding agents, which a bare name stands for."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 Role = Literal["reviewer", "fixer"]

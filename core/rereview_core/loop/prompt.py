@@ -1,7 +1,5 @@
 """What a reviewer is given, and what it is told when its reply is refused."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reading a reviewer's reply: one JSON object, alone, in a code fence or among prose."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Sequence

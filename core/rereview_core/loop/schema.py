@@ -1,7 +1,5 @@
 """The JSON Schema of a reviewer's reply."""
 
-from __future__ import annotations
-
 from rereview_core.canonical import Json
 from rereview_core.severity import DEFAULT_SEVERITY, SEVERITIES
 from rereview_core.transitions import TRANSITIONS

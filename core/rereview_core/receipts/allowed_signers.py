@@ -1,7 +1,5 @@
 """OpenSSH's `allowed_signers` file: `PRINCIPALS [OPTIONS] TYPE KEY [COMMENT]` on each line."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a receipt signs. Bernstein rebuilds a binding from the keys it knows, so none is added."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The checks that every receipt must pass, whatever it is about."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

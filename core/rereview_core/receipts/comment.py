@@ -1,7 +1,5 @@
 """The tracker comment: a short projection of a receipt, never its body."""
 
-from __future__ import annotations
-
 import shlex
 
 from rereview_core.receipts.bindings import short_hash, text_digest

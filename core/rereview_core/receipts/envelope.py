@@ -1,7 +1,5 @@
 """A receipt: a binding, and around it the signature, the signer and the anchor."""
 
-from __future__ import annotations
-
 import binascii
 import re
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Verifying the receipts in a review's log, by the same checks as an exported bundle gets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Comparing what a verifier presents with what a review's receipt binds."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.canonical import Json

@@ -1,7 +1,5 @@
 """The receipt that a verdict yields."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The head of a worker's journal: a hash chain over the entries of a JSON Lines file."""
 
-from __future__ import annotations
-
 import json
 
 from rereview_core.canonical import sha256_hex

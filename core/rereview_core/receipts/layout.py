@@ -1,7 +1,5 @@
 """Where receipts and spines lie, as paths from the folder that holds `.sdd/`."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.canonical import sha256_hex

@@ -1,7 +1,5 @@
 """Receipts as a review's log keeps them: one `receipt` event after each verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Ed25519 public keys as PEM and as OpenSSH writes them. In memory a key is its 32 raw bytes."""
 
-from __future__ import annotations
-
 import binascii
 import hashlib
 import re

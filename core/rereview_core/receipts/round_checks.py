@@ -1,7 +1,5 @@
 """Checking a round's record against its receipt, and announcing what it admits."""
 
-from __future__ import annotations
-
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import NO_RESOLUTION, digest
 from rereview_core.receipts.layout import record_path

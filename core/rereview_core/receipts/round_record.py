@@ -4,8 +4,6 @@ The log keeps an outline that names assessments by event. The record is the outl
 events' own words filled in, so evidence is stored once and any clone rebuilds the same bytes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from rereview_core.canonical import Json, canonical_json

@@ -1,7 +1,5 @@
 """A ruleset: the bullets under `Raise` and `Guard` headings, and Bernstein's digest of them."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The spine: a hash-chained file with one row for each receipt, and a head that counts them."""
 
-from __future__ import annotations
-
 import re
 from hashlib import sha256
 from typing import NamedTuple

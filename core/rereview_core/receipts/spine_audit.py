@@ -1,7 +1,5 @@
 """One walk over a spine: every hash, link and tag, and the head. Memory stays flat."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

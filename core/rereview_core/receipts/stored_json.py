@@ -1,7 +1,5 @@
 """Reading JSON that is signed or hashed, where two readers must never see different things."""
 
-from __future__ import annotations
-
 import json
 from typing import Any, NoReturn
 

@@ -1,7 +1,5 @@
 """The HMAC tags on a spine's rows and head."""
 
-from __future__ import annotations
-
 from hashlib import sha256
 
 _BLOCK = 64

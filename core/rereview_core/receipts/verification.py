@@ -1,7 +1,5 @@
 """Verifying a single receipt, a chain of passes, or an autofix: bytes in, a report out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from rereview_core.canonical import Json

@@ -1,7 +1,5 @@
 """What falls through for a work package, whose worker is served by Spec Kitty."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 
 from rereview_core.fallthrough import FallThrough

@@ -1,7 +1,5 @@
 """Briefs and cycle records: Markdown under YAML front matter."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple

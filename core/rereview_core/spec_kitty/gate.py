@@ -1,7 +1,5 @@
 """The gate for a work package. Anyone can write a row, so rows can shut it but never open it."""
 
-from __future__ import annotations
-
 from rereview_core.gate import Gate
 from rereview_core.mirrored import is_mirrored, mirrored_ids
 from rereview_core.review import Review

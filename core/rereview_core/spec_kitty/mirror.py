@@ -4,8 +4,6 @@ Each event names its row. A row that the review has already is never read into i
 what was stored stays as it is, whatever becomes of the files or of the way they are split.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 

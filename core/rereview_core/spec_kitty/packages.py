@@ -1,7 +1,5 @@
 """A work package: its rows, read as the steps of a review."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

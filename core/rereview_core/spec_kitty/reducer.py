@@ -1,7 +1,5 @@
 """Which of a package's rows count, and in what order, when writers raced or clocks disagreed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 

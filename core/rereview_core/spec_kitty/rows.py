@@ -1,7 +1,5 @@
 """Reading a mission's status log. A bad line costs only itself."""
 
-from __future__ import annotations
-
 import codecs
 from contextlib import suppress
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """The stamp by which a verdict of ours is known again in Spec Kitty's files."""
 
-from __future__ import annotations
-
 import re
 
 from rereview_core.canonical import sha256_hex

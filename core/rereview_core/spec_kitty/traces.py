@@ -1,7 +1,5 @@
 """Following a rejection to its feedback, as Spec Kitty would, and then wherever else it may be."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple

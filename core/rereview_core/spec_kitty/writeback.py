@@ -1,7 +1,5 @@
 """What of ours Spec Kitty has yet to be told, and the moves that tell it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview_core.events import Draft, Event

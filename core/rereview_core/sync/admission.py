@@ -4,8 +4,6 @@ Each is judged on exactly its ancestors, with the trust that its author had. So 
 depends on neither the order of arrival nor the clone that asks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The commits and blobs that events name, and which of them need consent to travel."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

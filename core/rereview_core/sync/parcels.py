@@ -1,7 +1,5 @@
 """An event as it travels, and all that can be said against it without its review's log."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Names for reviews that two clones called the same."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from rereview_core.events import Event

@@ -1,7 +1,5 @@
 """Finding code that left its file among the lines that other files gained."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 

@@ -5,8 +5,6 @@ enclosing blocks correspond, and rival claims to its new rows. They are reconcil
 propagation, so a row loses a look-alike to the row that has the better claim.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 

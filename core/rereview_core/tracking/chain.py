@@ -4,8 +4,6 @@ A stretch of open rows is read from top to bottom. Each row takes one of its lin
 and every break in the order has a cost. The forward-backward algorithm sums over all readings.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache

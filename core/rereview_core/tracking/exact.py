@@ -4,8 +4,6 @@ A diff pairs any equal lines, so it also pairs the braces of two unrelated funct
 that hold something unique are trusted here, and their repetitive edges are left open.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Following anchors through a change of many files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol

@@ -1,7 +1,5 @@
 """Where the lines of one text are in another."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 

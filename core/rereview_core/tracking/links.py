@@ -1,7 +1,5 @@
 """Proposing what each open old row may have become."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 

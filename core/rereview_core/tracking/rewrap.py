@@ -1,7 +1,5 @@
 """Split, joined and refilled lines: groups of rows that hold one stream of tokens."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

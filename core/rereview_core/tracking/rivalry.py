@@ -1,7 +1,5 @@
 """One new row has one origin, so links that want the same row weaken each other."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Asking the gate about the working tree, or about a commit."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import load
 from rereview.actions.withheld import sync_obstacles
 from rereview.workspace.checkout import take_snapshot

@@ -1,7 +1,5 @@
 """Reading a review from the store, and appending to it. Every action goes through here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress

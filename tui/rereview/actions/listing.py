@@ -1,7 +1,5 @@
 """The reviews there are, and the record behind a pointer."""
 
-from __future__ import annotations
-
 from rereview.actions.ledger import load
 from rereview.actions.summaries import refresh_summaries
 from rereview.actions.warnings import warnings_for

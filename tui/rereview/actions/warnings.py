@@ -1,7 +1,5 @@
 """Everything that is falling through for a review: in its log, and in its record files."""
 
-from __future__ import annotations
-
 from rereview.workspace.context import Workspace
 from rereview.workspace.record_files import read_record, write_record
 from rereview_core.delivery import handoff_warnings, record_warning, standing_warnings

@@ -1,7 +1,5 @@
 """`autofix run` and `autofix apply`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`autofix verify`."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`loop`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The executable: parse, run one command, print its reply or its failure."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

@@ -1,7 +1,5 @@
 """`pr open` and `pr publish`."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a command hands back, and how that reaches the terminal."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -1,7 +1,5 @@
 """`sync`: exchange reviews through a git remote, and say what came, went and stayed."""
 
-from __future__ import annotations
-
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections import Counter

@@ -1,7 +1,5 @@
 """`approve`, `reject`, `move` and `gate`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions import verdicts

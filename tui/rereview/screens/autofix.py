@@ -1,7 +1,5 @@
 """One finding's autofix: run it, read its diff and its gate's output, and apply it or not."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

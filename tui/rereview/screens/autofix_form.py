@@ -1,7 +1,5 @@
 """Asking for an autofix's two commands, and running them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """Choosing the commit that a piece of work is measured from."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.workspace.checkout import empty_commit

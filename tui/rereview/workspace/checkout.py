@@ -1,7 +1,5 @@
 """Taking a working tree or a patch as it stands, without touching the user's index or files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence

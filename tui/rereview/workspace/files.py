@@ -1,7 +1,5 @@
 """Reading users' files within a limit, and writing ours so that a crash leaves no half."""
 
-from __future__ import annotations
-
 import errno
 import os
 import sys

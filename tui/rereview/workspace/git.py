@@ -1,7 +1,5 @@
 """Running git so that neither the user's settings nor outside text can change what it does."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

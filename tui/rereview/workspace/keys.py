@@ -1,7 +1,5 @@
 """This install's signing key."""
 
-from __future__ import annotations
-
 import binascii
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the user should hear of, though it stops nothing and no action has it in its result."""
 
-from __future__ import annotations
-
 _waiting: list[str] = []
 
 

@@ -1,7 +1,5 @@
 """Everything that only POSIX systems offer: file locks and process groups."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import signal

@@ -1,7 +1,5 @@
 """Running a user's shell line with a time limit and bounded output."""
 
-from __future__ import annotations
-
 import os
 import selectors
 import subprocess

@@ -1,7 +1,5 @@
 """Cycle records on disk. Their folder comes from the placement seam, and from nowhere else."""
 
-from __future__ import annotations
-
 import os
 from itertools import count
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finding the repository, and with it the places that every worktree shares."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Throwaway worktrees, and clearing those that a killed process left."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import tempfile

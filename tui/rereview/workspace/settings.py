@@ -1,7 +1,5 @@
 """A repository's settings: the team's, as the base has them, and the user's own over those."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 

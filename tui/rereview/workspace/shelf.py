@@ -1,7 +1,5 @@
 """Small things that belong to this user and to no log: drafts, marks, cached answers."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

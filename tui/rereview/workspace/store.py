@@ -1,7 +1,5 @@
 """The SQLite store: the event log, its blobs, and a table of summaries derived from it."""
 
-from __future__ import annotations
-
 import json
 import re
 import sqlite3

@@ -1,7 +1,5 @@
 """Reading TOML so that every error names the file and the line."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Mapping

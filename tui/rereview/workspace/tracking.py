@@ -3,8 +3,6 @@
 Git only lists and reads objects here. It compares no text, so no setting or attribute has a say.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from rereview.workspace.git import Git, git_failure

@@ -1,7 +1,5 @@
 """A passed autofix as evidence, once a version contains its fix."""
 
-from __future__ import annotations
-
 from rereview.workspace.checkout import apply_patch
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes

@@ -1,7 +1,5 @@
 """Autofix for a review's finding: running it, reading its attempts, and applying one."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.actions.assessing import Watch

@@ -1,7 +1,5 @@
 """Checking all that rereview keeps, and making again whatever is derived from the log."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path

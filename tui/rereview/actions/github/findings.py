@@ -1,7 +1,5 @@
 """Taking a pull request's threads and review bodies in as findings, each of them once."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from copy import copy
 

@@ -1,7 +1,5 @@
 """Making or refreshing the review of a pull request: all of it in one transaction, or none."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Placing a comment from GitHub in a version, or saying in words where it was."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple

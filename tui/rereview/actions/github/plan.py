@@ -1,7 +1,5 @@
 """What `pr publish` would send, given the log and what GitHub has already. Nothing is sent here."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 What is left to send is read from GitHub each time, so a retry after a lost reply sends it once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

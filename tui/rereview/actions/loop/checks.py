@@ -1,7 +1,5 @@
 """The checks of a pass. The loop knows of them only through `checks_of_pass`."""
 
-from __future__ import annotations
-
 from rereview.actions.assessing import Watch
 from rereview.actions.github.checks import await_checks
 from rereview.actions.loop.agents import ending_of, environment_for

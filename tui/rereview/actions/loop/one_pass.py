@@ -1,7 +1,5 @@
 """One pass's review: ask the reviewer, once more if its reply breaks a rule, and record it."""
 
-from __future__ import annotations
-
 from rereview.actions.assessing import Watch
 from rereview.actions.ledger import editing
 from rereview.actions.loop.agents import Said

@@ -1,7 +1,5 @@
 """What a loop is to run: the user's choices over the settings, checked before anything starts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 A loop holds a file lock, which the system drops however the loop dies.
 """
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Briefing the reviewer of a pass, and running it where it can change nothing."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The loop: review and fix until the work is approved, or until it needs an operator."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Recording a reviewer's answer under the rules that bind a person: all of it, or none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property

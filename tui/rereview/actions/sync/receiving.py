@@ -1,7 +1,5 @@
 """Taking in what a remote's log has gained, in one transaction."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 

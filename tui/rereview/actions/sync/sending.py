@@ -1,7 +1,5 @@
 """Working out what a remote lacks and may have, and putting that in a commit for it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """An autofix breaks the tests, and a second one passes. Neither closes the finding."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rereview.actions.assessing import Decision, assess

@@ -1,7 +1,5 @@
 """Fetching a pull request's commits. No branch, tracking ref or FETCH_HEAD is written."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

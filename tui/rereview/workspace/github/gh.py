@@ -1,7 +1,5 @@
 """Running gh. Its arguments hold only parsed names; all other text goes in as JSON on stdin."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

@@ -1,7 +1,5 @@
 """Which GitHub repository a clone belongs to, and which hosts gh may be sent to."""
 
-from __future__ import annotations
-
 import os
 
 from rereview.workspace.git import Git

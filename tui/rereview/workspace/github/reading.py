@@ -1,7 +1,5 @@
 """Reading a pull request from GitHub. Each list comes whole, or the reading fails."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from rereview.workspace.github.gh import Declined, Gh

@@ -4,8 +4,6 @@ Under Bernstein's lock: the row, then the receipt, then the head. Wherever a cra
 earlier receipts verify, and the next append drops the row that was never acknowledged.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from pathlib import Path

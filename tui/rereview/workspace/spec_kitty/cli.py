@@ -1,7 +1,5 @@
 """Running Spec Kitty's own command line, the only thing that may write its files."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex

@@ -1,7 +1,5 @@
 """One mission's files. Whatever cannot be read is noted in `problems`, and the rest is read."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cached_property

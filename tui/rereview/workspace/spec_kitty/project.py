@@ -1,7 +1,5 @@
 """A folder with `kitty-specs/`, and reading from the places that the placement seam names."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -4,8 +4,6 @@ Spec Kitty commits its own files beside the code, and packages can share a branc
 is therefore measured between two commits made here, which differ only in this package's work.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase

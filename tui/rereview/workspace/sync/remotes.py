@@ -1,7 +1,5 @@
 """Talking to a git remote: naming it, fetching one ref and pushing one commit."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable
