@@ -45,7 +45,10 @@ class Workspace:
         return cls(repository, home, actor)
 
     def acting_as(self, actor: str) -> Workspace:
-        return Workspace(self.repository, self.home, actor, self._clock)
+        """It shares the store's connection, and so any transaction that is under way."""
+        other = Workspace(self.repository, self.home, actor, self._clock)
+        other.store = self.store
+        return other
 
     def in_worktree(self, folder: Path) -> Workspace:
         """The same store and actor, seen from another worktree."""
