@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from rich.text import Text
 from textual import events
 from textual.app import App, SuspendNotSupported, SystemCommand
+from textual.command import CommandPalette
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
@@ -44,6 +45,12 @@ def _resume_collecting() -> None:
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
+
+
+class _Palette(CommandPalette):
+    def _action_command_list(self, action: str) -> None:
+        with suppress(KeyError):  # Textual's list fails on a page key until it has been laid out.
+            super()._action_command_list(action)
 
 
 class RereviewApp(App[None]):
@@ -127,6 +134,10 @@ class RereviewApp(App[None]):
             ):
                 return
         await super().on_event(event)
+
+    def action_command_palette(self) -> None:
+        if not CommandPalette.is_open(self):
+            self.push_screen(_Palette(id="--command-palette"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Keyed):
