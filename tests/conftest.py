@@ -16,6 +16,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that the run does not end with one core at work."""
+    items.sort(key=lambda item: "peers/test_spec_kitty" not in item.nodeid)
+
+
 @pytest.fixture(autouse=True)
 def isolated_user(tmp_path_factory, monkeypatch):
     """No test sees or changes the real user's keys, settings or git configuration."""
