@@ -17,6 +17,8 @@ LANES = (
 WORKER_LANES = ("planned", "claimed", "in_progress")
 REVIEWER_LANES = ("for_review", "in_review")
 ENDED_LANES = ("done", "canceled")
+# In these, nothing more is asked of the worker.
+SETTLED_LANES = ("approved", *ENDED_LANES)
 
 _ALIASES = {"doing": "in_progress"}
 _SET_ASIDE = ("blocked", "canceled")

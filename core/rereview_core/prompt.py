@@ -13,7 +13,7 @@ from rereview_core.events import Draft
 from rereview_core.evidence import excerpt
 from rereview_core.fallthrough import FallThrough
 from rereview_core.imports.kept import unsent_texts
-from rereview_core.lanes import ENDED_LANES
+from rereview_core.lanes import ENDED_LANES, SETTLED_LANES
 from rereview_core.mirrored import is_work_package
 from rereview_core.model import Brief, Cycle, Finding
 from rereview_core.names import split_name
@@ -25,7 +25,8 @@ from rereview_core.text import counted, fenced, listed, visible, visible_line
 from rereview_core.timeline import grounds_of
 from rereview_core.transitions import DECLINING
 
-_BRIEF, _BRIEF_CHANGE = "the brief", "the change to the brief"
+_BRIEF, _PLAN, _RULES = "the brief", "the plan", "the rules"
+_BRIEF_CHANGE = "the change to the brief"
 _MAX_CODE_CHARS = 3_000
 
 
@@ -68,7 +69,8 @@ def build_prompt(
     cycles = pending_cycles(review)
     previous = review.last_handoff(request.worker)
     held = previous.brief if previous else None
-    whole_brief = placed is None or request.with_brief or held is None or not findings
+    owed = held is None or (previous and {_BRIEF, _PLAN, _RULES}.intersection(previous.left_out))
+    whole_brief = placed is None or request.with_brief or owed or not findings
     parts = [
         Part("what changed since the last handoff", request.lead, 1),
         Part("", _title(review, findings, cycles)),
@@ -133,7 +135,7 @@ def _truncated(
 
 
 def _title(review: Review, findings: Sequence[Finding], cycles: Sequence[Cycle]) -> str:
-    if review.lane in (*ENDED_LANES, "blocked", "approved"):
+    if review.lane in (*SETTLED_LANES, "blocked"):
         return f"# {review.name} is {review.lane}\n\nDo no more work on it unless you are asked to."
     if not findings:
         return f"# {review.name}: {visible_line(review.title)}"
@@ -229,8 +231,8 @@ def _brief_change(review: Review, held: Brief | None) -> str:
 def _brief(brief: Brief) -> list[Part]:
     return [
         Part(_BRIEF, f"## Brief ({brief.label})\n\n{brief.text}", 6),
-        Part("the plan", brief.plan.strip() and f"## Plan\n\n{brief.plan}", 7),
-        Part("the rules", brief.rules.strip() and f"## Review rules\n\n{brief.rules}", 8),
+        Part(_PLAN, brief.plan.strip() and f"## Plan\n\n{brief.plan}", 7),
+        Part(_RULES, brief.rules.strip() and f"## Review rules\n\n{brief.rules}", 8),
     ]
 
 

@@ -11,7 +11,7 @@ from rereview_core.errors import BadInput, Refused
 from rereview_core.events import FORMAT, Event
 from rereview_core.evidence import read_evidence
 from rereview_core.gate import standing_approval
-from rereview_core.lanes import ENDED_LANES, NEXT_LANES
+from rereview_core.lanes import ENDED_LANES, NEXT_LANES, SETTLED_LANES
 from rereview_core.mirrored import mirrored_ids
 from rereview_core.model import APPROVED, CHANGES_REQUESTED, Finding, Version
 from rereview_core.moves import rejects
@@ -40,7 +40,7 @@ def check(review: Review, event: Event) -> None:
     _check_references(review, event)
     if event.kind not in ("verdict", "move") and (lanes := event.data.get("lanes")):
         _require(len(lanes) > 1 and _is_legal(review, lanes), "lanes")
-        _require(not rejects(lanes) and lanes[-1] not in ("approved", *ENDED_LANES), "lanes")
+        _require(not rejects(lanes) and lanes[-1] not in SETTLED_LANES, "lanes")
     rule(review, event)
 
 

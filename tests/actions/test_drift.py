@@ -263,6 +263,30 @@ def test_under_a_budget_the_drift_that_matters_most_survives(job):
     assert holds["F1"] == "open, major" and holds["F40"] == "left out by a size budget"
 
 
+def test_what_a_budget_left_out_is_drift_until_a_whole_resume(job):
+    revise_brief(job.ws, "job", plan="Step. " * 900)
+    submit(job.ws, "job")
+    for title, words in (("Short", 1), ("Long", 900), ("Long too", 900)):
+        raise_finding(job.ws, "job", Remark(title, "word " * words))
+    reject(job.ws, "job")
+    resume(job.ws, "job", "agent", 3_000)
+    assert job.urgent() == {"prompt", "F2", "F3"} and "the plan" in job.drift()["prompt"].then
+    assert Retrace(load(job.ws, "job"), "agent").states[-1] == "stale"
+    job.assess("F3", "withdrawn")
+    assert job.urgent() == {"prompt", "F2"} and job.drift()["F3"].now == "withdrawn, major"
+    prompt = resume(job.ws, "job", "agent").prompt
+    assert not prompt.warnings and prompt.text.startswith("Your last handoff was cut")
+    assert job.drift() == {}
+
+
+def test_a_renamed_branch_is_news_and_a_deleted_one_is_not(job):
+    job.repo.git("branch", "-m", "renamed")
+    assert job.drift()["branch"].now == "renamed" and not job.urgent()
+    job.repo.git("switch", "-q", "main")
+    job.repo.git("branch", "-qD", "renamed")
+    assert job.urgent() == {"branch"} and "work is gone" in job.drift()["branch"].mend
+
+
 def test_retracing_marks_each_step(job):
     job.rejected("Too slow")
     job.hand_off()

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rereview_core import drafts
 from rereview_core.delivery import handoff_warnings, standing_warnings
 from rereview_core.errors import BadInput
 from rereview_core.events import Draft
@@ -136,6 +137,15 @@ def test_a_cut_handoff_stays_a_warning_until_the_rest_is_handed_over():
     assert codes(clone) == ["truncated"]
     clone.hand_off()
     assert codes(clone) == []
+
+
+def test_a_plan_that_was_cut_comes_with_the_next_handoff():
+    clone = rejected()
+    clone.append(drafts.revision(clone.review, "The brief.", "Step. " * 900, ""))
+    clone.hand_off("worker-2", max_chars=2_000)
+    assert clone.review.handoffs[-1].left_out[-1] == "the plan"
+    assert "## Plan" in clone.hand_off("worker-2").text
+    assert "## Plan" not in clone.hand_off("worker-2").text
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from rereview_core.drift.log import NOTHING
 from rereview_core.drift.model import Drift, Kind
 from rereview_core.drift.standing import ABSENT, Standing, own_branch
-from rereview_core.lanes import ENDED_LANES
+from rereview_core.lanes import SETTLED_LANES
 from rereview_core.review import Review
 from rereview_core.revisions import text_changes
 from rereview_core.text import counted, listed
@@ -33,6 +33,8 @@ class Lookups(Protocol):
 
     def committed_text(self, commit: str, path: str) -> str | None: ...
 
+    def has_branch(self, name: str) -> bool: ...
+
     def commits(self, old: str, new: str, path: str = "") -> Sequence[Commit] | None:
         """Those that `new` has and `old` has not, the newest first."""
 
@@ -42,12 +44,12 @@ def checkout_drift(review: Review, then: Standing, now: Standing, ask: Lookups) 
     told = {item.subject for item in instructions}
     found = [
         *instructions,
-        *_branch(review, then, now),
+        *_branch(review, then, now, ask),
         *_base(then, now, ask),
         *_head(then, now, ask),
         *(item for item in _files(then, now, ask) if item.subject not in told),
     ]
-    settled = review.lane in ("approved", *ENDED_LANES)
+    settled = review.lane in SETTLED_LANES
     return [item._replace(mend="") for item in found] if settled else found
 
 
@@ -110,11 +112,19 @@ def _branch_text(standing: Standing) -> str:
     return standing.branch or "detached"
 
 
-def _branch(review: Review, then: Standing, now: Standing) -> Iterator[Drift]:
-    if then.branch != now.branch:
-        left = then.branch is not None and then.branch == own_branch(review)
-        mend = f"The work is on {then.branch}. Switch back before you edit." if left else ""
-        yield Drift("branch", "branch", _branch_text(then), _branch_text(now), mend=mend)
+def _branch(review: Review, then: Standing, now: Standing, ask: Lookups) -> Iterator[Drift]:
+    if then.branch == now.branch:
+        return
+    item = Drift("branch", "branch", _branch_text(then), _branch_text(now))
+    if then.branch is None or then.branch != own_branch(review):
+        yield item
+    elif ask.has_branch(then.branch):
+        yield item._replace(mend=f"The work is on {then.branch}. Switch back before you edit.")
+    elif then.head is None or (now.head and ask.commits(now.head, then.head) == []):
+        yield item._replace(detail=f"{then.branch} is gone, and its commits are here.")
+    else:
+        lacks = f"{then.branch} is gone, and HEAD lacks its commit {_short(then.head)}."
+        yield item._replace(mend=f"{lacks} Make sure that the work is here before you edit.")
 
 
 def _base_subject(ref: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rereview_core.delivery import cycle_name, handoff_command
 from rereview_core.drift.model import Drift, Kind
-from rereview_core.lanes import ENDED_LANES, WORKER_LANES
+from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
 from rereview_core.model import Brief, Finding, Version
 from rereview_core.names import same_person
 from rereview_core.review import Review
@@ -15,12 +15,12 @@ from rereview_core.text import listed
 from rereview_core.timeline import describe_version, grounds_of
 
 NOTHING = "none"
+CUT = "left out by a size budget"
 _PARTS_OF_A_BRIEF: tuple[tuple[Kind, str], ...] = (
     ("brief", "brief"),
     ("brief", "plan"),
     ("rules", "rules"),
 )
-_SETTLED = ("approved", *ENDED_LANES)
 
 
 def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
@@ -30,8 +30,14 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     yield from _round(then, now)
     yield from _version(then, now, worker)
     yield from _brief(then.brief, now.brief)
+    handoff = then.last_handoff(worker)
+    left_out = dict.fromkeys(handoff.left_out if handoff else ())
+    yield from _cut_parts(now, [part for part in left_out if part not in now.findings], worker)
     for finding in now.findings.values():
-        yield from _finding(then, now, finding)
+        if finding.id in left_out:
+            yield _cut_finding(now, finding)
+        else:
+            yield from _finding(then, now, finding)
 
 
 def no_handoff(review: Review, worker: str) -> Drift:
@@ -76,15 +82,17 @@ def _worker(now: Review, worker: str) -> Iterator[Drift]:
 def _lane(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     if then.lane == now.lane:
         return
-    read = (event for event in now.events if event.kind in SHAPES and event not in now.unknown)
-    hops = [event for event in read if event.data.get("lanes")]
+    since = (event for event in now.events if not now.saw(then.events[-1].id, event.id))
+    hops = [e for e in since if e.kind in SHAPES and e not in now.unknown and e.data.get("lanes")]
+    if not hops:
+        return  # A work package stays in Spec Kitty's lane, whatever hops the handoff walked.
     cause = next((e for e in reversed(hops) if e.data["lanes"][-1] == now.lane), hops[-1])
     by = cause.actor
     if cause.kind in ("version", "handoff"):
         by = cause.data["worker"] or by
     submitted = any(same_person(v.worker, worker) for v in _new_versions(then, now))
     mend = ""
-    if now.lane in ("canceled", "blocked") or (now.lane in _SETTLED and not submitted):
+    if now.lane in ("canceled", "blocked") or (now.lane in SETTLED_LANES and not submitted):
         mend = f"Stop: the review is {now.lane}."
     elif now.lane in WORKER_LANES and then.lane not in WORKER_LANES:
         mend = "The work is to be taken up again."
@@ -112,7 +120,7 @@ def _round(then: Review, now: Review) -> Iterator[Drift]:
     if not (new := [ending for ending in _endings(now) if ending[0] not in known]):
         return
     cycles = [cycle for cycle in now.cycles if cycle.id not in known]
-    mend = "Answer the new feedback." if cycles and now.lane not in _SETTLED else ""
+    mend = "Answer the new feedback." if cycles and now.lane not in SETTLED_LANES else ""
     said = "\n\n".join(cycle.message.strip() for cycle in cycles if cycle.message.strip())
     by = _names(actor for _, actor, _ in new)
     yield Drift("round", "round", _last_round(then), new[-1][2], by, mend, detail=said)
@@ -148,6 +156,20 @@ def _finding_text(finding: Finding, state: str = "") -> str:
     return f"{state or finding.state}, {finding.severity}"
 
 
+def _cut_parts(now: Review, parts: list[str], worker: str) -> Iterator[Drift]:
+    if parts:
+        mend = f"Run `{handoff_command(now, worker)}` to get it."
+        mend = "" if now.lane in SETTLED_LANES else mend
+        yield Drift("truncated", "prompt", f"without {listed(parts)}", "whole", mend=mend)
+
+
+def _cut_finding(now: Review, finding: Finding) -> Drift:
+    wanted = finding.open and now.lane not in SETTLED_LANES
+    mend = "Deal with this finding, which your last handoff lacked." if wanted else ""
+    item = Drift("findings", finding.label, CUT, _finding_text(finding), finding.raised_by, mend)
+    return item._replace(detail=finding.body, title=finding.title)
+
+
 def _wording(finding: Finding) -> str:
     place = f"At {finding.anchor}" if finding.anchor else ""
     return "\n".join(filter(None, (finding.title, place, finding.body.strip(), finding.repro)))
@@ -155,7 +177,7 @@ def _wording(finding: Finding) -> str:
 
 def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
     held = then.findings.get(finding.id)
-    wanted = finding.open and now.lane not in _SETTLED
+    wanted = finding.open and now.lane not in SETTLED_LANES
     item = Drift("findings", finding.label, NOTHING, _finding_text(finding), finding.raised_by)
     item = item._replace(title=finding.title)
     if held is None:

@@ -6,6 +6,7 @@ from rereview_core.canonical import Json
 
 Kind = Literal[
     "handoff",
+    "truncated",
     "worker",
     "lane",
     "round",

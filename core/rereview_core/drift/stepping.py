@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from rereview_core.drift.checkout import checkout_facts
-from rereview_core.drift.log import NOTHING, log_drift, log_facts
+from rereview_core.drift.log import CUT, NOTHING, log_drift, log_facts
 from rereview_core.drift.model import Drift, Kind
 from rereview_core.drift.standing import read_standing
 from rereview_core.fold import Fold, as_of
@@ -14,7 +14,6 @@ from rereview_core.review import Review
 
 # "unheld": the worker has had no handoff yet. "stale": there is something it must act on.
 State = Literal["unheld", "same", "news", "stale"]
-_CUT = "left out by a size budget"
 
 
 class Row(NamedTuple):
@@ -62,10 +61,8 @@ class Retrace:
             return [Row(key[1], "", text, None, titles.get(key, "")) for key, text in true.items()]
         then = self._as_handed(handoff)
         holds, drift = log_facts(then), list(log_drift(then, now, self.worker))
-        for finding_id in set(handoff.left_out).intersection(now.findings):
-            holds["findings", now.findings[finding_id].label] = _CUT
         if handoff.brief is None or handoff.brief.content != then.brief.content:
-            holds["brief", "brief"] = handoff.brief.label if handoff.brief else _CUT
+            holds["brief", "brief"] = handoff.brief.label if handoff.brief else CUT
         # The checkout is known only at a handoff, and at present.
         standing = read_standing(handoff.stood)
         if standing and (present or now.events[-1].id == handoff.id):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rereview_core.drift.log import CUT
 from rereview_core.drift.model import Drift
 from rereview_core.text import counted, fenced, visible, visible_line
 
@@ -22,6 +23,10 @@ def resume_lead(drift: Sequence[Drift], budget: int | None) -> str:
         return "There is no drift since your last handoff."
     if drift[0].kind == "handoff":
         return "You never had a handoff for this review. This is your first."
+    # What a budget left out is in the handoff that follows, or is named by its warning.
+    drift = [item for item in drift if item.kind != "truncated" and item.then != CUT]
+    if not drift:
+        return "Your last handoff was cut by a size budget. There is no other drift."
     urgent, news = by_urgency(drift)
     # The findings are named again below, so they are the first to give up their lines.
     by_need = [*sorted(urgent, key=lambda item: item.kind == "findings"), *news]

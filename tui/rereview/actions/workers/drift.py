@@ -113,6 +113,9 @@ class _Lookups:
     def committed_text(self, commit: str, path: str) -> str | None:
         return _as_text(self._workspace.git.read_file(commit, path) or b"")
 
+    def has_branch(self, name: str) -> bool:
+        return self._workspace.git.find_commit(f"refs/heads/{name}") is not None
+
     def commits(self, old: str, new: str, path: str = "") -> list[Commit] | None:
         if path and not _is_plain_path(path):
             return None
