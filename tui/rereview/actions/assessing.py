@@ -99,10 +99,8 @@ def judge(
     trials = _trials(workspace, version, watch) if decision.runs or rechecks else None
     judgements = {}
     for finding in findings:
-        evidence, note = (
-            [*shared, *_commits(workspace, review, version, finding, decision)],
-            decision.note,
-        )
+        evidence = [*shared, *_fixes(workspace, review, version, finding, decision)]
+        note = decision.note
         for command in decision.runs:
             assert trials is not None
             accept_command(workspace, command)
@@ -149,7 +147,7 @@ def confirm(
 def record_judgements(
     workspace: Workspace, seen: Review, version: Version, judgements: dict[str, drafts.Judgement]
 ) -> tuple[Review, list[Finding]]:
-    with editing(workspace, seen.name) as edit:
+    with editing(workspace, seen.name, seen) as edit:
         review = edit.review
         for finding_id, judgement in judgements.items():
             by = review.findings[judgement.by.id] if judgement.by else None
@@ -158,9 +156,10 @@ def record_judgements(
     return review, [review.findings[finding_id] for finding_id in judgements]
 
 
-def _commits(
+def _fixes(
     workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
 ) -> list[Evidence]:
+    """The autofix and the commits that the decision names."""
     if not decision.commits and not decision.autofix:
         return []
     from rereview.actions.autofix.evidence import require_autofix

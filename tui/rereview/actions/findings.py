@@ -38,7 +38,7 @@ def raise_finding(
     remark = remark._replace(severity=parse_severity(remark.severity))
     if version and remark.anchor:
         remark = remark._replace(code=read_lines(workspace, version, remark.anchor))
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, review) as edit:
         event = edit.append(raising(edit.review, version or edit.review.latest_version, remark))
     accept_command(workspace, remark.repro)
     return edit.review, edit.review.findings[event.id]
@@ -75,13 +75,14 @@ def amend_finding(
     correction: Correction,
     version_label: str | None = None,
 ) -> tuple[Review, Finding]:
-    anchored = None
+    seen = anchored = None
     if correction.anchor:
-        version = load(workspace, name).version(version_label)
+        seen = load(workspace, name)
+        version = seen.version(version_label)
         anchored = (version, read_lines(workspace, version, correction.anchor))
     if correction.severity is not None:
         correction = correction._replace(severity=parse_severity(correction.severity))
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, seen) as edit:
         finding = edit.review.finding(label)
         changes: Json = {
             key: value

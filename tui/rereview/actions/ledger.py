@@ -1,6 +1,5 @@
 """Reading a review from the store, and appending to it. Every action goes through here."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -69,17 +68,17 @@ def load(workspace: Workspace, name: str) -> Review:
 
 
 @contextmanager
-def editing(workspace: Workspace, name: str) -> Iterator[Edit]:
-    """Hold the store's write lock. If the block raises, nothing is stored."""
+def editing(workspace: Workspace, name: str, seen: Review | None = None) -> Iterator[Edit]:
+    """Hold the store's write lock. If the block raises, nothing is stored.
+
+    `seen` is an earlier reading, whose versions or findings the block is going to use.
+    """
     with _writing(workspace, lambda: _read(workspace, name)) as edit:
-        try:
-            yield edit
-        except KeyError as error:
-            # Until they are stored, a package's versions and findings get new ids with its files.
-            if is_work_package(edit.review) and re.fullmatch("[0-9a-f]{64}", str(error.args[0])):
-                changed = f"Spec Kitty's files for {name} have just changed. Look again."
-                raise Refused("overtaken", changed) from None
-            raise
+        # Until they are stored, a work package's events get new ids when its files change.
+        if seen and not seen.ancestry.heads <= {event.id for event in edit.review.events}:
+            changed = f"Spec Kitty's files for {name} have just changed. Look again."
+            raise Refused("overtaken", changed)
+        yield edit
 
 
 def create(workspace: Workspace, charter: Charter) -> Review:

@@ -61,21 +61,17 @@ def submit(workspace: Workspace, name: str, offer: Offer | None = None) -> Submi
     worker = None if offer.worker is None else parse_person(offer.worker, "worker")
     work = _take(workspace, before, offer)
     workspace.git.pin(work.base, work.head)
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, before) as edit:
         draft = submission(edit.review, work, worker, claims, _keep_journal(workspace, offer))
         if not repeats_latest(edit.review, draft, worker):
             edit.append(draft)
     version = edit.review.version()
     notices = version_notices(workspace, version)
-    if edit.appended and (previous := before.latest_version) and previous.work.tree == work.tree:
-        notices.append(f"{version.label} has the same files as {previous.label}.")
-    if (
-        edit.appended
-        and before.latest_version
-        and work.branch
-        and before.branch not in (None, work.branch)
-    ):
-        notices.append(f"{version.label} is from branch {work.branch}, not {before.branch}.")
+    if edit.appended and (previous := before.latest_version):
+        if previous.work.tree == work.tree:
+            notices.append(f"{version.label} has the same files as {previous.label}.")
+        if work.branch and before.branch not in (None, work.branch):
+            notices.append(f"{version.label} is from branch {work.branch}, not {before.branch}.")
     return Submitted(edit.review, version, bool(edit.appended), notices)
 
 

@@ -22,7 +22,7 @@ def approve(
     """`seen` is the state that the reviewer decided on, if it was read some time ago."""
     seen = seen or load(workspace, name)
     version = seen.version(version_label)
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, seen) as edit:
         _check_not_overtaken(edit.review, seen)
         give_verdict(edit, version, "approved", self_review=self_review)
     return edit.review
@@ -42,7 +42,7 @@ def reject(
         raise BadInput("bad-lane", f"A rejection goes to planned or in_progress, not to {goal}.")
     feedback = feedback or Feedback()
     message = moves.read_feedback(lanes, feedback)
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, seen) as edit:
         _check_not_overtaken(edit.review, seen)
         _raise_from_feedback(edit, version, feedback, message)
         give_verdict(edit, version, goal, message)
