@@ -30,7 +30,7 @@ class Summary(NamedTuple):
 
     @property
     def turn(self) -> str | None:
-        return "reviewer" if self.flag in ("stale", "conflict") else whose_turn(self.lane)
+        return turn_in(self.lane, self.flag)
 
     def matches(self, query: str) -> bool:
         """Whether every word of a filter is somewhere in this row."""
@@ -66,6 +66,11 @@ def lane_flag(review: Review) -> str:
     if review.lane not in ("approved", "done") or standing_approval(review).open:
         return ""
     return "override" if review.moves and review.moves[-1].is_override else "stale"
+
+
+def turn_in(lane: str, flag: str) -> str | None:
+    """Whose turn it is. Only a new verdict ends a conflict or renews a stale approval."""
+    return "reviewer" if flag in ("stale", "conflict") else whose_turn(lane)
 
 
 def read_summary(data: Json) -> Summary:

@@ -95,6 +95,12 @@ def test_setup_comes_from_the_base_and_runs_only_once_accepted(repo):
     cli.assess("F1", "fixed", *run)
 
 
+def test_a_quoted_number_is_told_to_lose_its_quotes(repo):
+    cli = second_version(repo)
+    (repo.path / ".git/rereview/config.toml").write_text('command_timeout = "900"')
+    assert "Take away the quotes" in cli.assess("F1", "fixed", "--run", "true", code=1).stderr
+
+
 def test_a_bad_setting_names_its_file_and_line(repo):
     cli = second_version(repo)
     (repo.path / ".git/rereview/config.toml").write_text(

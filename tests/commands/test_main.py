@@ -47,6 +47,7 @@ def test_bad_starts_are_refused(repo):
     assert cli.refusal("new", "../x", "--brief", brief) == "bad-name"
     assert cli.refusal("new", "x", "--brief", brief, "--base", "nowhere") == "no-commit"
     assert cli.refusal("new", "x", "--brief", "missing.md") == "no-file"
+    assert "give - as the file" in repo.run("new", "x", "--brief", "Do it. " * 99, code=1).stderr
     assert cli.refusal("new", "x", "--brief", cli.file("\n")) == "empty-brief"
     assert cli.refusal("approve", "up") == "no-version"
     assert [review["id"] for review in cli.json("list")["reviews"]] == ["up"]

@@ -94,6 +94,8 @@ def test_committing_the_approved_tree_keeps_the_approval_and_any_edit_ends_it(re
     cli("gate", "up", "--head", "HEAD")
     cli("brief", "up", cli.file("Another brief"))
     assert cli.json("gate", "up", "--head", "HEAD", code=3)["reasons"][0]["code"] == "stale-brief"
+    shown, (line,) = cli.json("show", "up"), cli.json("list")["reviews"]
+    assert (shown["flag"], shown["turn"]) == (line["flag"], line["turn"]) == ("stale", "reviewer")
 
 
 def test_an_empty_version_is_not_approved(repo):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from rereview.actions.workers import setup
 from rereview.actions.workers.hook import DEFAULT_WORKER, resume_session
 from rereview.commands.common import workspace_for
-from rereview.commands.drift import diff_spans
+from rereview.commands.diff_text import diff_spans
 from rereview.commands.parsing import examples
 from rereview.commands.reply import REFUSED, Reply, Span, agrees, can_ask, write
 from rereview.workspace.context import Workspace

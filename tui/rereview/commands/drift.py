@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rereview.actions.ledger import load
 from rereview.actions.workers import drift as actions
 from rereview.commands.common import reply_about, takes_review, workspace_for
+from rereview.commands.diff_text import diff_spans
 from rereview.commands.handoff import prompt_reply, takes_budget, takes_worker
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply, Span
@@ -15,7 +16,6 @@ from rereview_core.text import counted, source_lines, visible_line
 
 _MAX_LINES_AN_ITEM = 40
 _MAX_NEWS = 60
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def drift(parser: ArgumentParser) -> None:
@@ -33,10 +33,6 @@ def resume(parser: ArgumentParser) -> None:
     takes_budget(parser)
     parser.epilog = examples("rereview resume upload-retry --worker agent | claude -p")
     parser.set_defaults(run=_resume)
-
-
-def diff_spans(lines: Sequence[str], margin: str = "") -> list[Span]:
-    return [Span(f"{margin}{line}\n", _DIFF_STYLES.get(line[:1], "")) for line in lines]
 
 
 def _drift(args: Namespace) -> Reply:

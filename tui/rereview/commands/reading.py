@@ -6,6 +6,7 @@ from rereview.actions.ledger import load
 from rereview.actions.listing import list_reviews, resolve_pointer
 from rereview.actions.whereabouts import whereabouts
 from rereview.commands.common import reply_about, takes_review, workspace_for
+from rereview.commands.diff_text import diff_spans
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, Span
 from rereview.commands.review_json import review_json, summary_json
@@ -18,8 +19,6 @@ from rereview_core.lanes import parse_lane
 from rereview_core.records import iso_time
 from rereview_core.text import decode_source, source_lines, visible_line
 from rereview_core.timeline import timeline
-
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 
 
 def list_(parser: ArgumentParser) -> None:
@@ -126,6 +125,5 @@ def _diff(args: Namespace) -> Reply:
         "files": [{"path": f.path, "kind": f.kind, "label": f.label} for f in files],
         "diff": text,
     }
-    spans = [Span(f"{line}\n", _DIFF_STYLES.get(line[:1], "")) for line in source_lines(text)]
-    reply = reply_about(workspace, review, data, spans, notices)
+    reply = reply_about(workspace, review, data, diff_spans(source_lines(text)), notices)
     return reply._replace(text=patch) if args.raw else reply

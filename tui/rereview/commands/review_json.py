@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from rereview_core.anchors import Location
 from rereview_core.canonical import Json
 from rereview_core.github.log import thread_claims
-from rereview_core.lanes import whose_turn
 from rereview_core.model import Assessment, Finding, Move, Verdict, Version
 from rereview_core.records import iso_time
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision
-from rereview_core.summary import Summary, lane_flag
+from rereview_core.summary import Summary, lane_flag, turn_in
 
 if TYPE_CHECKING:
     from rereview.actions.whereabouts import Whereabouts
@@ -31,13 +30,13 @@ def summary_json(summary: Summary) -> Json:
 
 
 def review_json(review: Review, found: Whereabouts) -> Json:
-    brief = review.brief
+    brief, flag = review.brief, lane_flag(review)
     return {
         "id": review.name,
         "title": review.title,
         "lane": review.lane,
-        "flag": lane_flag(review),
-        "turn": whose_turn(review.lane),
+        "flag": flag,
+        "turn": turn_in(review.lane, flag),
         "branch": review.branch,
         "pr_url": review.pr_url or None,
         "brief": {

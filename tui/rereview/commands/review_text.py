@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from rereview.actions.whereabouts import Whereabouts
 from rereview.commands.reply import Span
 from rereview_core.github.log import thread_claims
-from rereview_core.lanes import whose_turn
 from rereview_core.model import Finding
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision
-from rereview_core.summary import Summary, lane_flag
+from rereview_core.summary import Summary, lane_flag, turn_in
 from rereview_core.text import counted, visible_line
 from rereview_core.timeline import describe_move, describe_verdict, describe_version, grounds_of
 
@@ -35,7 +34,8 @@ def board_text(summaries: Sequence[Summary]) -> list[Span]:
 
 
 def review_text(review: Review, found: Whereabouts) -> Iterator[Span]:
-    flag, turn = lane_flag(review), whose_turn(review.lane)
+    flag = lane_flag(review)
+    turn = turn_in(review.lane, flag)
     facts = [f"{review.lane} ({flag})" if flag else review.lane, turn and f"the {turn}'s turn"]
     facts += [f"brief {review.brief.label}", review.branch and f"branch {review.branch}"]
     yield _line(f"{review.name}: {review.title}", "bold")

@@ -1,5 +1,6 @@
 """`new`, `brief` and `submit`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.starting import revise_brief, start_review
@@ -11,7 +12,7 @@ from rereview.commands.reply import Reply
 from rereview.commands.review_json import version_json
 from rereview.workspace.checkout import MAX_PATCH_BYTES, as_git_wrote_it
 from rereview.workspace.files import read_bytes, read_document, source_name
-from rereview_core.errors import BadInput
+from rereview_core.errors import BadInput, NotFound
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES
 from rereview_core.receipts.ruleset import parse_ruleset
 
@@ -69,7 +70,17 @@ def _documents(*sources: str | None) -> list[str | None]:
         raise BadInput(
             "usage", "Only one input can come from standard input. Give the rest as files."
         )
-    return [None if source is None else read_document(source) for source in sources]
+    return [None if source is None else _document(source) for source in sources]
+
+
+def _document(source: str) -> str:
+    if len(source.split()) > 1 and not os.path.lexists(source):
+        raise NotFound(
+            "no-file",
+            f"There is no file '{source}'. Check the path or, if that is the text itself, "
+            "pipe it in and give - as the file.",
+        )
+    return read_document(source)
 
 
 def _gaps(rules: str | None) -> list[str]:

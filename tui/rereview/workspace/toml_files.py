@@ -17,6 +17,7 @@ MAX_KEY_PARTS = 32
 # tomllib takes time and memory by the square of the parts in a dotted key.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{MAX_KEY_PARTS}}}")
+_BARE_VALUE = re.compile(r"true|false|(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{1,9})?")
 _TOO_DEEP = "values are nested too deeply. Flatten them."
 
 
@@ -48,7 +49,8 @@ class TomlFile:
                 raise self.complaint(written, f"is not a setting. Use {listed(schema, 'or')}.")
             shape, words = schema[key]
             if not fits(value, shape):
-                raise self.complaint(written, f"must be {words}.")
+                quoted = " Take away the quotes." if _fits_unquoted(value, shape) else ""
+                raise self.complaint(written, f"must be {words}.{quoted}")
             result[key] = value
         return result
 
@@ -59,3 +61,8 @@ class TomlFile:
 
     def _error(self, line: int, problem: str) -> BadInput:
         return BadInput("bad-config", f"{self._source}, line {line}: {problem}")
+
+
+def _fits_unquoted(value: Any, shape: Any) -> bool:
+    is_bare = isinstance(value, str) and _BARE_VALUE.fullmatch(value)
+    return bool(is_bare) and fits(tomllib.loads(f"value = {value}")["value"], shape)
