@@ -41,19 +41,38 @@ _OPENING = (
     r"| (?=[`\[]))"
     r")? *"
 )
-_DONE = r"resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated|verified|confirmed"
+_GONE = r"resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated"
+_DONE = rf"{_GONE}|verified|confirmed"
+_TICK = "[✅✓✔☑]"
+_DISMISSED = (
+    r"\bno (?:action|changes?) (?:is )?(?:needed|required|requested)"
+    r"|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
+)
 _CLOSED = (
     rf"(?:[—–:(\[→] ?| - )(?:(?:fully|now|all|verified|confirmed) )?(?:{_DONE}|acceptable|accepted)"
     r"(?= ?(?:$|[.:,;)\]—–(✅✓]|- |in\b|by\b))"
     rf"|^(?:{_DONE})(?: ?[:—–\]]| - )|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was"
     rf"|were) (?:now )?(?:{_DONE})"
-    r"|\bno (?:action|changes?) (?:is )?(?:needed|required|requested)"
-    r"|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
+    rf"|{_DISMISSED}"
+)
+# Of a defect, "confirmed" or a tick may as well mean that it was reproduced.
+_MENDED = (
+    rf"^(?:{_TICK}|\[[xX]\]|~~)|(?<!LY )\b(?:FIXED|RESOLVED|ADDRESSED)\b(?! [a-z]+ [a-z])"
+    rf"|(?i:(?:[—–:(\[→] ?| - |[,.] (?=now )|{_TICK}\W*"
+    rf"|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was|were) )"
+    rf"(?:(?:fully|now|all|verified|confirmed) )?(?:{_GONE}|acceptable|accepted)"
+    rf"(?= ?(?:$|[.:,;)\]—–(]|{_TICK}|- |in\b|by\b))|{_DISMISSED})"
+)
+_UNMENDED = (
+    rf"(?:\bnot|n't|\bpartly|\bpartially) (?:yet |fully )?(?:{_GONE})\b"
+    rf"|\b(?:{_GONE})\b[^.]{{0,60}}\b(?:but|except|only)\b"
 )
 _PASSED = (
     r"(?<![\w-])(?<!NOT )(?<!PARTLY )(?<!PARTIALLY )"
     r"(?:PASS(?:ED|ES)?|N/A|LGTM|FIXED|RESOLVED|CLOSED|ADDRESSED|CORRECT|ACCEPT(?:ED|ABLE))\b"
-    r"(?= ?(?:$|[^\w ]|in\b|by\b| [—–(-]))|[✅✓✔☑]|^\[[xX]\]|^~~"
+    r"(?= ?(?:$|[^\w ]|in\b|by\b| [—–(-]))|^\[[xX]\]|^~~"
+    # In the middle of a sentence, a tick is what the sentence is about.
+    rf"|(?<![a-z] ){_TICK}|{_TICK}(?!\ufe0f? [a-z]+ [a-z])"
 )
 _FAILED = (
     r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT (?:MET|FIXED|RESOLVED|ADDRESSED)|UNMET|STILL OPEN)(?![\w-])"
@@ -65,7 +84,8 @@ _NOTHING = (
     r"|[.!,;]| [—–(-])"
 )
 _SETTLED = (
-    rf"^(?:option|alternative) \w\b|\b(?:(?:{_DONE})(?! (?:{_NOUN})\b)|resolution|positives?"
+    rf"^(?:option|alternative) \w\b"
+    rf"|\b(?:(?<!\bbe )(?<!\bnot )(?<!\byet )(?:{_DONE})(?! (?:{_NOUN})\b)|resolution|positives?"
     rf"|strengths?|praise|non-issues?|out[- ]of[- ]scope"
     r"|pass(?:es|ed|ing)?|do not (?:touch|change|fix)|not (?:required?|at issue|checked)"
     r"|what is not|could not|everything else|pre-existing"
@@ -78,10 +98,11 @@ _ASIDE = (
     r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|anti-patterns?|proof|tl;dr"
     r"|downstream|dependents?|dependency|rebase|repro\w*|tests? run|commands?|matrix|walkthrough)\b"
 )
+_SUMMING_UP = r"(?:summary|overview|overall|verdict|conclusion|tl;dr|(?:code )?review)\b"
 _NOT_A_LIST = r"summary|\bchecks?\b|matrix|verdict|\b(?:dependen\w+|rebase|downstream)"
 _GROUP = (
     rf"\b(?:(?:{_NOUN})s?|inconsistencies|{_GRADE}|fail(?:s|ed|ing)|wrong|broken|missing"
-    rf"|improvements?"
+    rf"|improvements?|(?:be|^(?:still )?not(?: yet)?) (?:fixed|addressed|resolved)"
     r"|recommendations|why (?:\w+ ){0,3}(?:reject|block)\w*|reasons? for|rejection reasons?)\b"
 )
 _REMEDY = (
@@ -108,6 +129,10 @@ _WISH = r"\b(?:please|consider|nit|(?:can|could) you|(?:but|except|though)\b[^.]
 _COMPLAINT = (
     r"\b(?:block(?:er|ing|s)|must|missing|fails?|broken|violates?|incorrect|wrong|however|but"
     r"|does not|doesn't|never|ignore[sd]|crash\w*|leak\w*|bug)\b"
+)
+_INSISTS = (
+    r"\b(?:must|has to|have to|needs? to) be (?:fixed|addressed)|\bbefore (?:\w+ ){0,3}merg"
+    r"|\b(?:cannot|can't|won't) (?:be )?(?:approve|merge)"
 )
 _FIELD = (
     r"(?:(?:required|suggested|recommended|proposed|minimal) )?"
@@ -157,6 +182,12 @@ def is_named(text: str) -> bool:
     return bool(found["name"] and rest and not re.match(_NOTHING, rest))
 
 
+def is_graded(text: str) -> bool:
+    """Opens with a severity, such as `Blocker:` or `[P1]`, and is no mere remark."""
+    label = opening(plain(text))[0]
+    return bool(severity_in(label)) and not is_remark(label)
+
+
 def is_field(text: str) -> bool:
     """Opens like `Fix:` or `Location:`, which continues the finding above."""
     return bool(re.match(_FIELD, plain(text)))
@@ -173,11 +204,13 @@ def is_failed(text: str) -> bool:
 
 def is_settled(text: str) -> bool:
     """A passed check, a finding noted as closed, or a statement that there is nothing."""
-    words = plain(text)
-    passed = re.search(_PASSED, re.sub(_CODE, "", text[:_REACH]).replace("**", "").lstrip())
-    return bool(passed or re.search(_CLOSED, words) or re.match(_NOTHING, words)) and not is_failed(
-        text
-    )
+    words, cased = plain(text), re.sub(_CODE, "", text[:_REACH]).replace("**", "").lstrip()
+    if is_graded(text):
+        says_so = re.search(_MENDED, cased)
+    else:
+        says_so = re.search(_PASSED, cased) or re.search(_CLOSED, words)
+    is_nothing = re.match(_NOTHING, words) or re.fullmatch(_NOTHING, words[opening(words).end() :])
+    return bool(says_so or is_nothing) and not (is_failed(text) or re.search(_UNMENDED, words))
 
 
 def is_remark(text: str) -> bool:
@@ -192,6 +225,10 @@ def is_plural(text: str) -> bool:
 def names_a_list(heading: str) -> bool:
     """Says what kind of thing follows, as "Minor issues" does, and not what is wrong."""
     return bool(re.search(_LIST_NAME, plain(heading))) or is_plural(heading)
+
+
+def sums_up(heading: str) -> bool:
+    return bool(re.match(_SUMMING_UP, plain(heading)))
 
 
 def counts_on(text: str) -> bool:
@@ -210,6 +247,11 @@ def wishes(text: str) -> bool:
 
 def complains(text: str) -> bool:
     return bool(re.search(_COMPLAINT, text[: _REACH * 10].lower()))
+
+
+def insists(text: str) -> bool:
+    """Says outright that the work cannot go in as it is."""
+    return bool(re.search(_INSISTS, text[: _REACH * 10].lower()))
 
 
 def severity_in(text: str) -> str | None:

@@ -3,8 +3,9 @@
 import re
 
 from rereview_core.imports import cues
+from rereview_core.imports.demands import gist, loose_demands, own_sentences
 from rereview_core.imports.model import Candidate, title_of, uncluttered
-from rereview_core.imports.outline import Section, front_matter_length, marked_lines, outline
+from rereview_core.imports.outline import Block, Section, front_matter_length, marked_lines, outline
 from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
 from rereview_core.imports.places import place_in, place_within, without_leading_place
 from rereview_core.imports.verdict import implied_verdict, stated_verdict
@@ -37,11 +38,13 @@ def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[C
     if verdict is None and not is_explained:
         verdict = implied_verdict(root, lines[:skip])
     if verdict is False:
-        return _in_order(found or _afterthoughts(root, lines))
+        return _in_order(found + _afterthoughts(root, lines, _lines_in(found)))
     if not is_explained:
         weaker = (_candidates(every, strength, lines) for strength in WEAKER)
         found += next(filter(None, weaker), [])
-    if not found and text.strip() and (requests_changes or _has_words(root)):
+    if found:
+        found += _demands(root, lines, found)
+    elif text.strip() and (requests_changes or _has_words(root)):
         found = [_whole(root, lines)]
     return _in_order(found)
 
@@ -141,13 +144,31 @@ def _has_words(root: Section) -> bool:
     return any(block.text or block.kind == "code" for block in root.all_blocks())
 
 
-def _afterthoughts(root: Section, lines: list[str]) -> list[Candidate]:
+def _lines_in(found: list[Candidate]) -> set[int]:
+    return {c.source_line + at for c in found for at in range(c.body.count("\n") + 1)}
+
+
+def _from_block(block: Block, lines: list[str], severity: str) -> Candidate:
+    body = "\n".join(lines[block.first - 1 : block.last])
+    return _made(gist(block), body, block.first, severity)
+
+
+def _demands(root: Section, lines: list[str], found: list[Candidate]) -> list[Candidate]:
+    """What the prose around the findings asks for by itself."""
+    is_explained = any(blocks_approval(candidate.severity) for candidate in found)
+    demands = loose_demands(root, _lines_in(found), is_explained)
+    return [_from_block(block, lines, severity) for block, severity in demands]
+
+
+def _afterthoughts(root: Section, lines: list[str], taken: set[int]) -> list[Candidate]:
     """As in "Looks good, but please close the file": a short approval that still asks."""
     prose = [block for block in root.all_blocks() if block.text]
     if root.children or len(prose) > 12:
         return []
-    wishes = [block for block in prose if cues.wishes(block.text)]
-    return [_made(b.text, "\n".join(lines[b.first - 1 : b.last]), b.first, "minor") for b in wishes]
+    wishes = [block for block in prose if block.first not in taken and cues.wishes(block.text)]
+    if taken:
+        wishes = [block for block in wishes if any(map(cues.wishes, own_sentences(block)))]
+    return [_from_block(block, lines, "minor") for block in wishes]
 
 
 def _whole(root: Section, lines: list[str]) -> Candidate:
@@ -164,7 +185,7 @@ def _whole(root: Section, lines: list[str]) -> Candidate:
         start = next(
             n for n, line in enumerate(lines, 1) if n > root.heading.first and line.strip()
         )
-        whole = _made(opener.text, body, opener.first, DEFAULT_SEVERITY)
+        whole = _made(gist(opener), body, opener.first, DEFAULT_SEVERITY)
         return whole._replace(lead_in=opener.first - start)
     first = next(number for number, line in enumerate(lines, 1) if line.strip())
     return _made("", body, first, DEFAULT_SEVERITY)

@@ -19,7 +19,8 @@ _RULE = re.compile(r" {0,3}(?:-{3,}|={3,}|\*{3,}|_{3,})$")
 _FRONT_KEY = re.compile(r"[a-z_][\w-]*:(?: |$)")
 # A line that opens like this starts a paragraph even with no blank line above it.
 _LEAD = re.compile(
-    r"\*\*[^*]{1,200}(?::\*\*|\*\*:|\*\*$)|(?:\*\*)?(?:issue|finding|problem|blocker) #?\d",
+    r"\*\*[^*]{1,200}(?::\*\*|\*\*:|\*\*$)|(?:\*\*)?(?:issue|finding|problem|blocker) #?\d"
+    r"|(?:blocker|blocking|critical|major|minor|nit|nitpick|suggestion)(?::| [-—–]) |\[p\d\] ",
     re.IGNORECASE,
 )
 

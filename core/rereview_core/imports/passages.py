@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rereview_core.imports import cues
@@ -255,7 +256,7 @@ def _entries(prose: Sequence[Block], setting: _Setting) -> list[Block]:
     """The entries under a heading such as "Issues"; none if the whole is one finding."""
     items = [block for block in prose if block.is_item]
     if labelled := [item for item in items if cues.is_labelled(item.text)]:
-        return items if len(labelled) * 2 >= len(items) else labelled
+        return _with_siblings(labelled, prose)
     several = setting.is_plural or (setting.role == "group" and len(prose) == len(items))
     opens = prose[0] if prose[0].kind != "paragraph" or _BOLD_LEAD.match(prose[0].text) else None
     opens = opens or (prose[1] if len(prose) > 1 and setting.is_plural else prose[0])
@@ -274,22 +275,37 @@ def _unheaded_starts(prose: Sequence[Block], role: cues.Role) -> list[tuple[Bloc
     failed = [(b, FAILED_CHECK) for b in [*items, *_table_rows(prose)] if cues.is_failed(b.text)]
     if role == "aside":
         return failed
-    named = [b for b in prose if b.kind == "paragraph" and cues.is_named(b.text)]
+    named = {b for b in prose if b.kind == "paragraph" and cues.is_named(b.text)}
     if any(not cues.is_remark(cues.opening(cues.plain(b.text))[0]) for b in named):
-        return [(block, STATED) for block in named]
-    marked = {id(b) for b in items if cues.is_labelled(b.text) or cues.is_named(b.text)}
-    if marked:
-        most = len(marked) * 2 >= len(items)
-        return [(b, STATED) for b in items if most or id(b) in marked]
-    if numbered := [item for item in items if item.kind == "number"]:
-        return failed or [(item, LISTED) for item in numbered]
+        return [(b, STATED) for b in prose if b in named or (b.is_item and cues.is_graded(b.text))]
+    if marked := [b for b in items if cues.is_labelled(b.text) or cues.is_named(b.text)]:
+        return [(block, STATED) for block in _with_siblings(marked, prose)]
+    if failed and (_table_rows(prose) or any(cues.is_settled(item.text) for item in items)):
+        return failed  # In a checklist, the other rows ask for nothing.
+    if any(item.kind == "number" for item in items):
+        return [(b, LISTED) for b in items if b.kind == "number" or cues.is_failed(b.text)]
     wanted = _listed_wants(prose, items) or [
         block
         for block in prose
         if block.kind == "paragraph"
         and (opens_with_place(block.text) or cues.counts_on(block.text) or _is_bold_claim(block))
     ]
-    return failed or [(block, LISTED) for block in wanted if len(wanted) > 1]
+    if len(wanted) < 2 or not {block for block, _ in failed} <= set(wanted):
+        return failed
+    return [(block, LISTED) for block in wanted]
+
+
+def _with_siblings(marked: list[Block], prose: Sequence[Block]) -> list[Block]:
+    """The marked items, and the rest of each list in which one has a severity."""
+    items = [block for block in prose if block.is_item]
+    if len(marked) * 2 >= len(items):
+        return items
+    chosen = set(marked)
+    for _, run in groupby(prose, key=lambda block: block.kind):
+        siblings = list(run)
+        if any(block in chosen and cues.is_graded(block.text) for block in siblings):
+            chosen.update(block for block in siblings if not cues.is_field(block.text))
+    return [item for item in items if item in chosen]
 
 
 def _listed_wants(prose: Sequence[Block], items: list[Block]) -> list[Block]:
@@ -327,8 +343,16 @@ def _extent(blocks: Sequence[Block], is_last: bool) -> int:
         )
         if block.kind == "rule" or (is_last and closing) or opener.kind == "row":
             break
+        if block.kind == "paragraph" and _outweighs(block, opener):
+            break
         last = block.last
     return last
+
+
+def _outweighs(block: Block, opener: Block) -> bool:
+    """What must be fixed is no part of the nit above it."""
+    severity = cues.severity_in(cues.opening(cues.plain(opener.text))[0])
+    return severity in ("minor", "note") and cues.insists(block.text)
 
 
 def _is_closing_remark(block: Block) -> bool:

@@ -6,7 +6,7 @@ Taking a rejection for an approval would drop findings, so an approval must be p
 import re
 from collections.abc import Iterator
 
-from rereview_core.imports.cues import is_labelled, plain
+from rereview_core.imports.cues import asks, complains, is_labelled, plain
 from rereview_core.imports.outline import Block, Section
 
 _VERDICT = (
@@ -22,19 +22,21 @@ _VERDICT = (
     r"(?![^.]{0,80}\b(?:but|except|however|overall|once)\b)|^pass(?:ed)?\b"
 )
 _STATED = r"\b(?:verdict|decision|overall(?: \w+)?|^status|^result|^recommendation)(?::|$)"
-_RESERVATION = r"(?i)\b(?:but|however|must|before merg\w+)\b"
+_RESERVATION = (
+    r"(?i)\b(?:but|however|must|before merg\w+|otherwise|(?:other than|apart from) that)\b"
+)
 _FRONT = r"verdict: *['\"]?(\w+)"
 # A lane's history is kept in the same files as its reviews.
-_BOOKKEEPING = (
+_NO_REVIEW = (
     r"\bnot a (?:\w+ )?(?:rejection|review)\b|\breset (?:from \w+ )?to (?:planned|re-?claim)"
-    r"|\bstale claim\b|\b(?:lane|worktree|workspace) (?:discarded|reset|allocation)\b"
 )
+_BOOKKEEPING = r"\bstale claim\b|\b(?:lane|worktree|workspace) (?:discarded|reset|allocation)\b"
 
 
 def stated_verdict(root: Section) -> bool | None:
     """True for a rejection, False for an approval, by a `Verdict` line or the title."""
     blocks = [block for block in root.all_blocks() if block.text]
-    if len(blocks) <= 2 and any(re.search(_BOOKKEEPING, plain(block.text)) for block in blocks):
+    if len(blocks) <= 2 and any(_is_bookkeeping(block.text) for block in blocks):
         return False
     return _first_verdict(_statements(blocks))
 
@@ -48,9 +50,19 @@ def implied_verdict(root: Section, front_matter: list[str]) -> bool | None:
         return False
     verdict = _first_verdict(iter([*ends, *fields]))
     is_bare = ends and ends[0].startswith("approved")
-    if verdict is False and not is_bare and any(re.search(_RESERVATION, b.text) for b in prose[:2]):
+    near = prose[:2] if root.children else prose
+    if verdict is False and not is_bare and any(re.search(_RESERVATION, b.text) for b in near):
         return None
     return verdict
+
+
+def _is_bookkeeping(text: str) -> bool:
+    """A review of code that handles lanes uses the same words, but finds fault."""
+    words = plain(text)
+    return bool(
+        re.search(_NO_REVIEW, words)
+        or (re.search(_BOOKKEEPING, words) and not (complains(text) or asks(text)))
+    )
 
 
 def _first_verdict(places: Iterator[str]) -> bool | None:

@@ -198,6 +198,89 @@ def test_splits(name):
     assert [(c.source_line, c.severity, c.title) for c in split_markdown(text)] == expected
 
 
+def severities(text, **verdict):
+    return [candidate.severity for candidate in split_markdown(text, **verdict)]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "the UI prints ✅ even when the upload failed",
+        "SQL injection in login ✓ confirmed by running it",
+        "SQL injection in login (verified)",
+        "the job prints PASS, even on errors",
+        "the issue is closed before the merge",
+        "the file is opened, closed, and read again",
+        "None (instead of a list) is returned",
+        "no cap — not fixed, tests PASS.",
+        "no cap — fixed, but only for GET",
+    ],
+)
+def test_a_severity_outweighs_the_marks_of_a_pass(said):
+    assert severities(f"1. **Blocker**: {said}\n2. Minor: naming is poor") == ["blocker", "minor"]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "Blocker: no cap ✅ fixed",
+        "Blocker: no cap (resolved in abc123)",
+        "Blocker: no cap FIXED",
+        "✅ Blocker: no cap",
+        "Blocker: none",
+        "Lint ✅",
+    ],
+)
+def test_an_item_that_says_it_is_settled_is_left_out(item):
+    assert severities(f"1. {item}\n2. Minor: naming is poor") == ["minor"]
+
+
+@pytest.mark.parametrize("requests_changes", [None, True])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The retry loop never ends and corrupts data. This must be fixed before merge.\n\n"
+            "Also some small things:\n- nit: typo\n- nit: spacing",
+            "major note note",
+        ),
+        ("The token is logged in plain text.\n\nNits:\n- typo", "major note"),
+        ("Nice work, but the lock leaks.\n\n- nit: typo", "major note"),
+        ("You could maybe cache this.\n\n- nit: typo", "minor note"),
+        ("- nit: typo\n\nMore importantly, the lock is never released.", "note major"),
+        ("nit: typo\n\nThe lock leaks, which must be fixed.", "note major"),
+        ("Looks good!\n\nThanks.\n\nThe token must not be logged.\n\n- nit: typo", "major note"),
+        ("## Summary\nThe loop never ends.\n\n## Nits\n- typo", "major note"),
+        ("The token must go.\n\nAlso:\n1. Rename it.\n2. Test it.", "major major major"),
+        ("- The loop hangs\n- The token is logged\n- nit: typo", "major major note"),
+        ("1. Tests FAIL on 3.11\n2. The token is logged", "major major"),
+        ("1. The UI prints ✅ even on failure\n2. Naming is poor", "major major"),
+        ("nit: typo\nBlocker: the loop hangs", "note blocker"),
+        ("cap the delay\nstop on 4xx\nnit: typo", "major note"),
+        ("nit: typo\n\n- Major: the token is logged", "note major"),
+        ("## Must be fixed\n- The loop hangs\n\n## Nits\n- typo", "major note"),
+        ("## Not addressed\n- The loop hangs\n\n## Nits\n- typo", "major note"),
+        ("These must be fixed:\n- the loop\n- the token\n\nNits:\n- typo", "major major note"),
+        ("- Blocker: the loop hangs\n\nThis must be fixed before merge.", "blocker"),
+        ("Nice work, thanks. A few nits, please take a look.\n\n- nit: typo", "note"),
+        ("**Reviewer**: worker-1 on the main branch\n\n- nit: typo", "note"),
+        ("This fixes the bug where the upload fails.\n\n- nit: typo", "note"),
+        ("Nothing blocking from me.\n\n- nit: typo\n\nPlease fix these when you can.", "note"),
+    ],
+)
+def test_feedback_typed_by_hand_loses_no_demand(text, expected, requests_changes):
+    assert severities(text, requests_changes=requests_changes) == expected.split()
+
+
+def test_a_title_passes_over_courtesies():
+    [finding] = split_markdown("Thanks! F1 is fixed. The loop still never ends.")
+    assert finding.title == "The loop still never ends"
+
+
+def test_an_approval_keeps_a_wish_beside_its_nits():
+    assert severities("LGTM.\n\nPlease close the file too.\n\n- nit: typo") == ["minor", "note"]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -222,6 +305,8 @@ def test_text_that_asks_for_nothing_has_no_findings_unless_it_is_a_rejection(tex
         "Looks good, but the lock must be released.",
         "LGTM once the test is added.",
         "Reset the counter after each retry.",
+        "The stale claim is never released, so the worker hangs.",
+        "The parser crashes on empty input. Other than that, looks good.",
     ],
 )
 def test_a_request_that_cannot_be_split_is_one_finding_with_all_its_text(text):
