@@ -1,6 +1,7 @@
 """A `.sdd/` folder and a review, which tests fill honestly and then corrupt."""
 
 import json
+import time
 from pathlib import Path
 
 from rereview.actions.assessing import Decision, assess
@@ -9,7 +10,7 @@ from rereview.actions.starting import start_review
 from rereview.actions.submitting import Offer, submit
 from rereview.actions.verdicts import approve, reject
 from rereview.workspace.context import Workspace
-from rereview.workspace.sdd.appending import append_receipt
+from rereview.workspace.sdd.appending import append_receipt, folder_signer
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import canonical_json
 from rereview_core.moves import Feedback
@@ -106,6 +107,11 @@ class Story:
 def review_binding(pr=PR, verdict="approve"):
     hashes = (text_digest(ISSUE), text_digest(PLAN), digest(DIFF))
     return ReviewBinding(pr, "acme/widgets", *hashes, verdict, findings=[FINDING])
+
+
+def emit_autofix_receipt(workdir, binding):
+    now, signer = int(time.time()), folder_signer(workdir)
+    return append_receipt(workdir, layout.AUTOFIX_SPINE, binding.at, now, signer)
 
 
 def edit_json(path, **changes):

@@ -7,8 +7,7 @@ import sqlite3
 import pytest
 
 from rereview.actions.ledger import editing, load, save_summary
-from rereview.actions.receipts import of_verdict as verdict_receipt
-from rereview.actions.receipts.emitting import emit_autofix_receipt
+from rereview.actions.receipts import of_verdict
 from rereview.actions.receipts.of_review import (
     export_receipts,
     receipt_comment,
@@ -27,7 +26,7 @@ from rereview_core.receipts.bindings import AutofixBinding, digest
 from rereview_core.receipts.comment import MARKER, verify_command
 from rereview_core.receipts.issuing import bound_finding
 from rereview_core.receipts.journal import journal_head
-from tests.receipt_support import KEY, NAME, PR, RULES, Story, codes, outcome
+from tests.receipt_support import KEY, NAME, PR, RULES, Story, codes, emit_autofix_receipt, outcome
 from tests.support import rereview
 
 
@@ -66,12 +65,20 @@ def test_each_verdict_is_the_next_pass(story, tmp_path):
     assert second.receipt.binding["resolution_hash"] == resolution
 
 
+@pytest.mark.parametrize(("charter", "subject"), [({}, "review"), ({"pr_url": PR}, "pull request")])
+def test_the_subject_is_a_pull_request_only_if_there_is_one(repo, charter, subject):
+    story = Story(repo, **charter)
+    story.first_round()
+    reasons = [check.reason for _, check in verify(story).every_check() if check.name == "subject"]
+    assert reasons == [f"signed for this {subject}"]
+
+
 def test_a_verdict_whose_receipt_fails_is_not_recorded(story, monkeypatch):
     def fail(*_):
         raise Unavailable("git-failed", "git failed")
 
     story.submit("wait(1)")
-    monkeypatch.setattr(verdict_receipt, "patch_bytes", fail)
+    monkeypatch.setattr(of_verdict, "patch_bytes", fail)
     with pytest.raises(Unavailable):
         approve(story.workspace, NAME)
     assert not load(story.workspace, NAME).verdicts

@@ -6,10 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rereview.actions.receipts.emitting import emit_autofix_receipt
 from rereview.commands.main import main
 from rereview_core.receipts.bindings import AutofixBinding, path_of
-from tests.receipt_support import EMIT, FINDING, PR, VERIFY, Folder, edit_json
+from tests.receipt_support import EMIT, FINDING, PR, VERIFY, Folder, edit_json, emit_autofix_receipt
 from tests.support import SHARED, needs_shared, rereview
 
 VECTORS = SHARED / "data/bernstein"

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from rereview.actions.receipts.emitting import emit_autofix_receipt
 from rereview.actions.receipts.of_review import export_receipts
 from rereview.actions.starting import revise_brief
 from rereview_core.receipts.bindings import AutofixBinding
@@ -21,6 +20,7 @@ from tests.receipt_support import (
     VERIFY,
     Folder,
     Story,
+    emit_autofix_receipt,
     outcome,
 )
 from tests.support import rereview

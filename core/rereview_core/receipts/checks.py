@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.receipts.allowed_signers import Signer
 from rereview_core.receipts.bindings import FORMAT, path_of, step_of
 from rereview_core.receipts.envelope import Receipt, read_receipt
+from rereview_core.receipts.layout import STAND_IN_URL
 from rereview_core.receipts.public_keys import fingerprint
 from rereview_core.receipts.report import Check, Checked, failed, proved, unproved
 from rereview_core.receipts.spine import Row
@@ -80,12 +82,17 @@ def _signer(receipt: Receipt, pins: Pins) -> Check:
 
 def _subject(receipt: Receipt, path: str) -> Check:
     binding = receipt.binding
-    kind = "finding" if "finding_hash" in binding else "pull request"
     if path_of(binding) == path:
-        return proved("subject", f"signed for this {kind}")
+        return proved("subject", f"signed for this {_kind_of_subject(binding)}")
     about = binding.get("finding_hash") or binding.get("pr_url")
     which = f"pass {binding['pass_index']} of " if "pass_index" in binding else ""
     return failed("subject", "wrong-subject", f"this is a copy of the receipt for {which}{about}")
+
+
+def _kind_of_subject(binding: Json) -> str:
+    if "finding_hash" in binding:
+        return "finding"
+    return "review" if str(binding.get("pr_url")).startswith(STAND_IN_URL) else "pull request"
 
 
 def _anchor(receipt: Receipt, rows: Sequence[Row]) -> Check:

@@ -15,6 +15,7 @@ from rereview_core.receipts.bindings import (
     text_digest,
 )
 from rereview_core.receipts.envelope import sign_receipt
+from rereview_core.receipts.layout import STAND_IN_URL
 from rereview_core.receipts.logged import Logged, logged_receipts
 from rereview_core.receipts.round_checks import TASK_PREFIX
 from rereview_core.receipts.round_record import assessment_events, record_bytes, record_outline
@@ -26,7 +27,7 @@ from rereview_core.signing import SigningKey
 
 def receipt_url(review: Review) -> str:
     """Its pull request, or a stand-in that is the same in every clone."""
-    return portable(review.pr_url) or f"rereview://review/{review.id[:16]}"
+    return portable(review.pr_url) or f"{STAND_IN_URL}{review.id[:16]}"
 
 
 def task_id(review: Review) -> str:

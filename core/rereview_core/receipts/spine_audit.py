@@ -46,7 +46,6 @@ class SpineAudit:
     ) -> None:
         self.rows: list[Row] = []
         self.count = 0
-        self.last_hash = ""
         self.torn = False
         self.head: Head | None = None
         self._key = key
@@ -93,7 +92,6 @@ class SpineAudit:
                 self._meet_head(self.head, previous)
             if expected and previous.startswith(expected):
                 self._expected_at = self.count
-        self.last_hash = previous.decode(errors="replace")
 
     def _check_row(self, line: Line, previous: bytes) -> None:
         if not line.hash_holds():
