@@ -62,8 +62,7 @@ def read_answer(text: str, prompt: str = "") -> Answer:
     findings = _entries(fields, "findings", _raising, reasons)
     if reasons:
         raise Unacceptable(*reasons)
-    aside = "\n\n".join(filter(None, [prose, *_others(fields)]))
-    return Answer(verdict == APPROVE, assessments, findings, _storable(aside))
+    return Answer(verdict == APPROVE, assessments, findings, _with_others(prose, fields))
 
 
 def _the_object(text: str, prompt: str) -> tuple[Json, str]:
@@ -133,16 +132,19 @@ def _entries(
 
 def _assessing(entry: Json) -> Assessing:
     finding = _take(entry, "finding", needed=True)
-    transition = parse_transition(_take(entry, "transition", needed=True)).name
-    cite, by = _take(entry, "cite"), _take(entry, "by")
-    return Assessing(finding, transition, cite, _take(entry, "note"), by)
+    transition = parse_transition(_take(entry, "transition", needed=True))
+    cite, note, by = _take(entry, "cite"), _take(entry, "note"), _take(entry, "by")
+    # A stray key must not pass for the note that closes a finding.
+    if note or transition.to_open:
+        note = _with_others(note, entry)
+    return Assessing(finding, transition.name, cite, note, by)
 
 
 def _raising(entry: Json) -> Raising:
     title = _take(entry, "title", needed=True)
     severity = parse_severity(_take(entry, "severity") or DEFAULT_SEVERITY)
     at, body = _take(entry, "at"), _take(entry, "body")
-    return Raising(title, severity, at, _storable("\n\n".join([body, *_others(entry)]).strip()))
+    return Raising(title, severity, at, _with_others(body, entry))
 
 
 def _take(entry: Json, key: str, *, needed: bool = False) -> str:
@@ -154,13 +156,14 @@ def _take(entry: Json, key: str, *, needed: bool = False) -> str:
     return _storable(value or "").strip()
 
 
-def _others(fields: Json) -> list[str]:
+def _with_others(text: str, fields: Json) -> str:
     """Keys that the schema does not name still hold something that the reviewer said."""
-    return [
+    others = [
         f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         for key, value in fields.items()
         if value
     ]
+    return _storable("\n\n".join([text, *others]).strip())
 
 
 def _storable(text: str) -> str:

@@ -149,3 +149,18 @@ def test_the_reader_and_the_schema_agree_on_a_reply_and_on_each_way_to_spoil_it(
             del record[key]
             assert fits(reply) == _accepted(reply), reply
             record[key] = value
+
+
+@pytest.mark.parametrize(
+    ("transition", "note", "kept"),
+    [
+        ("still-open", None, "advice: Cap it"),
+        ("waived", "Rare.", "Rare.\n\nadvice: Cap it"),
+        ("waived", None, ""),
+        ("holds", None, ""),
+    ],
+)
+def test_an_assessments_other_keys_join_its_note_but_close_nothing(transition, note, kept):
+    entry = {"finding": "F1", "transition": transition, "note": note, "advice": "Cap it"}
+    answer = read_answer(json.dumps({"verdict": "request_changes", "assessments": [entry]}))
+    assert answer.assessments == [Assessing("F1", transition, note=kept)]
