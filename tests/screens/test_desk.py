@@ -82,6 +82,16 @@ async def test_the_worker_is_asked_for_a_reason(repo, monkeypatch):
     assert cli.show()["rounds"][0]["self_review"] == "Alone"
 
 
+async def test_a_drafted_reason_for_passing_own_work_is_shown_again(repo, monkeypatch):
+    second_version(repo)
+    monkeypatch.setenv("REREVIEW_ACTOR", "worker-1")
+    async with desk(repo) as ui:
+        await ui.keys("a", "1", "h", "enter")
+        await ui.type("Alone")
+        await ui.keys("escape", "a")
+        assert "Own work Alone" in ui.words
+
+
 async def test_the_desk_stays_on_its_version_and_will_not_approve_it_late(repo):
     cli = first_version(repo)
     async with desk(repo) as ui:
@@ -122,6 +132,18 @@ async def test_a_deleted_record_is_red_at_the_desk_and_on_top_of_the_handoff(rep
         assert "✓ handed over" in ui.text
     saved = (tmp_path / "p.md").read_text()
     assert saved.startswith("**⚠ up:") and "MARK-1" in saved and cli.show()["warnings"] == []
+
+
+async def test_a_saved_handoff_holds_what_came_in_while_its_name_was_typed(repo):
+    cli = first_version(repo)
+    cli("reject", "up", "--message", "MARK-1")
+    async with desk(repo) as ui:
+        await ui.keys("H", "s")
+        cli.find("MARK-2")
+        await ui.sees("MARK-2")
+        await ui.keys("enter")
+        assert "✓ handed over" in ui.text
+    assert "MARK-2" in (repo.path / ".git/rereview/handoffs/up.md").read_text()
 
 
 async def test_a_closed_dialog_keeps_its_draft_and_a_saved_one_drops_it(repo):
@@ -191,7 +213,12 @@ async def test_the_desk_as_it_stood_is_read_only(repo):
     cli = second_version(repo)
     raised = next(e["id"] for e in cli.json("log", "up")["events"] if e["kind"] == "finding")
     async with desk(repo, at_event=raised) as ui:
-        await ui.keys("R", "c", "a")
+        await ui.keys("j", "f12")
+        assert "cannot be changed" not in ui.words
+        for key in ("R", "c", "a", "enter"):
+            ui.app.clear_notifications()
+            await ui.keys(key)
+            assert "The past cannot be changed" in ui.words
         assert "base → v1" in ui.text and "read-only" in ui.text and "F2" not in ui.text
 
 

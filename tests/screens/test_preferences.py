@@ -49,6 +49,8 @@ async def test_the_layout_is_remembered_until_the_config_says_otherwise(repo):
         ('[layout]\nsplit = "yes"', "line 2: 'split' must be true or false"),
         ('[keys]\n\ndesk.aprove = "Z"', "line 3: 'aprove' is not an action"),
         ('[keys]\ndesk.approve = "j"', "line 2: 'approve' takes 'j' from diff.line_down"),
+        ('[keys]\nautofix.apply = "j"', "line 2: 'apply' takes 'j' from diff.line_down"),
+        ('[keys]\ndiff.expand = "r"', "line 2: 'expand' takes 'r' from autofix.run"),
         ('[keys]\ndesk.approve = "hyper"', "line 2: 'approve' has 'hyper', which is not a key"),
         ('theme = "dark"\n[keys\n', "line 2: "),
     ],

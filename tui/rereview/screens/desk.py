@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from textual import events
 from textual.screen import Screen
 
 from rereview.actions.commands_allowed import accept_command
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from rereview.actions.submitting import Submitted
     from rereview.screens.review_form import Sitting
 
-# Each dialog is imported when it is first opened, which keeps them all out of the first frame.
+# What the desk of an earlier step refuses.
 
 _WRITES = frozenset(
     [
@@ -52,6 +53,8 @@ _WRITES = frozenset(
 
 
 class DeskScreen(DeskReading):
+    """Each dialog is imported when it is first opened, which keeps it out of the first frame."""
+
     _cancel: threading.Event | None = None
 
     def check_action(self, action: str, _parameters: tuple[object, ...]) -> bool:
@@ -115,6 +118,14 @@ class DeskScreen(DeskReading):
         self.on_row_list_moved()
         if self.check_action("assess", ()):
             self.action_assess()
+        elif self.at_event:
+            self._say_read_only()
+
+    def on_key(self, event: events.Key) -> None:
+        """Only a key that no action took comes here."""
+        writes = (key for key in self.actions if key.action in _WRITES)
+        if self.at_event and any(event.key in key.keys.split(",") for key in writes):
+            self._say_read_only()
 
     def action_raise(self, resuming: bool = False) -> None:
         from rereview.screens.finding_forms import RaiseForm
@@ -149,8 +160,8 @@ class DeskScreen(DeskReading):
         if not self._passes(self.review.version) or not (version := self.version):
             return
 
-        def work(watch: Watch) -> Assessed:
-            assessor = self.workspace.actor
+        def work(progress: Callable[[str], None], cancel: threading.Event) -> Assessed:
+            assessor, watch = self.workspace.actor, Watch(progress, cancel)
             return confirm(self.workspace, self.review_name, assessor, version.label, watch=watch)
 
         def confirmed(assessed: Assessed) -> None:
@@ -164,9 +175,7 @@ class DeskScreen(DeskReading):
             if assessed.findings:
                 self._move_on()
 
-        self._run_long(
-            "Checking the closed findings", lambda *given: work(Watch(*given)), confirmed
-        )
+        self._run_long("Checking the closed findings", work, confirmed)
 
     def action_approve(self) -> None:
         from rereview.screens.verdict_forms import ApproveForm
@@ -252,6 +261,8 @@ class DeskScreen(DeskReading):
                 partial(write_back, self.workspace, self.review_name),
                 lambda _: self.store_changed(),
             )
+        else:
+            self.shell.tell(f"{self.review_name} is not a Spec Kitty work package.")
 
     @property
     def _drafts(self) -> Drafts:
@@ -276,6 +287,10 @@ class DeskScreen(DeskReading):
 
         self.app.clear_notifications()  # They speak of the step before.
         self.app.push_screen(form, closed)
+
+    def _say_read_only(self) -> None:
+        self.app.clear_notifications()
+        self.shell.tell("The past cannot be changed. Open the desk from the timeline's last step.")
 
     def _finding(self) -> Finding | None:
         if self.findings.selected is None:

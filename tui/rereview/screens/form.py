@@ -66,6 +66,8 @@ class Form(Dialog[_Result]):
             if isinstance(widget, Field) and widget.key in drafted:
                 widget.value = drafted[widget.key]
             yield widget
+        # A reason from a draft must not be signed unseen.
+        self.self_review.display = bool(self.self_review.value)
         yield self._status
 
     def values(self) -> dict[str, str]:

@@ -69,13 +69,17 @@ class HandoffScreen(Page):
             self.shell.tell(f"Copied {counted(len(prompt.text), 'character')}.")
 
         if self._shown:
-            self.perform(self._hand_over, lambda handed: copy(self._take(handed, True)))
+            work = partial(self._hand_over, self._shown)
+            self.perform(work, lambda handed: copy(self._take(handed, True)))
 
     def action_save(self) -> None:
         def save(path: Path) -> tuple[Review, Prompt]:
+            # Not what it was when the form opened: the page follows the store beneath it.
+            shown = self._shown
+            assert shown is not None
             # First, so that a prompt that could not be saved is not recorded as handed over.
-            write_atomically(path, text.encode())
-            handed = self._hand_over()
+            write_atomically(path, shown[1].text.encode())
+            handed = self._hand_over(shown)
             self.call_later(self.shell.tell, f"Saved as {os.path.relpath(path)}.")
             return handed
 
@@ -84,7 +88,6 @@ class HandoffScreen(Page):
                 self._take(handed, True)
 
         if self._shown:
-            text = self._shown[1].text
             folder = self._workspace.repository.store_folder / "handoffs"
             proposed = folder / f"{self._review_name.replace('/', '-')}.md"
             self.app.push_screen(_SaveForm(self._workspace, proposed, save), saved)
@@ -117,11 +120,10 @@ class HandoffScreen(Page):
             build, lambda shown: self._handed or self._take(shown, False), latest="preview"
         )
 
-    def _hand_over(self) -> tuple[Review, Prompt]:
-        assert self._shown is not None
+    def _hand_over(self, shown: tuple[Review, Prompt]) -> tuple[Review, Prompt]:
         if self._handed:
-            return self._shown
-        return hand_off(self._workspace, self._review_name, self._request, self._shown[1].text)
+            return shown
+        return hand_off(self._workspace, self._review_name, self._request, shown[1].text)
 
     def _take(self, shown: tuple[Review, Prompt], handed: bool) -> Prompt:
         review, prompt = self._shown = shown

@@ -13,7 +13,8 @@ from rereview_core.text import listed
 # The scopes whose keys are live at the same time as a screen's own.
 _BESIDE = {
     "desk": ("diff", "everywhere"),
-    "diff": ("desk", "everywhere"),
+    "autofix": ("diff", "everywhere"),
+    "diff": ("desk", "autofix", "everywhere"),
     "assess": ("form",),
     "form": ("assess",),
 }
@@ -41,18 +42,18 @@ def _key_problem(action: str, rebound: Mapping[str, str]) -> str:
             return (
                 f"has '{key}', which is not a key. Write a character, or a name like ctrl+a or f2."
             )
-    beside = _BESIDE.get(scope, ("everywhere",))
-    if scope == "everywhere":
-        beside = tuple(other for other in scopes() if other not in _BESIDE["assess"] + ("assess",))
-    for other in (scope, *beside):
+    for other in (scope, *_beside(scope)):
         for rival in keys_of(other, rebound):
-            if (taken := wanted & set(spelled(rival.keys).split(","))) and key_id(
-                other, rival
-            ) != action:
-                return (
-                    f"takes '{min(taken)}' from {key_id(other, rival)}. Give that another key too."
-                )
+            name, taken = key_id(other, rival), wanted & set(spelled(rival.keys).split(","))
+            if taken and name != action:
+                return f"takes '{min(taken)}' from {name}. Give that another key too."
     return ""
+
+
+def _beside(scope: str) -> tuple[str, ...]:
+    if scope == "everywhere":
+        return tuple(other for other in scopes() if other not in ("assess", "form"))
+    return _BESIDE.get(scope, ("everywhere",))
 
 
 VOCABULARY = Vocabulary(_theme_problem, _key_problem)
