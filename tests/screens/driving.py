@@ -4,9 +4,10 @@ from contextlib import asynccontextmanager
 
 from rereview.screens.app import RereviewApp
 from rereview.workspace.keys import state_home
+from tests.piloting import Piloted
 
 
-class Driver:
+class Driver(Piloted):
     def __init__(self, app, pilot):
         self.app = app
         self.pilot = pilot
@@ -16,35 +17,9 @@ class Driver:
         return self.app.screen
 
     @property
-    def lines(self):
-        return [strip.text for strip in self.screen._compositor.render_strips()]
-
-    @property
-    def text(self):
-        return "\n".join(self.lines)
-
-    @property
     def words(self):
         """The screen's text without its layout, for what may have been wrapped."""
         return " ".join(self.text.translate(dict.fromkeys(map(ord, "│▌▎▊"), " ")).split())
-
-    async def settle(self):
-        """Wait until no work is running, and none has just led to more."""
-        for _ in range(200):
-            await self.pilot.pause()
-            running = [worker for worker in self.app.workers if not worker.is_finished]
-            if not running:
-                await self.pilot.pause()
-                if all(worker.is_finished for worker in self.app.workers):
-                    return
-            while any(not worker.is_finished for worker in running):
-                await self.pilot.pause(0.01)
-        raise AssertionError("the app never settled")
-
-    async def keys(self, *keys):
-        for key in keys:
-            await self.pilot.press(key)
-            await self.settle()
 
     async def type(self, text):
         await self.pilot.press(*text)
@@ -58,11 +33,6 @@ class Driver:
                 return
             await self.pilot.pause(0.05)
         raise AssertionError(f"{words!r} never appeared on:\n{self.text}")
-
-    def png(self, path):
-        from screenshots.pictures import save_png
-
-        save_png(self.app.export_screenshot(), path)
 
 
 @asynccontextmanager

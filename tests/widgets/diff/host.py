@@ -10,13 +10,14 @@ from rereview.widgets.diff.commands import DIFF_COMMANDS
 from rereview.widgets.diff.pane import DiffPane
 from rereview.workspace.diffs import read_diff
 from rereview.workspace.git import Git
+from tests.piloting import Piloted
 
 
 def source_of(path, old, new):
     return lambda ignore: read_diff(Git(path), old, new, ignore_whitespace=ignore)
 
 
-class Host(App):
+class Host(App, Piloted):
     BINDINGS: ClassVar = [Binding(keys, f"diff('{name}')") for name, keys, _ in DIFF_COMMANDS]
 
     def __init__(self, source, first=None, **layout):
@@ -41,28 +42,9 @@ class Host(App):
         self.heard.append((message.split, message.wrap, message.tree, message.ignore_whitespace))
 
     @property
-    def lines(self):
-        return [strip.text for strip in self.screen._compositor.render_strips()]
-
-    @property
-    def text(self):
-        return "\n".join(self.lines)
-
-    @property
     def cursor_line(self):
         view = self.pane.view
         return view.render_line(view.port.cursor_y).text
-
-    async def settle(self):
-        await self.pilot.pause()
-        while any(not worker.is_finished for worker in self.workers):
-            await self.workers.wait_for_complete()
-            await self.pilot.pause()
-
-    async def keys(self, *keys):
-        for key in keys:
-            await self.pilot.press(key)
-            await self.settle()
 
 
 @asynccontextmanager

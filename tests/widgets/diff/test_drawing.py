@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from rereview.widgets.diff.cells import Cells
-from rereview.widgets.diff.pane import Note
+from rereview.widgets.diff.notes import Note
 from rereview.widgets.diff.syntax import Ink
 from rereview.widgets.diff.tree import tree_entries
 from rereview_core.anchors import Anchor

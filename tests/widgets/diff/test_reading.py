@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from rereview.widgets.diff.commands import DIFF_COMMANDS
-from rereview.widgets.diff.pane import Note, Selection
+from rereview.widgets.diff.notes import Note, Selection
 from rereview_core.anchors import Anchor
 from rereview_core.errors import Unavailable
 from tests.widgets.diff.host import hosted, source_of
@@ -67,7 +67,7 @@ async def test_any_line_of_any_file_can_be_revealed(change):
             await app.settle()
             assert app.pane.selection().anchor == anchor._replace(last=anchor.first)
             assert not app.pane.selection().removed
-        app.pane.open_file("README.md")
+        app.pane.reveal(Anchor("README.md"))
         await app.settle()
         assert "# Project" in app.text and "README.md · not changed" in app.lines[0]
         app.pane.reveal(Anchor("[/absent]", 1, 1))

@@ -177,7 +177,6 @@ CAP_AFTER_JITTER: Change = (
     (RETRY, "min(FIRST_DELAY * 2**attempt, MAX_DELAY)", "FIRST_DELAY * 2**attempt"),
     (RETRY, "delay * random.uniform(0.5, 1.5)", "min(delay * random.uniform(0.5, 1.5), MAX_DELAY)"),
 )
-CAP: Change = (*CAP_BEFORE_JITTER, *CAP_AFTER_JITTER)
 CAPPED = Spot(RETRY, "return min(")
 
 LOGGED_TOKEN = Defect(

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.actions.audit import audit
-from rereview.screens.page import Page
+from rereview.screens.list_page import ListPage
 from rereview.widgets.bars import TitleBar, WarningBar
 from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.reading import Reading
@@ -22,8 +22,8 @@ _STATUS_WIDTH, _DATE_WIDTH = 21, 12
 _MAX_NAME_WIDTH = 64
 
 
-class AuditScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("audit", *Page.SCOPES)
+class AuditScreen(ListPage):
+    SCOPES: ClassVar[tuple[str, ...]] = ("audit", *ListPage.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     AuditScreen > RowList { height: 2fr; padding: 0 1; }
@@ -90,18 +90,6 @@ class AuditScreen(Page):
 
     def action_read_back(self) -> None:
         self._reading.scroll_page_up(animate=False)
-
-    def action_down(self) -> None:
-        self._rows.move(1)
-
-    def action_up(self) -> None:
-        self._rows.move(-1)
-
-    def action_first(self) -> None:
-        self._rows.action_scroll_home()
-
-    def action_last(self) -> None:
-        self._rows.action_scroll_end()
 
     def action_open(self) -> None:
         from rereview.screens.desk import DeskScreen

@@ -11,6 +11,7 @@ from textual.widgets import Static
 from rereview.scenarios.playing import Performance
 from rereview.scenarios.script import Scenario, Step, all_scenarios
 from rereview.scenarios.stage import Stage
+from rereview.screens.list_page import ListPage
 from rereview.screens.page import Page
 from rereview.widgets.bars import TitleBar, WarningBar
 from rereview.widgets.key_bar import KeyBar
@@ -26,7 +27,7 @@ _INTRODUCTION = (
 )
 
 
-class DemoScreen(Page):
+class DemoScreen(ListPage):
     """With `first`, that scenario starts at once; leaving it comes back here."""
 
     SCOPES: ClassVar[tuple[str, ...]] = ("demo", *Page.SCOPES)
@@ -44,17 +45,17 @@ class DemoScreen(Page):
         self._first = first
         self._all = all_scenarios()
         self._title = TitleBar()
-        self._list: RowList[Scenario] = RowList(self._draw, id="scenarios")
+        self._rows: RowList[Scenario] = RowList(self._draw, id="scenarios")
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield Vertical(Static(line(_INTRODUCTION), id="introduction"), self._list, id="stalls")
+        yield Vertical(Static(line(_INTRODUCTION), id="introduction"), self._rows, id="stalls")
         yield KeyBar()
 
     def on_mount(self) -> None:
         self._title.show(line("rereview demo", "bold"))
-        self._list.border_title = "Scenarios"
-        self._list.show(self._all, lambda scenario: scenario == self._first)
+        self._rows.border_title = "Scenarios"
+        self._rows.show(self._all, lambda scenario: scenario == self._first)
         if self._first:
             self.call_after_refresh(self.action_play)
 
@@ -62,14 +63,8 @@ class DemoScreen(Page):
         self.action_play()
 
     def action_play(self) -> None:
-        if self.is_active and (scenario := self._list.current):
+        if self.is_active and (scenario := self._rows.current):
             self.app.push_screen(PlayerScreen(scenario))
-
-    def action_down(self) -> None:
-        self._list.move(1)
-
-    def action_up(self) -> None:
-        self._list.move(-1)
 
     def _draw(self, scenario: Scenario, width: int) -> Content:
         left = line(f"{self._all.index(scenario) + 1:>2}  ", "$text-muted") + line(scenario.title)

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from rereview.actions.ledger import load
 from rereview.actions.warnings import warnings_for
 from rereview.actions.workers.drift import find_drift
-from rereview.screens.page import Page
+from rereview.screens.list_page import ListPage
 from rereview.widgets.bars import NoticeBar, TitleBar, WarningBar
 from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.row_list import RowList
@@ -60,8 +60,8 @@ def _view(traced: _Traced, moment: Moment) -> _View:
     return _View(moment, traced.retrace.rows(review, present=present), warnings)
 
 
-class StepperScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("stepper", *Page.SCOPES)
+class StepperScreen(ListPage):
+    SCOPES: ClassVar[tuple[str, ...]] = ("stepper", *ListPage.SCOPES)
     DEFAULT_CSS = """
     StepperScreen #timeline {
         width: 40%; background: $background;
@@ -80,19 +80,19 @@ class StepperScreen(Page):
         self._shown: _View | None = None
         self._title, self._side = TitleBar(), Side()
         self._warnings, self._notices = WarningBar(), NoticeBar()
-        self._timeline: RowList[Moment] = RowList(draw_moment, id="timeline")
-        self._timeline.can_focus = False
+        self._rows: RowList[Moment] = RowList(draw_moment, id="timeline")
+        self._rows.can_focus = False
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield Horizontal(self._timeline, self._side)
+        yield Horizontal(self._rows, self._side)
         yield self._notices
         yield self._warnings
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._timeline.border_title = "Timeline"
-        self._timeline.border_subtitle = LEGEND
+        self._rows.border_title = "Timeline"
+        self._rows.border_subtitle = LEGEND
         self._title.show(line(self._review, "bold"))
         self.follow_store(self._workspace, self._workspace.store.position())
 
@@ -104,7 +104,7 @@ class StepperScreen(Page):
         self.call_after_refresh(self._draw)
 
     def on_row_list_moved(self) -> None:
-        if self._traced and (moment := self._timeline.current):
+        if self._traced and (moment := self._rows.current):
             self.perform(partial(_view, self._traced, moment), self._show, latest="view")
 
     def on_row_list_chosen(self) -> None:
@@ -120,26 +120,20 @@ class StepperScreen(Page):
         return super().offers(action)
 
     def action_earlier(self) -> None:
-        self._timeline.move(-1)
+        self._rows.move(-1)
 
     def action_later(self) -> None:
-        self._timeline.move(1)
-
-    def action_first(self) -> None:
-        self._timeline.action_scroll_home()
-
-    def action_last(self) -> None:
-        self._timeline.action_scroll_end()
+        self._rows.move(1)
 
     def action_divergence(self) -> None:
-        if not self._traced or not (here := self._timeline.current):
+        if not self._traced or not (here := self._rows.current):
             return
         steps = self._traced.retrace.divergences
         if not steps:
             self.shell.tell(f"At no step was {self._traced.retrace.worker} stale.")
             return
         following = steps.index(here.step) + 1 if here.step in steps else 0
-        self._timeline.move(steps[following % len(steps)] - here.step)
+        self._rows.move(steps[following % len(steps)] - here.step)
 
     def action_worker(self) -> None:
         if not self._traced or not self.offers("worker"):
@@ -154,18 +148,18 @@ class StepperScreen(Page):
     def action_desk(self) -> None:
         from rereview.screens.desk import DeskScreen
 
-        if self._traced and (here := self._timeline.current):
+        if self._traced and (here := self._rows.current):
             past = self._traced.retrace.review.events
             event = past[here.step].id if here.step < len(past) else None
             self.app.push_screen(DeskScreen(self._workspace, self._review, at_event=event))
 
     def _take(self, traced: _Traced) -> None:
-        here, before = self._timeline.current, self._traced
+        here, before = self._rows.current, self._traced
         # Whoever is at the present stays there as events come in.
         stays = here and before and here is not before.moments[-1]
         step = here.step if here and stays else len(traced.moments) - 1
         self._traced = traced
-        self._timeline.show(traced.moments, lambda moment: moment.step == step)
+        self._rows.show(traced.moments, lambda moment: moment.step == step)
         self.update_hints()
         self.on_row_list_moved()
 

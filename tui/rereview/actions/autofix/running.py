@@ -45,7 +45,8 @@ def run_autofix(
     workspace: Workspace, name: str, label: str, remedy: Remedy, watch: Watch | None = None
 ) -> tuple[Review, Attempt]:
     """On the latest version. Whatever the gate says, the finding stays as it is."""
-    review, _ = load(workspace, name), workspace.actor
+    review = load(workspace, name)
+    _ = workspace.actor  # With no name to record it under, refuse before anything is done.
     finding, version = review.finding(label), review.version()
     job = _job(workspace, review, finding, remedy, watch or Watch())
     autofix = fix_in_isolation(workspace, job)
@@ -77,7 +78,8 @@ def apply_autofix(
     workspace: Workspace, name: str, label: str, number: int | None = None, *, force: bool = False
 ) -> tuple[Review, Attempt]:
     """Bring an attempt, by default the last, into the working tree. The index is left alone."""
-    review, _ = load(workspace, name), workspace.actor
+    review = load(workspace, name)
+    _ = workspace.actor  # With no name to record it under, refuse before anything is done.
     finding = review.finding(label)
     attempt = _attempt(review, finding, number)
     if not force:

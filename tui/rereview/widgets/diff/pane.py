@@ -26,13 +26,10 @@ from rereview_core.diffs.rows import CONTEXT, Gap
 from rereview_core.errors import RereviewError
 from rereview_core.text import counted
 
-__all__ = ["DiffPane", "Note", "Selection"]
-
 _ROOM_FOR_TREE = 100
 
 
 class DiffPane(DiffReader):
-    ALLOW_MAXIMIZE = True
     DEFAULT_CSS = """
     DiffPane {
         layout: horizontal; width: 1fr; height: 1fr; background: $background;
@@ -71,10 +68,8 @@ class DiffPane(DiffReader):
         wrap: bool = False,
         tree: bool = True,
         ignore_whitespace: bool = False,
-        id: str | None = None,
-        classes: str | None = None,
     ) -> None:
-        super().__init__(wrap=wrap, id=id, classes=classes)
+        super().__init__(wrap=wrap)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
         self._wants_tree = tree
@@ -157,17 +152,6 @@ class DiffPane(DiffReader):
     def reveal(self, anchor: Anchor) -> None:
         """Move to lines of the new version, whether or not the diff shows them."""
         self._with_file(anchor.path, partial(self._reveal, anchor))
-
-    def open_file(self, path: str) -> None:
-        """Show any file of the new version whole."""
-
-        def whole(index: int) -> None:
-            section = self.view.document.sections[index]
-            self.view.show_file(index)
-            if section.readable:
-                self._open(section, [WHOLE], partial(self.view.show_file, index))
-
-        self._with_file(path, whole)
 
     def selection(self) -> Selection | None:
         """The selected range, or else the cursor's line. A file's header gives the whole file."""

@@ -22,8 +22,8 @@ _MORE_LINES = 15
 
 
 class DiffReader(Frame):
-    def __init__(self, *, wrap: bool, id: str | None, classes: str | None) -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, *, wrap: bool) -> None:
+        super().__init__()
         self.view = DiffView(wrap=wrap, on_move=self._follow)
         self._search: Search | None = None
         self._search_status = ""
