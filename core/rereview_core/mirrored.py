@@ -1,6 +1,7 @@
 """Events that nobody signed, because they only repeat what Spec Kitty's files say."""
 
 import re
+from collections.abc import Iterable
 
 from rereview_core.canonical import canonical_json
 from rereview_core.events import FORMAT, Draft, Event, is_authentic, read_event
@@ -19,6 +20,11 @@ def is_mirrored(event: Event) -> bool:
 def is_work_package(review: Review) -> bool:
     """Whether Spec Kitty's log, and not ours, says which lane the review is in."""
     return bool(review.events) and is_mirrored(review.events[0])
+
+
+def is_package_log(events: Iterable[Event]) -> bool:
+    """As `is_work_package`, for events in any order that have not been folded."""
+    return any(is_mirrored(event) and not event.parents for event in events)
 
 
 def mirrored_ids(review: Review) -> set[str]:

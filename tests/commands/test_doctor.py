@@ -16,6 +16,8 @@ from rereview.workspace import leftovers
 from rereview.workspace.keys import key_path
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview_core.errors import RereviewError
+from rereview_core.events import Draft
+from rereview_core.mirrored import mirrored_event
 from rereview_core.moves import Feedback
 from rereview_core.prompt import Request
 from tests.support import EXECUTABLE, PROJECT
@@ -116,6 +118,14 @@ def test_no_repair_hides_an_alteration(clone, harm, code):
     before = [sql(clone, f"SELECT * FROM {table}") for table in ("events", "reviews")]
     assert code in [p["code"] for p in clone.json("doctor", "--repair", code=2)["problems"]]
     assert [sql(clone, f"SELECT * FROM {table}") for table in ("events", "reviews")] == before
+
+
+def test_only_a_work_package_may_have_unsigned_events(clone):
+    with clone.ws.store.transaction():
+        clone.ws.store.append(mirrored_event(Draft("writeback", {}), clone.review(), "worker-1", 1))
+    (problem,) = clone.json("doctor", "--repair", code=2)["problems"]
+    assert problem["code"] == "event-altered" and "has no signature" in problem["message"]
+    assert "signature" in clone.run("sync", code=2).stderr
 
 
 def test_a_file_that_is_no_database_needs_attention_and_is_left_alone(clone):

@@ -93,9 +93,7 @@ class _Checkup:
         yield from self._check_remotes(missing)
         yield from self._check_records(reviews)
         if self._workspace.repository.git_dir:
-            yield from self._check_pins(
-                [review for review in reviews if not is_work_package(review)]
-            )
+            yield from self._check_pins(reviews)
 
     def _check_signers(self) -> Iterator[Problem]:
         try:
@@ -158,7 +156,7 @@ class _Checkup:
 
     def _check_pins(self, reviews: Sequence[Review]) -> Iterator[Problem]:
         git = self._workspace.git
-        named = {c: r.name for r in reviews for event in r.events for c in commits_named(event)}
+        named = {commit: review.name for review in reviews for commit in _kept_commits(review)}
         refs = pins.our_refs(git)
         with reading_objects(git) as objects:
             present = set(filter(objects.is_commit, {*named, *refs.values()}))
@@ -246,6 +244,12 @@ class _Checkup:
 
 def _row(review: Review) -> tuple[object, ...]:
     return summary_row(review.id, len(review.events), summarise(review))
+
+
+def _kept_commits(review: Review) -> list[str]:
+    """A work package's versions are pinned, but not the commit that it began at."""
+    events = review.events[1:] if is_work_package(review) else review.events
+    return [commit for event in events for commit in commits_named(event)]
 
 
 def _lost_its_end(log: Log, review: Review, row: tuple[object, ...] | None) -> bool:

@@ -9,7 +9,7 @@ from rereview.workspace.upkeep import EventRow, blob_states, event_rows, lost_ev
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import Mismatch
 from rereview_core.events import Event, is_authentic, read_event
-from rereview_core.mirrored import is_mirrored
+from rereview_core.mirrored import is_mirrored, is_package_log
 from rereview_core.sync.admission import admit
 from rereview_core.text import counted
 
@@ -46,9 +46,7 @@ def examine_log(store: Store) -> Log:
         if event:
             logs.setdefault(event.review, []).append(event)
         if fault:
-            problems.append(
-                Problem("event-altered", f"Event {row.id[:12]} {fault}.", RESTORE, True)
-            )
+            problems.append(_altered(row.id, fault))
             unsound |= {row.review, event.review if event else row.review}
     for review_id, events in logs.items():
         if review_id not in unsound and (found := list(_log_problems(events))):
@@ -61,6 +59,10 @@ def examine_log(store: Store) -> Log:
     firsts = (event for events in logs.values() for event in events if event.id == event.review)
     openings = [event for event in firsts if isinstance(event.data.get("name"), str)]
     return Log(sound, unsound, openings, len(rows), lost, problems)
+
+
+def _altered(event_id: str, fault: str) -> Problem:
+    return Problem("event-altered", f"Event {event_id[:12]} {fault}.", RESTORE, True)
 
 
 def _read(row: EventRow) -> tuple[Event | None, str]:
@@ -82,7 +84,11 @@ def _log_problems(events: Sequence[Event]) -> Iterator[Problem]:
         message = f"Event {event.id[:12]} follows {parent[:12]}, which is missing."
         yield Problem("event-missing", message, RESTORE, True)
     # A work package's log repeats Spec Kitty's, which has rules of its own.
-    if not orphans and not any(map(is_mirrored, events)):
+    if orphans or is_package_log(events):
+        return
+    if unsigned := [event for event in events if is_mirrored(event)]:
+        yield from (_altered(event.id, "has no signature") for event in unsigned)
+    else:
         for refusal in admit((), events).refused[:1]:
             yield Problem("rule-broken", f"Event {refusal}.", RESTORE)
 

@@ -12,7 +12,7 @@ from rereview.workspace.sync.state import RemoteState, note_incoming
 from rereview_core.canonical import sha256_hex
 from rereview_core.events import Event
 from rereview_core.fold import start_fold
-from rereview_core.mirrored import is_mirrored
+from rereview_core.mirrored import is_package_log
 from rereview_core.pointers import parse_pointer
 from rereview_core.records import record_fault
 from rereview_core.review import Review
@@ -94,7 +94,7 @@ def _admit(workspace: Workspace, events: Iterable[Event]) -> tuple[list[Event], 
     admitted, refused = [], []
     for review_id, arrivals in by_review.items():
         stored = workspace.store.events(review_id)
-        if any(map(is_mirrored, stored)):
+        if is_package_log(stored):
             reason = "is about a work package, and those are not shared this way"
             refused += [refuse(event, "work-package", reason) for event in arrivals]
             continue

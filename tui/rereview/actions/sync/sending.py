@@ -14,7 +14,7 @@ from rereview.workspace.sync.remote_log import (
 from rereview.workspace.sync.remotes import Remote
 from rereview.workspace.sync.state import RemoteState
 from rereview_core.events import Event, altered, is_authentic
-from rereview_core.mirrored import is_mirrored
+from rereview_core.mirrored import is_package_log
 from rereview_core.sync.cargo import UNCOMMITTED, Item, items_named
 from rereview_core.sync.parcels import pack
 
@@ -38,7 +38,7 @@ def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) ->
     position = store.position()
     recent = store.events_since(progress.position)
     logs = {key: {e.id: e for e in store.events(key)} for key in {e.review for e in recent}}
-    packages = {key for key, log in logs.items() if any(map(is_mirrored, log.values()))}
+    packages = {key for key, log in logs.items() if is_package_log(log.values())}
     shared = [event for event in recent if event.review not in packages]
     events = [event for event in shared if not state.holds(event.id)]
     for event in events:
