@@ -7,6 +7,7 @@ import pytest
 
 from rereview.actions.assessing import Decision, assess
 from rereview.actions.audit import audit
+from rereview.actions.doctor.checking import doctor
 from rereview.actions.findings import raise_finding
 from rereview.actions.handoff import hand_off
 from rereview.actions.ledger import load
@@ -93,6 +94,16 @@ def test_a_project_may_be_a_folder_of_a_larger_repository(repo):
     ]
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_package_that_nobody_claimed_can_be_submitted(repo, is_committed):
+    Mission(repo.path).add()
+    base = repo.commit() if is_committed else repo.git("rev-parse", "HEAD")
+    (repo.commit if is_committed else repo.write)({"src/retry.py": CAPPED})
+    repo.run("submit", NAME)
+    assert load(Workspace.open(repo.path), NAME).version().work.base == base
+    assert "min(2 ** n" in repo.run("diff", NAME).stdout
+
+
 def test_what_was_stored_outlasts_the_files_and_the_splitter(repo, mission, workspace, monkeypatch):
     second_version(repo, mission)
     cite = Anchor("src/retry.py", 2, 2)
@@ -111,6 +122,16 @@ def test_what_was_stored_outlasts_the_files_and_the_splitter(repo, mission, work
     assert "min(2 ** n" in repo.run("diff", NAME, "v1", "v2").stdout
     assert [w.code for w in list_reviews(workspace)[0].warnings] == ["log-unreachable"]
     assert [problem.code for problem in audit(workspace).problems] == ["log-unreachable"]
+
+
+def test_the_doctor_pins_a_stored_packages_versions_again(repo, mission, workspace):
+    prompt_of(workspace)
+    assert doctor(workspace).problems == []
+    head = load(workspace, NAME).version().work.head
+    repo.git("update-ref", "-d", f"refs/rereview/pins/{head}")
+    assert [problem.code for problem in doctor(workspace, repair=True).repaired] == ["pin-missing"]
+    repo.git("gc", "-q", "--prune=now")
+    assert doctor(workspace).problems == []
 
 
 def test_a_record_that_changes_or_goes_is_noticed_and_loses_nothing(mission, workspace):

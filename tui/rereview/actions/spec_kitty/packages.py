@@ -76,8 +76,8 @@ def bring_up_to_date(
     """Without `code` git is not asked for versions, which is enough for a line of the board."""
     brief, git = mission.brief(package.id), mission.project.git
     versions = Versions(git, mission, package, brief or BriefFile("")) if git and code else None
-    base = versions.start if versions and not folding.review.events else None
-    outset = Outset(brief.text if brief else None, mission.lane_branch(package.id), base or "")
+    base = versions.review_base() if versions and not folding.review.events else ""
+    outset = Outset(brief.text if brief else None, mission.lane_branch(package.id), base)
     catch_up(folding, package, outset, _Sources(workspace, mission, versions))
 
 

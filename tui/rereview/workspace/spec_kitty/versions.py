@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
+from rereview.workspace.checkout import empty_commit
 from rereview.workspace.git import Git
 from rereview.workspace.spec_kitty.mission import LOG, Mission
 from rereview_core.model import Submission
@@ -45,6 +46,13 @@ class Versions:
             return named
         return self._commit(first.head) or self._added_in.get(first.id)
 
+    def review_base(self) -> str:
+        """What `submit` measures from: the start, else the planning, else what is committed now."""
+        planned = (self._added_in.get(row.id) for row in self._package.rows[:1])
+        known = self.start or next(planned, None)
+        root = Git(self._mission.project.root)
+        return known or root.find_commit("HEAD") or empty_commit(root)
+
     def work(self, row: Row) -> Submission | None:
         """None if git no longer has it, or never had."""
         head = self._head(row)
@@ -53,7 +61,8 @@ class Versions:
             return None
         changes = _changes_between(self._git, base, head)
         books = [change for change in changes if self._is_bookkeeping(change.path)]
-        owners = {c.path: self._other_owner(c.path) for c in changes if c not in books}
+        code = (change.path for change in changes if not self._is_bookkeeping(change.path))
+        owners = {path: self._other_owner(path) for path in code}
         others = [change for change in changes if owners.get(change.path)]
         empty = len(books) + len(others) == len(changes)
         if empty and not row.head:
