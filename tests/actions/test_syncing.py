@@ -10,7 +10,7 @@ from rereview.actions.ledger import editing
 from rereview.actions.listing import list_reviews, resolve_pointer
 from rereview.actions.receipts.of_review import verify_review
 from rereview.actions.submitting import Offer, submit
-from rereview.actions.sync import exchange as syncing
+from rereview.actions.sync import exchange
 from rereview.actions.verdicts import approve, reject
 from rereview.actions.warnings import faulty_records
 from rereview.workspace.sync.remotes import LOG_REF
@@ -334,14 +334,14 @@ def test_a_ref_that_is_no_log_is_an_error_that_loses_nothing(team, pair):
 def test_a_lost_race_is_retried_and_never_forced(team, pair, monkeypatch):
     one, other = pair
     one.find("Mine"), other.find("Theirs")
-    push = syncing.push_log
+    push = exchange.push_log
 
     def overtaken(*args):
-        monkeypatch.setattr(syncing, "push_log", push)
+        monkeypatch.setattr(exchange, "push_log", push)
         other.sync()
         return push(*args)
 
-    monkeypatch.setattr(syncing, "push_log", overtaken)
+    monkeypatch.setattr(exchange, "push_log", overtaken)
     outcome = one.sync()
     assert (len(outcome.sent), [change.gained for change in outcome.changes]) == (1, [1])
     assert other.sync().dropped is None
@@ -351,9 +351,9 @@ def test_a_lost_race_is_retried_and_never_forced(team, pair, monkeypatch):
 def test_a_sync_that_died_after_its_push_sends_nothing_twice(team, pair, monkeypatch):
     one = pair[0]
     one.find("Mine")
-    push = syncing.push_log
+    push = exchange.push_log
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(syncing, "push_log", lambda *args: push(*args) or 1 / 0)
+        patch.setattr(exchange, "push_log", lambda *args: push(*args) or 1 / 0)
         one.sync()
     for ref in (one.path / ".git/refs/rereview/remotes").iterdir():
         ref.with_suffix(".lock").touch()

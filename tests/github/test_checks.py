@@ -4,12 +4,14 @@ import threading
 
 import pytest
 
-from rereview.actions.github import checks as pull_checks
+from rereview.actions.github import checks
 from rereview.actions.github.opening import open_pull
-from rereview.actions.loop import running as looping
 from rereview.actions.loop.plan import Orders
 from rereview.actions.loop.running import run_loop
-from rereview_core.rounds import Obstacle
+from rereview.actions.sync.exchange import sync
+from rereview.workspace.git import Git
+from rereview.workspace.sync.remote_log import extend_log
+from rereview.workspace.sync.remotes import LOG_REF
 from tests.github.stand_in import Refusal
 from tests.github.work import SECOND
 
@@ -26,7 +28,7 @@ def run(conclusion, name="tests"):
 
 @pytest.fixture(autouse=True)
 def checked_out(hub, clone, workspace, monkeypatch):
-    monkeypatch.setattr(pull_checks, "_FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(checks, "_FIRST_PAUSE", 0.01)
     open_pull(workspace, "7")
     clone.git("switch", "-qc", "retry", hub.head)
 
@@ -107,9 +109,9 @@ def test_a_wait_can_be_interrupted_and_github_left_out(hub, workspace):
     assert not hub.requests
 
 
-def test_an_approval_that_sync_doubts_needs_an_operator(hub, workspace, monkeypatch):
+def test_an_approval_that_sync_doubts_needs_an_operator(hub, workspace):
     hub.checks = [[run("SUCCESS")]]
-    doubt = Obstacle("refused-events", "origin has 1 event that this clone refused.")
-    monkeypatch.setattr(looping, "sync_obstacles", lambda *_: [doubt])
+    extend_log(Git(hub.bare.path), LOG_REF, "", [(f"{'a' * 64}.event", b"Altered")], [])
+    assert [refusal.code for refusal in sync(workspace).refused] == ["altered"]
     ending = loop(workspace).ending
     assert (ending.outcome, ending.reason) == ("needs-operator", "refused-events")

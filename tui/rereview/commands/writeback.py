@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.ledger import load
-from rereview.actions.spec_kitty.writeback import write_back, writeback_notice
 from rereview.actions.warnings import warnings_for
 from rereview.commands.common import reply_about, takes_review, workspace_for
 from rereview.commands.parsing import examples
@@ -62,5 +61,8 @@ def _is_pending(workspace: Workspace, review: Review) -> bool:
 def _aloud(workspace: Workspace, review: Review) -> Review:
     if not _is_pending(workspace, review):
         return review
+    # Every verdict imports this module, and only a work package needs that one.
+    from rereview.actions.spec_kitty.writeback import write_back, writeback_notice
+
     write(sys.stderr, [Span(writeback_notice(workspace, review), "yellow")])
     return write_back(workspace, review.name, lambda step: write(sys.stderr, [Span(step, "dim")]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from functools import cache
 
 from rereview.actions.findings import anchor_where_possible
 from rereview.actions.github.places import Places
@@ -26,6 +27,7 @@ class Intake:
     def __init__(self, edit: Edit, memory: Memory, bases: Mapping[str, Base]) -> None:
         self._edit, self._review, self._memory = edit, edit.review, memory
         self._places = Places(edit.workspace, edit.review, memory, bases)
+        self._acting_as = cache(edit.workspace.acting_as)  # Each reads the key once.
         self._by_thread = {
             str(finding.origin["thread"]): finding
             for finding in edit.review.findings.values()
@@ -70,9 +72,7 @@ class Intake:
     def _raise_for(self, author: str, version: Version, remark: drafts.Remark) -> Finding:
         """In the same transaction and with the same key, under the name of whoever said it."""
         theirs = copy(self._edit)
-        # Not `acting_as`, whose store has a connection of its own and would wait for our lock.
-        theirs.workspace = copy(theirs.workspace)
-        theirs.workspace.actor = f"{author[:100]} (GitHub)"
+        theirs.workspace = self._acting_as(f"{author[:100]} (GitHub)")
         event = theirs.append(drafts.raising(self._review, version, remark))
         return self._review.findings[event.id]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from rereview.actions.ledger import stored_fold
 from rereview.actions.spec_kitty.packages import bring_up_to_date, missions, package_warnings
@@ -35,10 +34,11 @@ def package_on_branch(workspace: Workspace, branch: str) -> str | None:
 
 def logs_mark(workspace: Workspace) -> int:
     """Changes when a status log on disk does."""
-    stamps = []
-    root = workspace.repository.kitty_root
-    for folder in ("kitty-specs/*", ".worktrees/*-coord/kitty-specs/*") if root else ():
-        for log in (root or Path()).glob(f"{folder}/{LOG}"):
+    root, stamps = workspace.repository.kitty_root, []
+    if root is None:
+        return 0
+    for folder in ("kitty-specs/*", ".worktrees/*-coord/kitty-specs/*"):
+        for log in root.glob(f"{folder}/{LOG}"):
             with suppress(OSError):  # Gone since it was listed, which changes the mark too.
                 stat = log.stat()
                 stamps.append((str(log), stat.st_size, stat.st_mtime_ns))

@@ -3,6 +3,7 @@
 import os
 
 from rereview.workspace.git import Git
+from rereview.workspace.sync.remotes import remote_settings
 from rereview_core.errors import BadInput, NotFound, Refused
 from rereview_core.github.address import (
     GITHUB,
@@ -22,7 +23,7 @@ _LIKELIEST = ("upstream", "github", "origin")
 
 def remote_projects(git: Git) -> dict[str, Project | None]:
     """By the remote's name, likeliest first; None for one that is no GitHub address."""
-    urls, chosen = _settings(git, "url"), _settings(git, "gh-resolved")
+    urls, chosen = remote_settings(git, "url"), remote_settings(git, "gh-resolved")
 
     def rank(name: str) -> tuple[bool, int]:
         return name not in chosen, (*_LIKELIEST, name).index(name)
@@ -84,10 +85,3 @@ def _own_project(git: Git) -> Project:
     # An alias from ~/.ssh/config, such as `github-work`, is no host that has an API.
     is_alias = "." not in project.host or project.host.startswith(f"{GITHUB}-")
     return project._replace(host=host or (GITHUB if is_alias else project.host))
-
-
-def _settings(git: Git, key: str) -> dict[str, str]:
-    """As they are written, before `url.insteadOf` rewrites them."""
-    rows = (git.answer("config", "-z", "--get-regexp", rf"^remote\..*\.{key}$") or "").split("\0")
-    pairs = (row.partition("\n") for row in reversed(rows) if row)
-    return {name.removeprefix("remote.").removesuffix(f".{key}"): value for name, _, value in pairs}

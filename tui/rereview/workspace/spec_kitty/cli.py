@@ -12,7 +12,7 @@ from rereview_core.errors import Unavailable
 from rereview_core.spec_kitty.writeback import Hop
 from rereview_core.text import decode_source, encode_source
 
-PATIENCE_SECONDS = 180
+_PATIENCE_SECONDS = 180
 _MAX_SAID = 1_500
 _UNATTENDED = {
     "SPEC_KITTY_NO_UPGRADE_CHECK": "1",
@@ -51,9 +51,9 @@ def move_task(program: str, root: Path, mission: str, package: str, hop: Hop) ->
         }
         words += [word for option in options.items() if option[1] for word in option]
         line = shlex.join([*words, "--force"] if hop.force else words)
-        outcome = run_shell(line, root, PATIENCE_SECONDS, env=_UNATTENDED, split_errors=True)
+        outcome = run_shell(line, root, _PATIENCE_SECONDS, env=_UNATTENDED, split_errors=True)
     if outcome.exit_code is None:
-        raise Unavailable("writeback-failed", f"spec-kitty took over {PATIENCE_SECONDS} s.")
+        raise Unavailable("writeback-failed", f"spec-kitty took over {_PATIENCE_SECONDS} s.")
     if not outcome.passed:
         refusal = f"spec-kitty refused the move to {hop.to_lane}: {_said(outcome)}"
         raise Unavailable("writeback-failed", refusal)

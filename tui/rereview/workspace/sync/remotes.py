@@ -44,11 +44,16 @@ class Remote(NamedTuple):
         return f"{COPIES}/{self.key}"
 
 
+def remote_settings(git: Git, key: str) -> dict[str, str]:
+    """Each remote's first value of `key`, as it is written: `url.insteadOf` has not applied."""
+    rows = (git.answer("config", "-z", "--get-regexp", rf"^remote\..*\.{key}$") or "").split("\0")
+    pairs = (row.partition("\n") for row in reversed(rows) if row)
+    return {name.removeprefix("remote.").removesuffix(f".{key}"): value for name, _, value in pairs}
+
+
 def find_remote(git: Git, given: str | None) -> Remote:
     """The remote that the user named; else `origin`; else the only one."""
-    rows = (git.answer("config", "-z", "--get-regexp", r"^remote\..*\.url$") or "").split("\0")
-    pairs = [row.partition("\n") for row in reversed(rows) if row]
-    urls = {key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs}
+    urls = remote_settings(git, "url")
     if given is None:
         if "origin" not in urls and len(urls) != 1:
             has = f"Name one of {listed(sorted(urls), 'or')}" if urls else "Give a URL, or add one"
