@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rereview_core.errors import BadInput
 
@@ -69,6 +69,11 @@ def source_lines(text: str) -> list[str]:
     return lines[:-1] if lines[-1] == "" else lines
 
 
+def file_lines(content: bytes) -> list[str]:
+    """A file's lines for quoting: numbered as git numbers them, without the CR of CRLF."""
+    return [line.removesuffix("\r") for line in source_lines(decode_source(content))]
+
+
 def visible(text: str) -> str:
     """Turn control, bidi and invisible characters into symbols. Tabs and newlines stay."""
     return _ACTIVE.sub(_symbol, text)
@@ -99,6 +104,11 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     """`F1`, `F1 and F2`, `F1, F2 and F3`."""
     items = list(words)
     return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def first_few(words: Sequence[str], most: int = 5) -> str:
+    """`a, b and 3 more`."""
+    return listed([*words[:most], *([f"{len(words) - most:,} more"] if words[most:] else [])])
 
 
 def fenced(text: str, language: str = "") -> str:

@@ -288,3 +288,15 @@ async def test_a_finding_whose_code_is_gone_leads_to_where_it_was_removed(repo):
     async with desk(repo) as ui:
         await ui.keys("J")
         assert ui.screen.diff.selection().anchor.first == 150
+
+
+async def test_approving_names_what_no_diff_of_the_whole_change_could_show(repo):
+    cli = started(repo)
+    cli.work({"logo.png": b"\x89PNG\x00", "a.py": "1\n"})
+    cli.find("A nit", "--severity", "note")
+    cli("reject", "up")
+    cli.work({"a.py": "2\n"})
+    cli.assess("F1", "still-open", "--note", "Fine.")
+    async with desk(repo) as ui:
+        await ui.keys("A")
+        assert "Not reviewed: logo.png." in ui.text

@@ -5,7 +5,7 @@ from rereview_core.receipts.bindings import NO_RESOLUTION, digest
 from rereview_core.receipts.layout import record_path
 from rereview_core.receipts.report import Check, failed, proved
 from rereview_core.receipts.stored_json import read_object
-from rereview_core.text import listed
+from rereview_core.text import first_few, listed
 
 RECORD_FORMAT = 1
 # Starts the signed `task_id` of a receipt that has a record, so that removing the record shows.
@@ -54,6 +54,5 @@ def _admissions(number: int, record: Json) -> list[str]:
         for entry in record["overrides"]
     ]
     if files := [f"{entry['path']} ({entry['reason']})" for entry in record["not_reviewed"]]:
-        more = [f"{len(files) - _FILES_NAMED} more"] if len(files) > _FILES_NAMED else []
-        notes.append(f"Not reviewed in pass {number}: {listed(files[:_FILES_NAMED] + more)}.")
+        notes.append(f"Not reviewed in pass {number}: {first_few(files, _FILES_NAMED)}.")
     return notes

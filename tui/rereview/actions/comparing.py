@@ -35,6 +35,12 @@ def compare(workspace: Workspace, old: Version | None, new: Version) -> Comparis
     return Comparison(replayed.commit, new.work.head, caption, tuple(notices))
 
 
+def unreadable_files(workspace: Workspace, version: Version) -> list[tuple[str, str]]:
+    """The files of the whole change whose contents no diff shows, each with the reason."""
+    files = read_diff(workspace.git, version.work.base, version.work.head).files
+    return [(file.path, file.unreviewed) for file in files if file.unreviewed]
+
+
 def patch_of(workspace: Workspace, comparison: Comparison) -> tuple[bytes, tuple[FileChange, ...]]:
     span = (workspace.git, comparison.old, comparison.new)
     return patch_bytes(*span), read_diff(*span).files

@@ -12,7 +12,7 @@ from rereview_core.errors import BadInput, Unavailable
 from rereview_core.evidence import Evidence, excerpt, lines_at
 from rereview_core.model import Finding, Version
 from rereview_core.prompt import Placed
-from rereview_core.text import decode_source, source_lines
+from rereview_core.text import file_lines
 from rereview_core.tracking.version import TRACKER_VERSION
 
 
@@ -104,4 +104,4 @@ def _track(workspace: Workspace, old: str, new: str, anchors: Sequence[Anchor]) 
 def _lines(content: bytes | None) -> list[str] | None:
     if content is None:
         return None
-    return [line.removesuffix("\r") for line in source_lines(decode_source(content))]
+    return file_lines(content)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rereview.screens.page import Page
 
 _Result = TypeVar("_Result")
+_SWITCH_SECONDS = 0.001
 
 
 class _Ahead(Generic[_Result]):
@@ -69,6 +70,8 @@ def _open(args: Namespace) -> Reply:
     require_terminal(args)
     # Collecting garbage while hundreds of modules load finds none, and costs a sixth of the time.
     gc.disable()
+    # Each time git answers, the thread that reads ahead would otherwise wait 5 ms for its turn.
+    sys.setswitchinterval(_SWITCH_SECONDS)
     ahead = _Ahead(lambda: _read_ahead(args))
     from rereview.screens.app import RereviewApp
 

@@ -18,9 +18,10 @@ from rereview.commands.common import (
     takes_version,
     with_consent,
     workspace_for,
+    workspace_to_sign_in,
 )
 from rereview.commands.parsing import examples
-from rereview.commands.reply import Reply, Span, write
+from rereview.commands.reply import Reply, tell_progress
 from rereview.commands.review_json import assessment_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.interrupts import stopping_on_signals
@@ -81,9 +82,7 @@ def _takes_assessor(parser: ArgumentParser) -> None:
 def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply:
     """Run with progress on a terminal; a signal ends any command and removes its worktree."""
 
-    def progress(news: str) -> None:
-        if sys.stderr.isatty():
-            write(sys.stderr, [Span(f"{visible_line(news)} ...", "dim")])
+    progress = tell_progress if sys.stderr.isatty() else None
 
     def run() -> Assessed:
         with stopping_on_signals() as cancel:
@@ -93,7 +92,7 @@ def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply
 
 
 def _assess(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+    workspace = workspace_to_sign_in(args)
     version = load(workspace, args.id).version(args.version)
     cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
@@ -105,7 +104,7 @@ def _assess(args: Namespace) -> Reply:
 
 
 def _confirm(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+    workspace = workspace_to_sign_in(args)
     given = (args.id, args.assessor, args.version, args.self_review)
     return _watched(workspace, partial(assessing.confirm, workspace, *given))
 

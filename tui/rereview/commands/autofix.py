@@ -1,8 +1,6 @@
 """`autofix run` and `autofix apply`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from rereview.actions.assessing import Watch
 from rereview.actions.autofix.running import (
@@ -14,7 +12,7 @@ from rereview.actions.autofix.running import (
 )
 from rereview.commands.common import reply_about, takes_review, with_consent, workspace_for
 from rereview.commands.parsing import examples
-from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write
+from rereview.commands.reply import ATTENTION, DONE, Reply, Span, tell_progress
 from rereview.workspace.interrupts import stopping_on_signals
 from rereview_core.canonical import Json
 from rereview_core.evidence import excerpt
@@ -57,17 +55,12 @@ def _takes_finding(parser: ArgumentParser) -> None:
     parser.add_argument("label", metavar="F1", help="its finding")
 
 
-def _tell(doing: str) -> None:
-    with suppress(OSError):  # A terminal that has gone away must not keep us from cleaning up.
-        write(sys.stderr, [Span(f"{visible_line(doing)} ...", "dim")])
-
-
 def _run(args: Namespace) -> Reply:
     workspace, remedy = workspace_for(args), Remedy(args.fix, args.gate, args.timeout)
 
     def attempted() -> tuple[Review, Attempt]:
         with stopping_on_signals() as cancel:
-            return run_autofix(workspace, args.id, args.label, remedy, Watch(_tell, cancel))
+            return run_autofix(workspace, args.id, args.label, remedy, Watch(tell_progress, cancel))
 
     review, attempt = with_consent(workspace, attempted)
     autofix, label = attempt.autofix, review.finding(args.label).label

@@ -17,7 +17,7 @@ from rereview.commands.common import (
     workspace_for,
 )
 from rereview.commands.parsing import examples
-from rereview.commands.reply import ATTENTION, DONE, Reply, Span, write
+from rereview.commands.reply import ATTENTION, DONE, Reply, Span, progress_line, write
 from rereview.commands.writeback import carried_over, takes_no_writeback
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_document
@@ -28,7 +28,7 @@ from rereview_core.loop.ending import APPROVED, INTERRUPTED
 from rereview_core.loop.presets import PRESETS
 from rereview_core.receipts.bindings import short_hash
 from rereview_core.review import Review
-from rereview_core.text import counted, listed, visible_line
+from rereview_core.text import counted, listed
 
 
 def loop(parser: ArgumentParser) -> None:
@@ -123,7 +123,7 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
 
 def _tell(news: News) -> None:
     if isinstance(news, Progress):
-        span = Span(f"{visible_line(news.describe())} ...", "dim")
+        span = progress_line(news.describe())
     elif isinstance(news, Pass):
         span = Span(_pass_line(news), "green" if news.verdict.approves else "cyan")
     else:

@@ -4,11 +4,12 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple, TextIO
 
 from rereview_core.canonical import Json
 from rereview_core.fallthrough import FallThrough
-from rereview_core.text import visible
+from rereview_core.text import visible, visible_line
 
 DONE, REFUSED, MISMATCH, ATTENTION = 0, 1, 2, 3
 
@@ -82,6 +83,15 @@ def _wants_colour(stream: TextIO) -> bool:
     if os.environ.get("FORCE_COLOR"):
         return True
     return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def tell_progress(doing: str) -> None:
+    with suppress(OSError):  # A terminal that has gone away must not keep us from cleaning up.
+        write(sys.stderr, [progress_line(doing)])
+
+
+def progress_line(doing: str) -> Span:
+    return Span(f"{visible_line(doing)} ...", "dim")
 
 
 def can_ask() -> bool:

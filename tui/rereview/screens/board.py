@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from rereview.actions.listing import list_reviews
-from rereview.screens.page import Page
+from rereview.screens.list_page import ListPage
 from rereview.widgets.bars import TitleBar, WarningBar
 from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.lanes import lane_badge
@@ -29,8 +29,8 @@ _ROOM_FOR_DETAIL = 110
 _MAX_NAME_WIDTH = 56
 
 
-class BoardScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("board", *Page.SCOPES)
+class BoardScreen(ListPage):
+    SCOPES: ClassVar[tuple[str, ...]] = ("board", *ListPage.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     BoardScreen > RowList { height: 1fr; padding: 0 1; }
@@ -98,18 +98,6 @@ class BoardScreen(Page):
             self.on_input_submitted()
         else:
             super().action_back()
-
-    def action_down(self) -> None:
-        self._rows.move(1)
-
-    def action_up(self) -> None:
-        self._rows.move(-1)
-
-    def action_first(self) -> None:
-        self._rows.action_scroll_home()
-
-    def action_last(self) -> None:
-        self._rows.action_scroll_end()
 
     def action_open(self) -> None:
         if current := self._rows.current:

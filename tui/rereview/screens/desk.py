@@ -272,11 +272,8 @@ class DeskScreen(DeskReading):
         from rereview.screens.review_form import Sitting
 
         chosen = self.diff.selection()
-        unread = [f for f in self.diff.diff.files if f.unreviewed] if self.diff.diff else []
         actor = self.situation.actor
-        return Sitting(
-            self.workspace, self.review, self.version, actor, self._drafts, chosen, unread
-        )
+        return Sitting(self.workspace, self.review, self.version, actor, self._drafts, chosen)
 
     def _open(self, form: Screen[Any], then: Callable[[Review], None] | None = None) -> None:
         def closed(review: Review | None) -> None:

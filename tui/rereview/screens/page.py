@@ -33,10 +33,13 @@ class Page(Keyed[None]):
                 self.store_changed()
 
         def failed(error: RereviewError) -> None:
-            timer.stop()
-            self.refused(error)
+            """Say so once, and go on looking: the store may come back."""
+            nonlocal busy, position
+            busy, before, position = False, position, error.code
+            if before != error.code:
+                self.refused(error)
 
-        timer = self.set_interval(_POLL_SECONDS, look)
+        self.set_interval(_POLL_SECONDS, look)
 
     def store_changed(self) -> None:
         """Read the store again."""

@@ -1,6 +1,5 @@
 """What the desk's forms have in common."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rereview.actions.drafting import Drafts
@@ -8,7 +7,6 @@ from rereview.screens.form import Form
 from rereview.widgets.diff.notes import Selection
 from rereview.workspace.context import Workspace
 from rereview_core.anchors import Anchor, parse_anchor
-from rereview_core.diffs.changes import FileChange
 from rereview_core.model import Version
 from rereview_core.review import Review
 from rereview_core.text import visible_line
@@ -23,8 +21,6 @@ class Sitting(NamedTuple):
     actor: str
     drafts: Drafts
     selection: Selection | None
-    # Files in the diff whose contents could not be shown.
-    unread: Sequence[FileChange]
 
     @property
     def version_label(self) -> str | None:

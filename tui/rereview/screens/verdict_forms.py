@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.actions import verdicts
+from rereview.actions.comparing import unreadable_files
 from rereview.actions.spec_kitty.writeback import writeback_notice
 from rereview.screens.questions import Notice
 from rereview.screens.review_form import ReviewForm, Sitting
@@ -20,7 +21,7 @@ from rereview_core.lanes import LANES, NEXT_LANES, REVIEWER_LANES
 from rereview_core.model import Finding
 from rereview_core.moves import Feedback
 from rereview_core.review import Review
-from rereview_core.text import counted, listed
+from rereview_core.text import counted, first_few
 
 _LISTED_FINDINGS = 5
 
@@ -54,28 +55,33 @@ def _said(parts: Iterable[Content], sitting: Sitting) -> Static:
 class ApproveForm(ReviewForm):
     VERB: ClassVar[str] = "approve"
     AUTO_FOCUS = ""
-    DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; }"
+    DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; } ApproveForm #unread { display: none; }"
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(f"Approve {sitting.version_label} of {sitting.review.name}?", sitting)
 
     def fields(self) -> ComposeResult:
-        yield _said(self._caveats(), self.sitting)
+        yield from (_said(self._caveats(), self.sitting), Static(id="unread"))
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         given = (self.review.name, self.sitting.version_label, values["self_review"], self.review)
         return partial(verdicts.approve, self.workspace, *given)
+
+    def on_mount(self) -> None:
+        def tell(unreadable: list[tuple[str, str]]) -> None:
+            if paths := [path for path, _ in (*unreadable, *version.work.left_out)]:
+                unread = self.query_one("#unread", Static)
+                unread.update(line(f"Not reviewed: {first_few(paths)}.", "$text-warning"))
+                unread.display = True
+
+        version = self.sitting.version or self.review.version()
+        self.perform(partial(unreadable_files, self.workspace, version), tell)
 
     def _caveats(self) -> Iterator[Content]:
         yield Content("This signs a receipt, and opens the gate for exactly these files.")
         if opened := self.review.open_findings:
             yield line(f"It leaves {counted(len(opened), 'finding')} open:")
             yield _rows(opened)
-        left_out = self.sitting.version.work.left_out if self.sitting.version else ()
-        unread = [*(file.path for file in self.sitting.unread), *(path for path, _ in left_out)]
-        if unread:
-            more = [f"{len(unread) - 5} more"] if len(unread) > 5 else []
-            yield line(f"Not reviewed: {listed([*unread[:5], *more])}.", "$text-warning")
 
 
 class RejectForm(ReviewForm):

@@ -50,7 +50,7 @@ def run_autofix(
     finding, version = review.finding(label), review.version()
     job = _job(workspace, review, finding, remedy, watch or Watch())
     autofix = fix_in_isolation(workspace, job)
-    with editing(workspace, name) as edit:
+    with editing(workspace, name, review) as edit:
         output = workspace.store.put_blob(autofix.gate_output)
         commands = job.fix.agent.line, job.gate
         edit.append(attempt_draft(finding, version, commands, autofix, output))

@@ -17,7 +17,7 @@ from rereview_core.evidence import MAX_CITED_LINES, lines_at
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.paths import Paths
 from rereview_core.model import Version
-from rereview_core.text import decode_source, source_lines
+from rereview_core.text import file_lines
 
 
 class VersionFiles:
@@ -60,7 +60,7 @@ class VersionFiles:
         head = self._version.work.head if self._version else ""
         contents = self._workspace.git.read_files([(head, path) for path in paths])
         texts = {
-            path: [line.removesuffix("\r") for line in source_lines(decode_source(content))]
+            path: file_lines(content)
             for path, content in zip(paths, contents, strict=True)
             if content is not None
         }

@@ -41,7 +41,7 @@ def record_import(
     check_finding_count(sum(item.repeats is None for item in items))
     remarks = preview.files.remarks([item.candidate for item in items])
     judgements = _judge(workspace, preview, closing) if closing else {}
-    with editing(workspace, preview.review.name) as edit:
+    with editing(workspace, preview.review.name, preview.review) as edit:
         review, version = edit.review, preview.version
         _check_not_overtaken(review, preview, items)
         _keep_source(edit, preview, items)

@@ -1,8 +1,9 @@
 """Signing the receipt of a verdict, in the verdict's own transaction."""
 
+from rereview.actions.comparing import unreadable_files
 from rereview.actions.ledger import Edit
 from rereview.actions.withheld import require_files
-from rereview.workspace.diffs import patch_bytes, read_diff
+from rereview.workspace.diffs import patch_bytes
 from rereview_core.model import Version
 from rereview_core.receipts.issuing import receipt_draft
 
@@ -12,7 +13,6 @@ def append_verdict_receipt(edit: Edit, version: Version) -> None:
     workspace, work = edit.workspace, version.work
     require_files(workspace, version)
     diff = patch_bytes(workspace.git, work.base, work.head)
-    files = read_diff(workspace.git, work.base, work.head).files
-    unread = [(file.path, file.unreviewed) for file in files if file.unreviewed]
+    unread = unreadable_files(workspace, version)
     workspace.store.put_blob(diff)
     edit.append(receipt_draft(edit.review, diff, unread, workspace.key))
