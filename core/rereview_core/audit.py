@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rereview_core.delivery import missed_cycle, record_warning, standing_warnings
+from rereview_core.delivery import RECORD_MEND, missed_cycle, record_warning, standing_warnings
 from rereview_core.fallthrough import FallThrough
 from rereview_core.model import Cycle
 from rereview_core.records import RecordFault
@@ -55,11 +55,10 @@ class Audit(NamedTuple):
 def own_rejections(review: Review, faults: Mapping[str, RecordFault]) -> list[Rejection]:
     """`faults` has what is wrong with each record file, by its cycle's id."""
     standing = [w for w in standing_warnings(review) if w.code in _OF_THE_LAST_ROUND]
-    mend = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
     found = []
     for cycle in review.cycles:
         fault = faults.get(cycle.id)
-        warnings = [record_warning(review, cycle, fault, mend)] if fault else []
+        warnings = [record_warning(review, cycle, fault, RECORD_MEND)] if fault else []
         warnings += standing if cycle is review.cycles[-1] else []
         held = _held_instead(review, cycle)
         found.append(rejection_of(review, cycle, *warnings)._replace(served_instead=held))

@@ -11,6 +11,7 @@ from rereview_core.records import RecordFault
 from rereview_core.review import Review
 from rereview_core.text import listed
 
+RECORD_MEND = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
 _MAX_NAMED = 150
 _FAULTS: dict[RecordFault, str] = {
     "record-missing": "is missing",

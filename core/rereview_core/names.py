@@ -52,3 +52,8 @@ def free_label(label: str, taken: Container[str]) -> str:
         twin += 1
         candidate = label + "z" * (twin // 26) + chr(ord("a") + twin % 26)
     return candidate
+
+
+def is_object_id(value: object) -> bool:
+    """Whether it is a whole git id, of SHA-1 or SHA-256."""
+    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", value))

@@ -14,6 +14,7 @@ from rereview_core.events import FORMAT, Event
 from rereview_core.evidence import KINDS, Evidence
 from rereview_core.lanes import LANES
 from rereview_core.model import APPROVED, CHANGES_REQUESTED
+from rereview_core.names import is_object_id
 from rereview_core.severity import SEVERITIES
 from rereview_core.transitions import TRANSITIONS
 
@@ -56,7 +57,7 @@ def _fits_some(value: dict[str, Any], shapes: dict[str, Any]) -> bool:
 
 
 _ID = _matching("[0-9a-f]{64}")
-_COMMIT = _matching("[0-9a-f]{40}|[0-9a-f]{64}")
+_COMMIT = is_object_id
 _REF = (None, _matching(r"[^-\x00][^\x00]*"))
 _TEXT = _matching("[^\ud800-\udfff]*")  # It is written to a file as UTF-8.
 _SEVERITY = _one_of(SEVERITIES)

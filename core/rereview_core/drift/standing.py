@@ -1,9 +1,9 @@
 """The checkout that a worker stood in, as a handoff records it."""
 
-import re
 from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
+from rereview_core.names import is_object_id
 from rereview_core.review import Review
 from rereview_core.shapes import fits
 
@@ -35,15 +35,11 @@ def is_text_map(value: Any) -> bool:
     return isinstance(value, dict) and fits([*value, *value.values()], [str])
 
 
-def _is_commit(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", value))
-
-
 _SHAPE = {
     "worktree": str,
     "branch": (None, str),
-    "head": (None, _is_commit),
-    "bases": lambda value: is_text_map(value) and all(map(_is_commit, value.values())),
+    "head": (None, is_object_id),
+    "bases": lambda value: is_text_map(value) and all(map(is_object_id, value.values())),
     "instructions": is_text_map,
     "files": str,
     "file_count": int,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
+from rereview_core.names import is_object_id
 
 # GitHub's name for an account that was deleted.
 GHOST = "ghost"
@@ -98,7 +99,7 @@ def objects_at(value: Any, *keys: str) -> list[Json]:
 
 def commit_at(value: Any, *keys: str) -> str:
     found = text_at(value, *keys)
-    return found if re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", found) else ""
+    return found if is_object_id(found) else ""
 
 
 def read_pull(data: Any) -> Pull:

@@ -9,6 +9,7 @@ from rereview_core.canonical import canonical_json
 from rereview_core.events import Draft, Event
 from rereview_core.evidence import Evidence
 from rereview_core.model import Finding, Version
+from rereview_core.names import is_object_id
 from rereview_core.prompt import Placed
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.envelope import Receipt, read_receipt
@@ -21,7 +22,6 @@ from rereview_core.text import fenced, visible, visible_line
 KIND = "autofix"
 _MAX_SUMMARY_CHARS = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
-_OBJECT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _SHAPE = {
     "finding": str,
     "version": str,
@@ -30,7 +30,7 @@ _SHAPE = {
     "output": str,
     "bound": {"rule": str, "path": str, "line": int, "summary": str},
     "receipt": {
-        "fix_commit_hash": lambda value: isinstance(value, str) and _OBJECT_ID.fullmatch(value),
+        "fix_commit_hash": is_object_id,
         "gate_passed": bool,
         "gate_summary": str,
     },

@@ -1,11 +1,11 @@
 """The commits and blobs that events name, and which of them need consent to travel."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.events import FORMAT, Event
+from rereview_core.names import is_object_id
 from rereview_core.text import counted, listed
 
 UNCOMMITTED = "uncommitted"
@@ -38,9 +38,7 @@ def commits_named(event: Event) -> list[str]:
         named += [data["work"]["base"], data["work"]["head"]]
     elif event.kind == "assessment":
         named += [piece.get(key) for piece in data["evidence"] for key in ("commit", "since")]
-    commits = (
-        c for c in named if isinstance(c, str) and re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", c)
-    )
+    commits = (c for c in named if is_object_id(c))
     return list(dict.fromkeys(commits))
 
 

@@ -10,7 +10,13 @@ from rereview_core.drafts import Charter, opening
 from rereview_core.errors import NotFound, Refused
 from rereview_core.events import Draft, Event, altered, seal
 from rereview_core.fold import Fold, start_fold, trust_all
-from rereview_core.mirrored import MIRROR, is_mirrored, is_work_package, split_package_name
+from rereview_core.mirrored import (
+    MIRROR,
+    is_mirrored,
+    is_package_log,
+    is_work_package,
+    split_package_name,
+)
 from rereview_core.names import parse_review_name
 from rereview_core.pointers import parse_pointer
 from rereview_core.review import Review
@@ -98,7 +104,7 @@ def create(workspace: Workspace, charter: Charter) -> Review:
 
 def fold_stored(workspace: Workspace, events: Sequence[Event], name: str) -> Fold:
     """Fold events under this store's name for them, and its trust in their signers."""
-    if not any(is_mirrored(event) and not event.parents for event in events):
+    if not is_package_log(events):
         return start_fold(events, trust_for(workspace, events), name)
     trusts = trust_for(workspace, [event for event in events if not is_mirrored(event)])
     return start_fold(events, lambda signer: signer == MIRROR or trusts(signer), name)

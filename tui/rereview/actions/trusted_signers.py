@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rereview.workspace.context import Workspace
+from rereview.workspace.git import remote_twin
 from rereview_core.events import Event
 from rereview_core.mirrored import is_mirrored
 
@@ -42,9 +43,8 @@ def trunk_commit(git: Git) -> str | None:
     from rereview.workspace.bases import find_trunk
 
     trunk = find_trunk(git) or FETCHED_TRUNK
-    twin = trunk.replace("refs/heads/", "refs/remotes/origin/", 1)
-    rows = git.text("for-each-ref", "--format=%(refname) %(objectname)", trunk, twin).split()
-    tips = dict(zip(rows[::2], rows[1::2], strict=True))
+    twin = remote_twin(trunk)
+    tips = git.tips(trunk, twin)
     ours, theirs = tips.get(trunk), tips.get(twin)
     return (
         theirs if ours and theirs and ours != theirs and not git.is_ancestor(theirs, ours) else ours

@@ -2,7 +2,7 @@
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.record_files import read_record, write_record
-from rereview_core.delivery import handoff_warnings, record_warning, standing_warnings
+from rereview_core.delivery import RECORD_MEND, handoff_warnings, record_warning, standing_warnings
 from rereview_core.fallthrough import FallThrough
 from rereview_core.mirrored import is_work_package, mirrored_ids
 from rereview_core.model import Cycle
@@ -13,9 +13,8 @@ from rereview_core.review import Review
 
 def warnings_for(workspace: Workspace, review: Review) -> list[FallThrough]:
     """Looking mends nothing, so that the next handoff still tells the worker."""
-    mend = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
     faults = faulty_records(workspace, review)
-    found = [record_warning(review, cycle, fault, mend) for cycle, _, fault in faults]
+    found = [record_warning(review, cycle, fault, RECORD_MEND) for cycle, _, fault in faults]
     return found + _fitted(workspace, review, standing_warnings(review))
 
 

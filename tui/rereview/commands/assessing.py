@@ -18,7 +18,6 @@ from rereview.commands.common import (
     takes_version,
     with_consent,
     workspace_for,
-    workspace_to_sign_in,
 )
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply, tell_progress
@@ -92,7 +91,7 @@ def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply
 
 
 def _assess(args: Namespace) -> Reply:
-    workspace = workspace_to_sign_in(args)
+    workspace = workspace_for(args)
     version = load(workspace, args.id).version(args.version)
     cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
@@ -104,7 +103,7 @@ def _assess(args: Namespace) -> Reply:
 
 
 def _confirm(args: Namespace) -> Reply:
-    workspace = workspace_to_sign_in(args)
+    workspace = workspace_for(args)
     given = (args.id, args.assessor, args.version, args.self_review)
     return _watched(workspace, partial(assessing.confirm, workspace, *given))
 

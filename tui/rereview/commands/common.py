@@ -1,9 +1,7 @@
 """What the commands on a review have in common."""
 
-import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import TypeVar
 
 from rereview.actions.commands_allowed import NotAccepted, accept_command
@@ -18,13 +16,6 @@ _Result = TypeVar("_Result")
 
 def workspace_for(args: Namespace) -> Workspace:
     return Workspace.open(actor=args.actor)
-
-
-def workspace_to_sign_in(args: Namespace) -> Workspace:
-    """The signing library is loaded meanwhile, in the moments that git keeps us waiting."""
-    module = "cryptography.hazmat.primitives.asymmetric.ed25519"
-    threading.Thread(target=import_module, args=(module,)).start()
-    return workspace_for(args)
 
 
 def takes_review(parser: ArgumentParser) -> None:

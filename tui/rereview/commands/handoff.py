@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from rereview.actions.handoff import hand_off
 from rereview.actions.withheld import withheld_parts
-from rereview.commands.common import takes_review, workspace_to_sign_in
+from rereview.commands.common import takes_review, workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import ATTENTION, DONE, Reply
 from rereview_core.prompt import Prompt, Request
@@ -53,7 +53,7 @@ def prompt_reply(review: Review, prompt: Prompt) -> Reply:
 
 def _handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief)
-    workspace = workspace_to_sign_in(args)
+    workspace = workspace_for(args)
     review, prompt = hand_off(workspace, args.id, request)
     reply = prompt_reply(review, prompt)
     return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

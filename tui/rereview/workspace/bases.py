@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rereview.workspace.checkout import empty_commit
-from rereview.workspace.git import Git
+from rereview.workspace.git import Git, remote_twin
 from rereview_core.errors import NotFound
 from rereview_core.review import Review
 
@@ -84,7 +84,7 @@ def _moves_on(git: Git, review: Review, fork: str, head: str, branch: str | None
 
 def _fork_point(git: Git, ref: str, head: str) -> str | None:
     """A local branch may lag behind its remote, or be missing, so both count."""
-    twin = ref.replace("refs/heads/", "refs/remotes/origin/", 1)
+    twin = remote_twin(ref)
     tips = [tip for name in dict.fromkeys((ref, twin)) if (tip := git.find_commit(name))]
     return git.answer("merge-base", head, *tips) if tips else None
 

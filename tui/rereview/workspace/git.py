@@ -29,11 +29,13 @@ _FIXED = {
     "LC_ALL": "C",
 }
 _SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.safecrlf=false", "-c", "gc.auto=0")
+PINS = "refs/rereview/pins/"
+OWN_EMAIL = "rereview@invalid"
 # With a fixed author and date, the same tree on the same parents is the same commit.
 _COMMITTER = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
-    for key, value in (("NAME", "rereview"), ("EMAIL", "rereview@invalid"), ("DATE", "@1 +0000"))
+    for key, value in (("NAME", "rereview"), ("EMAIL", OWN_EMAIL), ("DATE", "@1 +0000"))
 }
 _PIN_LOCK_MS = 1_000
 _PIN_LOCK = re.compile(r"create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists", re.DOTALL)
@@ -45,6 +47,11 @@ _NO_OBJECT = (
     *("bad object", "not a valid object", "bad revision", "nonexistent object"),
     *("not a tree object", "invalid reference", "unable to read tree"),
 )
+
+
+def remote_twin(ref: str) -> str:
+    """A local branch's namesake on `origin`; any other ref as it is."""
+    return ref.replace("refs/heads/", "refs/remotes/origin/", 1)
 
 
 def user_environment() -> dict[str, str]:
@@ -148,7 +155,7 @@ class Git:
 
     def pin(self, *commits: str) -> None:
         """Keep commits safe from `git gc`."""
-        updates = "".join(f"update refs/rereview/pins/{c} {c}\n" for c in sorted(set(commits)))
+        updates = "".join(f"update {PINS}{c} {c}\n" for c in sorted(set(commits)))
         asked = ("-c", f"core.filesRefLockTimeout={_PIN_LOCK_MS}", "update-ref", "--stdin")
         for _ in range(len(commits) + 2):
             result = self.attempt(*asked, stdin=updates.encode())
@@ -159,6 +166,15 @@ class Git:
             # A killed git left it. Were its owner only slow, both would write the same bytes.
             (self.folder / held[1]).unlink(missing_ok=True)
         raise git_failure(asked, result.stderr)
+
+    def tips(self, *patterns: str) -> dict[str, str]:
+        """Each ref at or under one of these names, with the id that it points at."""
+        words = self.run(
+            "for-each-ref", "--format=%(refname) %(objectname)", "--", *patterns
+        ).split()
+        return dict(
+            zip(map(decode_source, words[::2]), map(bytes.decode, words[1::2]), strict=True)
+        )
 
     def files(self, commit: str) -> list[str]:
         listing = self.text("ls-tree", "-r", "--full-tree", "--name-only", "-z", commit)

@@ -3,21 +3,16 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from rereview.workspace.git import Git
-
-_PINS = "refs/rereview/pins/"
+from rereview.workspace.git import PINS, Git
 
 
 def our_refs(git: Git) -> dict[str, str]:
     """Each ref under refs/rereview/ with its commit, even if that commit is gone."""
-    listing = git.text(
-        "for-each-ref", "--format=%(refname) %(objectname)", "refs/rereview/"
-    ).split()
-    return dict(zip(listing[::2], listing[1::2], strict=True))
+    return git.tips("refs/rereview/")
 
 
 def pinned_commits(refs: dict[str, str]) -> set[str]:
-    return {commit for ref, commit in refs.items() if ref.startswith(_PINS)}
+    return {commit for ref, commit in refs.items() if ref.startswith(PINS)}
 
 
 def unreachable(git: Git, commits: Collection[str], pinned: Collection[str]) -> set[str]:
@@ -33,7 +28,7 @@ def delete_refs(git: Git, refs: Collection[str]) -> None:
 
 
 def bundle_pins(git: Git, target: Path) -> None:
-    if refs := [ref for ref in our_refs(git) if ref.startswith(_PINS)]:
+    if refs := [ref for ref in our_refs(git) if ref.startswith(PINS)]:
         git.run("bundle", "create", "--quiet", str(target), "--stdin", stdin=_lines(refs))
 
 

@@ -15,7 +15,7 @@ from rereview_core.github.remarks import where_it_was
 from rereview_core.github.replies import Comment
 from rereview_core.model import Version
 from rereview_core.review import Review
-from rereview_core.text import decode_source, listed, source_lines
+from rereview_core.text import file_lines, listed
 
 
 class Place(NamedTuple):
@@ -93,7 +93,7 @@ class Places:
         content = self._workspace.git.read_file(commit, path)
         if content is None:
             return None
-        return [line.removesuffix("\r") for line in source_lines(decode_source(content))]
+        return file_lines(content)
 
 
 def _path(comment: Comment) -> str | None:

@@ -143,6 +143,8 @@ def _pins_not_in_force(workspace: Workspace, pins: Pins) -> list[str]:
 
 def _team_signers(workspace: Workspace, review: Review) -> list[Signer]:
     """The trunk's, as a base is only its author's claim; but never from the work under review."""
+    if workspace.repository.git_dir is None:
+        return []
     git, latest = workspace.git, review.latest_version
     trunk = trunk_commit(git)
     fork = git.answer("merge-base", trunk, latest.work.head) if trunk and latest else None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rereview.workspace.checkout import Checkout, read_checkout
 from rereview.workspace.context import Workspace
 from rereview.workspace.fingerprints import Fingerprints
+from rereview.workspace.git import remote_twin
 from rereview.workspace.repository import worktrees
 from rereview.workspace.settings import read_settings
 from rereview_core.canonical import Json, canonical_json, sha256_hex
@@ -111,8 +112,5 @@ def _base_tips(workspace: Workspace, ref: str | None) -> dict[str, str]:
     """A fetch moves the base as surely as a commit does, so its twin on the remote counts."""
     if ref is None:
         return {}
-    refs = {ref, ref.replace("refs/heads/", "refs/remotes/origin/", 1)}
-    rows = workspace.git.text("for-each-ref", "--format=%(refname) %(objectname)", "--", *refs)
-    return {
-        name: tip for name, _, tip in (r.partition(" ") for r in rows.split("\n")) if name in refs
-    }
+    refs = {ref, remote_twin(ref)}
+    return {name: tip for name, tip in workspace.git.tips(*refs).items() if name in refs}

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
 from rereview.workspace.files import MIB
-from rereview.workspace.git import Git, git_failure
+from rereview.workspace.git import OWN_EMAIL, Git, git_failure
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview_core.errors import Unavailable
 
@@ -135,7 +135,7 @@ def extend_log(
 def _import_stream(
     ref: str, tip: str, files: Iterable[tuple[str, bytes]], commits: Sequence[str]
 ) -> Iterator[bytes]:
-    start = f"commit {ref}\nmark :1\ncommitter rereview <rereview@invalid> now\ndata 5\nSync\n"
+    start = f"commit {ref}\nmark :1\ncommitter rereview <{OWN_EMAIL}> now\ndata 5\nSync\n"
     # A new log begins with an empty commit, so that a first parent is never a pinned one.
     yield (f"reset {ref}\nfrom {tip}\n" if tip else start).encode()
     for at in range(0, len(commits) or 1, _MAX_PARENTS):
@@ -156,6 +156,6 @@ def unpublished_snapshots(git: Git, commits: Sequence[str], tip: str) -> set[str
         committer, _, ids = row.rpartition("\0")
         commit, *parents = ids.split()
         # Without a parent it is the empty base of a repository that had no commit.
-        if (committer == "rereview@invalid" and parents) or private.intersection(parents):
+        if (committer == OWN_EMAIL and parents) or private.intersection(parents):
             private.add(commit)
     return private.intersection(commits)

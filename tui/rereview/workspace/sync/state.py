@@ -1,7 +1,5 @@
 """What the store remembers of remotes, and of what came from them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -62,7 +60,7 @@ class RemoteState:
         self._store.query_each("INSERT OR IGNORE INTO held VALUES (?, ?)", rows)
         self._store.query_each("DELETE FROM owed WHERE remote = ? AND item = ?", rows)
 
-    def owe(self, items: Iterable[tuple[Item, bool]]) -> None:
+    def owe(self, items: "Iterable[tuple[Item, bool]]") -> None:
         """Each comes with whether the event that names it is this clone's own.
 
         The first own event to name an item says what kind it is. Another clone cannot get it
@@ -75,7 +73,7 @@ class RemoteState:
             [(self._key, *item, own) for item, own in items if not self.holds(item.name)],
         )
 
-    def owed(self, blob_limit: int) -> list[Item]:
+    def owed(self, blob_limit: int) -> "list[Item]":
         """What is ours to give: named by our own events, or received from another remote."""
         from rereview_core.sync.cargo import Item
 
@@ -87,12 +85,12 @@ class RemoteState:
         )
         return [Item(*row) for row in rows]
 
-    def refused(self) -> list[tuple[str, Refusal]]:
+    def refused(self) -> "list[tuple[str, Refusal]]":
         """Each comes with the git object that was refused."""
         asked = "SELECT object, refusal FROM refused WHERE remote = ? ORDER BY rowid"
         return [(at, _refusal(row)) for at, row in self._store.query(asked, (self._key,))]
 
-    def set_refused(self, refusals: Iterable[tuple[str, Refusal]]) -> None:
+    def set_refused(self, refusals: "Iterable[tuple[str, Refusal]]") -> None:
         self._store.query("DELETE FROM refused WHERE remote = ?", (self._key,))
         rows = [(self._key, r.item, source, canonical_json(r)) for source, r in refusals]
         self._store.query_each("INSERT OR IGNORE INTO refused VALUES (?, ?, ?, ?)", rows)
@@ -102,7 +100,7 @@ def remote_states(store: Store) -> list[RemoteState]:
     return [RemoteState(store, key) for (key,) in store.query("SELECT key FROM remotes")]
 
 
-def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
+def standing_refusals(store: Store) -> "list[tuple[str, Refusal]]":
     """Those whose true event has not come by another way, each with its remote's label."""
     rows = store.query(
         "SELECT state, refusal FROM refused JOIN remotes ON key = remote"
@@ -112,7 +110,7 @@ def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
     return [(json.loads(state)["label"], _refusal(row)) for state, row in rows]
 
 
-def _refusal(row: bytes) -> Refusal:
+def _refusal(row: bytes) -> "Refusal":
     from rereview_core.sync.parcels import Refusal  # Nearly always there is none.
 
     return Refusal(*json.loads(row))
