@@ -2,7 +2,7 @@
 
     python -m tests.bench.commands [--rounds N] [--reviews N]
 
-Whole processes are timed from outside, interleaved, and each figure is the best round's.
+Whole processes are timed from outside, interleaved. Each ratio is the median of the rounds'.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from rereview.actions.ledger import save_summary
 from rereview.workspace.context import Workspace
@@ -83,23 +84,30 @@ def main():
         rounds = [
             {key: milliseconds(*run) for key, run in runs.items()} for _ in range(args.rounds)
         ]
-        best = {key: min(times[key] for times in rounds) for key in runs}
         screens = {
             "empty": ([sys.executable, empty_app.__file__], scratch, empty_app.MARKER),
             "board": ([EXECUTABLE, "open", "--board"], folders["large"], "your turn"),
         }
-        shown = [{key: measure(*run, {}) for key, run in screens.items()} for _ in range(7)]
-        empty, board = (min(times[key]["first screen"] for times in shown) for key in screens)
+        shown = [{key: measure(*run, {}) for key, run in screens.items()} for _ in range(11)]
+    report(rounds, [{key: run["first screen"] for key, run in turn.items()} for turn in shown])
 
-    python = best["python", ""]
-    print(f"python -c pass: {python:.1f} ms. Empty app: {empty:.0f} ms.\n")
-    print("| Command | Small store | Times `python -c pass` | Large store | Times the small |")
-    print("|---|---|---|---|---|")
+
+def report(rounds, screens):
+    def took(turns, key):
+        return f"{median(turn[key] for turn in turns):.0f} ms"
+
+    def ratio(turns, key, yardstick):
+        return f"{median(turn[key] / turn[yardstick] for turn in turns):.2f}"
+
+    python = ("python", "")
+    print(f"python -c pass: {took(rounds, python)}. Empty app: {took(screens, 'empty')}.\n")
+    print("| Command | Small store | Times `python -c pass` | Large store, times the small |")
+    print("|---|---|---|---|")
     for name in COMMANDS:
-        small, large = best[name, "small"], best[name, "large"]
-        cells = f"{small:.0f} ms | {small / python:.1f} | {large:.0f} ms | {large / small:.2f}"
-        print(f"| `{name}` | {cells} |")
-    print(f"\nThe board of {args.reviews:,} reviews: {board:.0f} ms, {board / empty:.2f} times.")
+        small, large = (name, "small"), (name, "large")
+        cells = (took(rounds, small), ratio(rounds, small, python), ratio(rounds, large, small))
+        print(f"| `{name}` | {' | '.join(cells)} |")
+    print(f"\nThe large board: {took(screens, 'board')}, {ratio(screens, 'board', 'empty')} times.")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
     python -m tests.bench.desk [--rounds N]
 
 Every program runs on a 160x48 pseudo-terminal and is timed from outside. Rounds interleave the
-programs, and each figure is the best round's, since other load only ever adds time.
+programs. A ratio is taken within each round, and the median is given: a shared machine's speed
+changes from one second to the next.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
+from statistics import median
 
 from rereview.actions.findings import raise_finding
 from rereview.workspace.context import Workspace
@@ -61,21 +63,24 @@ def measure(command, folder, marker, keys):
     return {**figures, "memory": memory}
 
 
-def best(rounds, name):
-    return min(figures[name] for figures in rounds if name in figures)
+def typical(rounds, name):
+    return median(figures[name] for figures in rounds if name in figures)
 
 
 def report(runs):
-    start, repaint = best(runs["empty"], "first screen"), best(runs["empty"], "repaint")
+    start, repaint = typical(runs["empty"], "first screen"), typical(runs["empty"], "repaint")
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
     print(f"Empty app: first screen {start:.0f} ms, one-line repaint {repaint:.1f} ms (p95)\n")
     print("| Diff | Work | Measured | Ratio | Target |\n|---|---|---|---|---|")
     for size, (_, _, start_target) in SIZES.items():
-        rows = [("first screen", start, start_target)]
-        rows += [(name, repaint, target) for name, target in KEY_TARGETS.items()]
+        rows = [("first screen", "first screen", start_target)]
+        rows += [(name, "repaint", target) for name, target in KEY_TARGETS.items()]
         for name, yardstick, target in rows:
-            took = best(runs[size], name)
-            print(f"| {size} | {name} | {took:.1f} ms | {took / yardstick:.2f} | {target} |")
+            pairs = zip(runs[size], runs["empty"], strict=True)
+            ratio = median(ours[name] / empty[yardstick] for ours, empty in pairs if name in ours)
+            print(
+                f"| {size} | {name} | {typical(runs[size], name):.1f} ms | {ratio:.2f} | {target} |"
+            )
         memory = max(figures["memory"] for figures in runs[size])
         print(f"| {size} | peak memory | {memory:.0f} MiB | | 100 MiB |")
 

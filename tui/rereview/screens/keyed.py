@@ -72,6 +72,13 @@ class Keyed(Screen[_Dismissed]):
     def on_mount(self) -> None:
         self.update_hints()
 
+    def _compositor_refresh(self) -> None:
+        """While the app starts, Textual would draw the whole screen only to throw that away."""
+        if self.app._batch_count and not self.app._mounted_event.is_set():
+            self.app.call_later(super()._compositor_refresh)
+        else:
+            super()._compositor_refresh()
+
     def on_unmount(self) -> None:
         self.closing.set()
 
