@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -29,6 +30,7 @@ from rereview_core.text import visible
 
 _Result = TypeVar("_Result")
 _START_UP_SECONDS = 1
+_PAUSE_SECONDS = 0.3
 _LEAVE_A_FIELD = ("tab", "shift+tab", "escape", "ctrl+s")
 
 
@@ -73,6 +75,7 @@ class RereviewApp(App[None]):
         self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
         self._first = first
         self._home = home
+        self._last_key = 0.0
         self._keyed_screen: Screen[Any] | None = None
         self.animation_level = "none"
         for theme in THEMES:
@@ -114,6 +117,7 @@ class RereviewApp(App[None]):
         Textual would pass each to the focus of the moment, and look up its binding only later.
         """
         if isinstance(event, events.Key) and not event.is_forwarded:
+            self._last_key = time.monotonic()
             if isinstance(self.screen, Keyed) and event.key != "escape":
                 await self.screen.ready_for_keys()
                 await self._flush_next_callbacks()  # What a dialog's closing leads to.
@@ -134,6 +138,11 @@ class RereviewApp(App[None]):
             ):
                 return
         await super().on_event(event)
+
+    @property
+    def keys_are_flowing(self) -> bool:
+        """Routine looks at the outside wait for a pause, since their threads slow a repaint."""
+        return time.monotonic() - self._last_key < _PAUSE_SECONDS
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, CommandPalette):

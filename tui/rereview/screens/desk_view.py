@@ -222,7 +222,7 @@ class DeskView(Page):
             self.reveal_selected()
         if self.at_event is None:
             self.follow_store(self.workspace)
-            self.set_interval(_SURROUNDINGS_SECONDS, self._look_around)
+            self.set_interval(_SURROUNDINGS_SECONDS, self._look_around_in_a_pause)
             self._look_around()
         self.began()
 
@@ -257,6 +257,10 @@ class DeskView(Page):
     def _note_problem(self, error: RereviewError) -> None:
         self.situation.problem = error.message
         self.show_status()
+
+    def _look_around_in_a_pause(self) -> None:
+        if not self.shell.keys_are_flowing:
+            self._look_around()
 
     def _look_around(self) -> None:
         """What no event announces: edits in the working tree, and record files."""

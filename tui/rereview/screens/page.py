@@ -22,7 +22,7 @@ class Page(Keyed[None]):
 
         def look() -> None:
             nonlocal busy
-            if self.is_current and not busy:
+            if self.is_current and not busy and not self.shell.keys_are_flowing:
                 busy = True
                 self.perform(partial(change_mark, workspace), compare, failed)
 
