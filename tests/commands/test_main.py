@@ -6,7 +6,7 @@ import pytest
 
 from rereview.commands.parsing import parser_for
 from rereview.commands.table import COMMANDS
-from tests.reviewing import Cli, first_version, started
+from tests.reviewing import Cli, first_version, second_version, started
 from tests.support import rereview
 
 HOSTILE = "list[int] [/x] \x1b]0;title\x07 \u202eevil"
@@ -92,3 +92,16 @@ def test_outside_text_stays_text_in_all_output(repo):
         assert not set("\x1b\x07\u202e") & set(output.stdout + output.stderr)
     assert "list[int] [/x] ␛]0;title␇ <U+202E>evil" in cli("diff", "up").stdout
     assert cli.finding("F1")["title"] == HOSTILE
+
+
+def test_between_commands_the_store_is_one_file(repo):
+    second_version(repo)
+    for words, code in (
+        ("handoff up --worker worker-1", 0),
+        ("assess up F2 still-open --assessor me --cite retry.py:10", 0),
+        ("approve up", 1),
+        ("finding add up Slow", 0),
+        ("show up", 0),
+    ):
+        repo.run(*words.split(), code=code)
+        assert [p.name for p in repo.path.glob(".git/rereview/store*")] == ["store.sqlite"], words

@@ -33,6 +33,20 @@ class Listing(NamedTuple):
     events: int
 
 
+class _Link:
+    """Closes a connection as soon as its thread ends or its store is dropped.
+
+    A connection refers to itself, so it would wait for a garbage collection that may never come.
+    Only closing empties the WAL, which would then grow with every command.
+    """
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def __del__(self) -> None:
+        self.connection.close()
+
+
 class Store:
     """Each thread gets a connection of its own. Nothing is made on disk until the first write."""
 
@@ -65,8 +79,7 @@ class Store:
         try:
             yield
         finally:
-            connection = getattr(self._local, "connection", None)
-            if connection and connection.in_transaction:
+            if (connection := self._open_connection()) and connection.in_transaction:
                 self.query("ROLLBACK")
 
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
@@ -84,13 +97,11 @@ class Store:
 
     def query_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
-            self._local.connection.executemany(statement, rows)
+            self._local.link.connection.executemany(statement, rows)
 
     def close(self) -> None:
         """Close this thread's connection."""
-        if connection := getattr(self._local, "connection", None):
-            del self._local.connection
-            connection.close()
+        self._local.link = None
 
     def position(self) -> int:
         """Grows with every event, so that a reader can tell when to look again."""
@@ -188,15 +199,21 @@ class Store:
     def drop_summary(self, review_id: str) -> None:
         self.query("DELETE FROM reviews WHERE id = ?", (review_id,))
 
+    def _open_connection(self) -> sqlite3.Connection | None:
+        link: _Link | None = getattr(self._local, "link", None)
+        return link.connection if link else None
+
     def _connection(self, *, create: bool) -> sqlite3.Connection | None:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
-        if connection is not None:
+        if connection := self._open_connection():
             return connection
         if not create and not self.path.exists():
             return None
         if not self.folder.exists():
             ignore_folder(self.folder)
-        connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        # Whichever thread drops the store closes the connections of all.
+        connection = sqlite3.connect(
+            self.path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+        )
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
             found = self._format(connection)
@@ -206,7 +223,7 @@ class Store:
             if not found:
                 _lay_out(connection)
             unless_usable.pop_all()
-        self._local.connection = connection
+        self._local.link = _Link(connection)
         return connection
 
     def _format(self, connection: sqlite3.Connection) -> int:
