@@ -4,8 +4,10 @@ The standard library's encoder gives the same bytes as orjson for float-free dat
 tenth as much to import, which matters to every short command.
 """
 
-import hashlib
 import json
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 Json = dict[str, Any]
@@ -13,6 +15,8 @@ Json = dict[str, Any]
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
 )
+# `hashlib` is faster by the byte, but loading OpenSSL for it costs as much as hashing a megabyte.
+_SHORT_BYTES = 16 << 10
 
 
 def canonical_json(value: object) -> bytes:
@@ -21,5 +25,20 @@ def canonical_json(value: object) -> bytes:
     return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
 
 
+def _built_in_sha256() -> Callable[[bytes], Any] | None:
+    """The one that `hashlib` falls back on. Some builds of Python leave it out."""
+    for name in ("_sha256", "_sha2"):
+        with suppress(ImportError):
+            return import_module(name).sha256  # type: ignore[no-any-return]
+    return None
+
+
+_short_sha256 = _built_in_sha256()
+
+
 def sha256_hex(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    if _short_sha256 and len(data) <= _SHORT_BYTES:
+        return str(_short_sha256(data).hexdigest())
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()

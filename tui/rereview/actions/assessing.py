@@ -1,7 +1,6 @@
 """Deciding on findings: one transition with evidence, or confirming all that still hold."""
 
-from __future__ import annotations
-
+import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,8 +21,6 @@ from rereview_core.rules import check_may_assess
 from rereview_core.transitions import parse_transition
 
 if TYPE_CHECKING:
-    import threading
-
     from rereview.actions.trials import Trials
 
 
@@ -170,7 +167,7 @@ def _fixes(
     return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
 
 
-def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> Trials:
+def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> "Trials":
     from rereview.actions.trials import Trials  # A plain citation need not pay for this.
 
     return Trials(workspace, version, *(watch or Watch()))

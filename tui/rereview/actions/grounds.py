@@ -1,7 +1,5 @@
 """Checking again whether what closed a finding still stands in a later version."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from rereview.actions.commands_allowed import is_accepted
@@ -24,7 +22,7 @@ class Grounds(NamedTuple):
 
 
 def recheck(
-    workspace: Workspace, version: Version, finding: Finding, trials: Trials | None
+    workspace: Workspace, version: Version, finding: Finding, trials: "Trials | None"
 ) -> Grounds:
     """Without `trials` no command is run, and only what git can tell is checked."""
     closing, last = finding.closing, finding.latest[-1]
@@ -67,7 +65,11 @@ def _code_untouched(
 
 
 def _again(
-    workspace: Workspace, version: Version, item: Evidence, last: Assessment, trials: Trials | None
+    workspace: Workspace,
+    version: Version,
+    item: Evidence,
+    last: Assessment,
+    trials: "Trials | None",
 ) -> Evidence | str:
     """The same evidence taken from `version`, or why it no longer holds."""
     if item.kind == "cite":

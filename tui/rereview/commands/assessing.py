@@ -91,7 +91,7 @@ def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply
 
 
 def _assess(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+    workspace = workspace_for(args, to_write=True)
     version = load(workspace, args.id).version(args.version)
     cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
@@ -103,7 +103,7 @@ def _assess(args: Namespace) -> Reply:
 
 
 def _confirm(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+    workspace = workspace_for(args, to_write=True)
     given = (args.id, args.assessor, args.version, args.self_review)
     return _watched(workspace, partial(assessing.confirm, workspace, *given))
 

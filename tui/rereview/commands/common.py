@@ -14,8 +14,8 @@ from rereview_core.review import Review
 _Result = TypeVar("_Result")
 
 
-def workspace_for(args: Namespace) -> Workspace:
-    return Workspace.open(actor=args.actor)
+def workspace_for(args: Namespace, *, to_write: bool = False) -> Workspace:
+    return Workspace.open(actor=args.actor, to_write=to_write)
 
 
 def takes_review(parser: ArgumentParser) -> None:

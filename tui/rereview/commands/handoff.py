@@ -53,7 +53,7 @@ def prompt_reply(review: Review, prompt: Prompt) -> Reply:
 
 def _handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief)
-    workspace = workspace_for(args)
+    workspace = workspace_for(args, to_write=True)
     review, prompt = hand_off(workspace, args.id, request)
     reply = prompt_reply(review, prompt)
     return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn, TextIO
+from typing import TextIO
 
 from rereview.commands.parsing import parse
 from rereview.commands.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
@@ -15,14 +15,14 @@ from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
 _INTERRUPTED = 130
 
 
-def run() -> NoReturn:
+def run() -> int:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the caller, as some daemons do.
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (for good)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    return main(sys.argv[1:])
 
 
 def main(words: Sequence[str]) -> int:

@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 
+from rereview.workspace.git import Git, answer_of
 from rereview.workspace.keys import announce_new_key, key_path, load_or_create_key, state_home
 from rereview.workspace.repository import Repository, find_repository, moved_store
 from rereview.workspace.shelf import Shelf
 from rereview.workspace.store import Store
 from rereview_core.errors import BadInput
 from rereview_core.names import parse_person
-from rereview_core.signing import SigningKey
+from rereview_core.signing import SigningKey, load_ed25519
+
+_USER_NAME = ("config", "user.name")
 
 
 class Workspace:
@@ -36,12 +40,22 @@ class Workspace:
         self._clock = clock
 
     @classmethod
-    def open(cls, folder: str | Path = ".", actor: str | None = None) -> Workspace:
-        """The workspace around `folder`, as the environment sets it up."""
-        home = state_home()
-        repository = find_repository(Path(folder), home, moved_store())
+    def open(
+        cls, folder: str | Path = ".", actor: str | None = None, *, to_write: bool = False
+    ) -> Workspace:
+        """The workspace around `folder`, as the environment sets it up.
+
+        `to_write` only saves time: what signing needs is loaded while git answers.
+        """
+        home, start = state_home(), Path(folder)
         if actor is None:
             actor = os.environ.get("REREVIEW_ACTOR") or None
+        naming = Git(start).start(*_USER_NAME) if to_write and actor is None else None
+        with naming or nullcontext():
+            meanwhile = load_ed25519 if to_write else None
+            repository = find_repository(start, home, moved_store(), meanwhile)
+            if naming:
+                actor = answer_of(naming) or None
         return cls(repository, home, actor)
 
     def acting_as(self, actor: str) -> Workspace:
@@ -57,7 +71,7 @@ class Workspace:
 
     @cached_property
     def actor(self) -> str:
-        name = self.git.answer("config", "user.name") if self._actor is None else self._actor
+        name = self.git.answer(*_USER_NAME) if self._actor is None else self._actor
         if not name and self._actor is None:
             raise BadInput(
                 "no-identity",

@@ -99,9 +99,7 @@ class Git:
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
     ) -> subprocess.CompletedProcess[bytes]:
         """Run git to its end, whatever its exit code."""
-        with self.start(*args, env=env, piped_input=stdin is not None) as process:
-            output, errors = process.communicate(stdin)
-        return subprocess.CompletedProcess(args, process.returncode, output, errors)
+        return outcome(self.start(*args, env=env, piped_input=stdin is not None), stdin)
 
     def run(
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
@@ -119,8 +117,7 @@ class Git:
 
     def answer(self, *args: str) -> str | None:
         """The reply to a question that git answers "no" to by failing."""
-        result = self.attempt(*args)
-        return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
+        return answer_of(self.start(*args))
 
     def find_commit(self, ref: str) -> str | None:
         if "\x00" in ref or ref.startswith(("-", "^")):
@@ -202,6 +199,20 @@ class Git:
 
     def read_file(self, commit: str, path: str) -> bytes | None:
         return self.read_files([(commit, path)])[0]
+
+
+def outcome(
+    started: subprocess.Popen[bytes], stdin: bytes | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """Wait for a git that was started."""
+    with started:
+        output, errors = started.communicate(stdin)
+    return subprocess.CompletedProcess(started.args, started.returncode, output, errors)
+
+
+def answer_of(started: subprocess.Popen[bytes]) -> str | None:
+    result = outcome(started)
+    return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
 
 
 def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:

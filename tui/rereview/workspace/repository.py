@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.workspace.git import Git, git_failure
+from rereview.workspace.git import Git, git_failure, outcome
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import NotFound
 from rereview_core.placement import Placement, native_placement
@@ -42,7 +43,12 @@ class Repository(NamedTuple):
         return next((folder for folder in folders if os.path.isdir(folder / "kitty-specs")), None)
 
 
-def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repository:
+def find_repository(
+    folder: Path,
+    home: Path,
+    store: Path | None = None,
+    meanwhile: Callable[[], object] | None = None,
+) -> Repository:
     """`store` overrides where the store lives. Raises NotFound outside a repository."""
     asked = (
         "rev-parse",
@@ -51,7 +57,10 @@ def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repo
         "--git-dir",
         "--git-common-dir",
     )
-    result = Git(folder).attempt(*asked)
+    with Git(folder).start(*asked) as looking:
+        if meanwhile:
+            meanwhile()
+        result = outcome(looking)
     if result.returncode:
         if lost := re.search(rb"not a git repository: (.*/worktrees/.*)", result.stderr):
             raise NotFound(
