@@ -1,9 +1,10 @@
 """Where a finding points, and where that code is in a later version."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.errors import BadInput
+from rereview_core.tuples import NamedTuple
 
 Status = Literal["same", "moved", "changed", "gone"]
 

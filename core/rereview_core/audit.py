@@ -1,7 +1,6 @@
 """Each rejection, and whether its feedback could reach the worker."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from rereview_core.delivery import RECORD_MEND, missed_cycle, record_warning, standing_warnings
 from rereview_core.fallthrough import FallThrough
@@ -9,6 +8,7 @@ from rereview_core.model import Cycle
 from rereview_core.records import RecordFault
 from rereview_core.review import Review
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 _OF_THE_LAST_ROUND = ("no-pointer", "not-delivered", "stale-handoff", "truncated")
 

@@ -1,10 +1,10 @@
 """Fitting a prompt into a number of characters, never in silence."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.fallthrough import FallThrough
+from rereview_core.tuples import NamedTuple
 
 _GAP = "\n\n"
 

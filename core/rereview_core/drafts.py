@@ -1,7 +1,6 @@
 """What each action writes down. Whether it may is for `rules.check` to say."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import Json
@@ -12,6 +11,7 @@ from rereview_core.model import Finding, Submission, Version
 from rereview_core.review import Review
 from rereview_core.severity import DEFAULT_SEVERITY, gravest
 from rereview_core.transitions import TRANSITIONS
+from rereview_core.tuples import NamedTuple
 
 
 class Charter(NamedTuple):

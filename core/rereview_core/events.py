@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json, sha256_hex
 from rereview_core.errors import BadInput, Mismatch
 from rereview_core.signing import SigningKey, signature_holds
+from rereview_core.tuples import NamedTuple
 
 FORMAT = 1
 MAX_EVENT_BYTES = 16 << 20

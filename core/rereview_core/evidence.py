@@ -1,12 +1,12 @@
 """Evidence: what was captured in support of an assessment."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 MAX_CITED_LINES = 2_000
 MAX_EXCERPT_CHARS = 200_000

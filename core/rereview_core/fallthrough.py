@@ -1,8 +1,9 @@
 """The ways in which a worker can get less than the reviewers said."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.text import visible_line
+from rereview_core.tuples import NamedTuple
 
 Code = Literal[
     "no-pointer",

@@ -1,12 +1,12 @@
 """The gate: is the very work in hand approved?"""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from rereview_core.model import Verdict
 from rereview_core.review import Review
 from rereview_core.rounds import Obstacle
 from rereview_core.text import counted, listed
+from rereview_core.tuples import NamedTuple
 
 
 class Gate(NamedTuple):

@@ -1,11 +1,10 @@
 """The things that a review is made of. Each one's id is that of the event that made it."""
 
-from typing import NamedTuple
-
 from rereview_core.anchors import Anchor
 from rereview_core.canonical import Json
 from rereview_core.evidence import Evidence
 from rereview_core.severity import blocks_approval
+from rereview_core.tuples import NamedTuple
 
 APPROVED, CHANGES_REQUESTED = "approved", "changes_requested"
 

@@ -1,7 +1,6 @@
 """Verdicts and moves. Whether one is a rejection is up to `is_review_rejection_edge` alone."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import Refused
@@ -14,6 +13,7 @@ from rereview_core.pointers import Pointer
 from rereview_core.records import render_record
 from rereview_core.review import Review
 from rereview_core.rounds import Round
+from rereview_core.tuples import NamedTuple
 
 
 class Feedback(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from rereview_core.diffs.hunks import Hunk, Line
 from rereview_core.evidence import MAX_CITED_LINES
+from rereview_core.tuples import NamedTuple
 
 # A fix often lands a little above or below the lines that were criticised.
 _NEARBY_LINES = 12

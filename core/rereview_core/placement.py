@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple
 
 from rereview_core.pointers import Pointer
+from rereview_core.tuples import NamedTuple
 
 
 class Artifact(Enum):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from rereview_core.tuples import NamedTuple
 
 SCHEME = "review-cycle://"
 SEGMENT = r"[A-Za-z0-9][A-Za-z0-9._-]*"

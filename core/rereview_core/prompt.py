@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.anchors import Location
 from rereview_core.budget import Part, fit
@@ -24,6 +23,7 @@ from rereview_core.severity import severity_rank
 from rereview_core.text import counted, fenced, listed, visible, visible_line
 from rereview_core.timeline import grounds_of
 from rereview_core.transitions import DECLINING
+from rereview_core.tuples import NamedTuple
 
 _BRIEF, _PLAN, _RULES = "the brief", "the plan", "the rules"
 _BRIEF_CHANGE = "the change to the brief"

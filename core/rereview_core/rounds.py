@@ -1,10 +1,9 @@
 """What a round still needs before its verdict."""
 
-from typing import NamedTuple
-
 from rereview_core.model import Assessment, Brief, Finding, Version
 from rereview_core.review import Review
 from rereview_core.text import listed
+from rereview_core.tuples import NamedTuple
 
 
 class Obstacle(NamedTuple):

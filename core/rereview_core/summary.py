@@ -1,7 +1,5 @@
 """One line of the board. It is derived from the log, and can always be derived again."""
 
-from typing import NamedTuple
-
 from rereview_core.canonical import Json, sha256_hex
 from rereview_core.delivery import present_worker, standing_warnings
 from rereview_core.fallthrough import FallThrough
@@ -9,6 +7,7 @@ from rereview_core.gate import standing_approval
 from rereview_core.lanes import whose_turn
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision
+from rereview_core.tuples import NamedTuple
 
 
 class Summary(NamedTuple):

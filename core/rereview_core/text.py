@@ -14,7 +14,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_ACTIVE = re.compile(
+# None of these is printable. Most text has none, so the pattern is compiled only when needed.
+_ACTIVE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
@@ -76,7 +77,9 @@ def file_lines(content: bytes) -> list[str]:
 
 def visible(text: str) -> str:
     """Turn control, bidi and invisible characters into symbols. Tabs and newlines stay."""
-    return _ACTIVE.sub(_symbol, text)
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return re.sub(_ACTIVE, _symbol, text)
 
 
 def visible_line(text: str) -> str:

@@ -1,12 +1,11 @@
 """A review's events, each told in one line."""
 
-from typing import NamedTuple
-
 from rereview_core.events import Event
 from rereview_core.model import Amendment, Assessment, Finding, Move, Verdict, Version
 from rereview_core.names import same_person
 from rereview_core.review import Review
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 
 class Entry(NamedTuple):

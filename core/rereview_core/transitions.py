@@ -1,11 +1,12 @@
 """What may be said of a finding, and the least evidence that each word needs."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.errors import BadInput, Refused
 from rereview_core.evidence import Evidence
 from rereview_core.text import listed
+from rereview_core.tuples import NamedTuple
 
 Need = Literal["checkable", "any", "reason", "replacement"]
 

@@ -27,6 +27,11 @@ def test_nothing_that_acts_on_a_terminal_survives():
     assert visible_line("a\nb") == "a␊b"
 
 
+def test_a_character_is_shown_alike_alone_and_beside_an_escape():
+    codes = [*range(0x3000), *range(0xD7F0, 0xE010), 0xFEFF, *range(0xE0000, 0xE0200)]
+    assert all(visible(chr(code)) + "␛" == visible(chr(code) + "\x1b") for code in codes)
+
+
 def test_text_cannot_close_its_fence():
     assert fenced("a\n```\nb") == "````\na\n```\nb\n````"
 

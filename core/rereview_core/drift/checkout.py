@@ -1,7 +1,7 @@
 """Drift in the worker's checkout: instructions, branch, base, HEAD and uncommitted files."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from rereview_core.drift.log import NOTHING
 from rereview_core.drift.model import Drift, Kind
@@ -10,6 +10,7 @@ from rereview_core.lanes import SETTLED_LANES
 from rereview_core.review import Review
 from rereview_core.revisions import text_changes
 from rereview_core.text import counted, listed
+from rereview_core.tuples import NamedTuple
 
 MAX_FILE_DIFFS = 30
 _MAX_COMMITS_NAMED = 10

@@ -1,8 +1,9 @@
 """One difference between then and now."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.canonical import Json
+from rereview_core.tuples import NamedTuple
 
 Kind = Literal[
     "handoff",

@@ -1,11 +1,12 @@
 """The checkout that a worker stood in, as a handoff records it."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from rereview_core.canonical import Json
 from rereview_core.names import is_object_id
 from rereview_core.review import Review
 from rereview_core.shapes import fits
+from rereview_core.tuples import NamedTuple
 
 # In place of a fingerprint, for a path with no file.
 ABSENT = "absent"

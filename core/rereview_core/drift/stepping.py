@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.drift.checkout import checkout_facts
 from rereview_core.drift.log import CUT, NOTHING, log_drift, log_facts
@@ -11,6 +11,7 @@ from rereview_core.drift.standing import read_standing
 from rereview_core.fold import Fold, as_of
 from rereview_core.model import Handoff
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 # "unheld": the worker has had no handoff yet. "stale": there is something it must act on.
 State = Literal["unheld", "same", "news", "stale"]

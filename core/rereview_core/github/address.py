@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from rereview_core.tuples import NamedTuple
 
 GITHUB = "github.com"
 

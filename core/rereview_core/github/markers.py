@@ -1,10 +1,10 @@
 """The hidden first line by which rereview knows what it posted. A quoted one does not count."""
 
 import re
-from typing import NamedTuple
 
 from rereview_core.canonical import sha256_hex
 from rereview_core.text import encode_source
+from rereview_core.tuples import NamedTuple
 
 _VERDICT = r"<!-- rereview:verdict ([0-9a-f]{64}) (\d{1,6})/(\d{1,6})( inline)? -->"
 _FINDING = r"<!-- rereview:finding ([0-9a-f]{64}) ([0-9a-f]{16}) -->"

@@ -1,7 +1,6 @@
 """A verdict as GitHub reviews: which findings go on their lines, and what the body says."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.anchors import Anchor, Location
 from rereview_core.canonical import Json
@@ -15,6 +14,7 @@ from rereview_core.review import Review
 from rereview_core.severity import severity_rank
 from rereview_core.text import counted, fenced, visible, visible_line
 from rereview_core.timeline import grounds_of
+from rereview_core.tuples import NamedTuple
 
 MAX_BODY = 65_536
 # GitHub times out on a review with very many comments.

@@ -1,11 +1,12 @@
 """The check rollup of a pull request's head commit."""
 
 from collections import Counter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from rereview_core.canonical import Json
 from rereview_core.github.replies import commit_at, objects_at, text_at, unreadable
 from rereview_core.text import listed
+from rereview_core.tuples import NamedTuple
 
 FIELDS = "headRefOid,statusCheckRollup"
 

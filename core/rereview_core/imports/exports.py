@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 from urllib.parse import quote
 
 from rereview_core.anchors import Location
@@ -11,6 +10,7 @@ from rereview_core.imports.sarif import PROPERTY
 from rereview_core.model import Finding
 from rereview_core.text import counted, encode_source, fenced, visible, visible_line
 from rereview_core.transitions import DECLINING
+from rereview_core.tuples import NamedTuple
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json
 from rereview_core.events import Draft, Event
@@ -18,6 +17,7 @@ from rereview_core.records import render_feedback
 from rereview_core.review import Review
 from rereview_core.shapes import fits
 from rereview_core.text import fenced, visible, visible_line
+from rereview_core.tuples import NamedTuple
 
 KIND = "autofix"
 _MAX_SUMMARY_CHARS = 200

@@ -1,13 +1,14 @@
 """The checks of a pass: what they say, and the findings that they raise and decide."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.drafts import Judgement, Remark
 from rereview_core.evidence import Evidence, excerpt
 from rereview_core.imports.model import title_of
 from rereview_core.review import Review
 from rereview_core.text import fenced, listed
+from rereview_core.tuples import NamedTuple
 
 ASSESSOR = "checks"
 MAX_LOG_CHARS = 16_000

@@ -1,10 +1,10 @@
 """What ends the loop. Only a recorded approval ends it as approved."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview_core.loop.checks import Check, in_words
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 APPROVED, NEEDS_OPERATOR = "approved", "needs-operator"
 

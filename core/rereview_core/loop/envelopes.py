@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from rereview_core.canonical import Json
+from rereview_core.tuples import NamedTuple
 
 
 class Unwrapped(NamedTuple):

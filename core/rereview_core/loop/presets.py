@@ -1,6 +1,8 @@
 """The command lines of coding agents, which a bare name stands for."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from rereview_core.tuples import NamedTuple
 
 Role = Literal["reviewer", "fixer"]
 

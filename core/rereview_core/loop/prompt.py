@@ -1,7 +1,6 @@
 """What a reviewer is given, and what it is told when its reply is refused."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.diffs.changes import FileChange
@@ -17,6 +16,7 @@ from rereview_core.rounds import Round
 from rereview_core.text import counted, fenced, listed, visible, visible_line
 from rereview_core.timeline import grounds_of
 from rereview_core.transitions import transitions_from
+from rereview_core.tuples import NamedTuple
 
 _MAX_CODE_CHARS = 3_000
 _MAX_REASONS = 100

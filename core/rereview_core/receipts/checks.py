@@ -1,7 +1,6 @@
 """The checks that every receipt must pass, whatever it is about."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
@@ -13,6 +12,7 @@ from rereview_core.receipts.public_keys import fingerprint
 from rereview_core.receipts.report import Check, Checked, failed, proved, unproved
 from rereview_core.receipts.spine import Row
 from rereview_core.receipts.spine_audit import SpineAudit
+from rereview_core.tuples import NamedTuple
 
 
 class Pins(NamedTuple):

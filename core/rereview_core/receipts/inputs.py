@@ -1,11 +1,10 @@
 """Comparing what a verifier presents with what a review's receipt binds."""
 
-from typing import NamedTuple
-
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import digest, text_digest
 from rereview_core.receipts.report import Check, failed, proved, unproved
 from rereview_core.receipts.ruleset import parse_ruleset
+from rereview_core.tuples import NamedTuple
 
 _CONTOUR_LIMIT = 12_000
 _BOM = "\ufeff"

@@ -1,7 +1,6 @@
 """Receipts as a review's log keeps them: one `receipt` event after each verdict."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.events import Event
@@ -14,6 +13,7 @@ from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from rereview_core.receipts.tags import TagKey
 from rereview_core.review import Review
 from rereview_core.shapes import fits
+from rereview_core.tuples import NamedTuple
 
 _SHAPE = {
     "verdict": str,

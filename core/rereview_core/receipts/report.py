@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import short_hash
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.public_keys import fingerprint
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 Outcome = Literal["proved", "failed", "unproved"]
 MARKS: dict[Outcome, str] = {"proved": "✓", "failed": "✗", "unproved": "?"}

@@ -2,12 +2,12 @@
 
 import re
 from hashlib import sha256
-from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.receipts.bindings import digest, path_of, step_of
 from rereview_core.receipts.stored_json import read_object
 from rereview_core.receipts.tags import TagKey
+from rereview_core.tuples import NamedTuple
 
 MAX_ROW_BYTES = 32 << 10
 

@@ -5,7 +5,7 @@ what was stored stays as it is, whatever becomes of the files or of the way they
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from rereview_core import drafts
 from rereview_core.canonical import Json
@@ -20,6 +20,7 @@ from rereview_core.spec_kitty.packages import Package, Step
 from rereview_core.spec_kitty.rows import Row
 from rereview_core.spec_kitty.stamps import stamp_in, stamp_of
 from rereview_core.spec_kitty.traces import Trace
+from rereview_core.tuples import NamedTuple
 
 _PASSED = "It was passed in Spec Kitty, which records no decision on single findings."
 

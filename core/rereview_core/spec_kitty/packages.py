@@ -1,13 +1,14 @@
 """A work package: its rows, read as the steps of a review."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.lanes import WORKER_LANES
 from rereview_core.pointers import latest_pointer
 from rereview_core.spec_kitty.reducer import replay
 from rereview_core.spec_kitty.rows import GENESIS, Row
 from rereview_core.summary import Summary
+from rereview_core.tuples import NamedTuple
 
 PASSED_LANES = ("approved", "done")
 Kind = Literal["submission", "rejection", "approval", "override", "move"]

@@ -4,7 +4,7 @@ import codecs
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -13,6 +13,7 @@ from rereview_core.errors import BadInput
 from rereview_core.lanes import LANES, is_review_rejection_edge, resolve_alias
 from rereview_core.mirrored import split_package_name
 from rereview_core.text import decode_document
+from rereview_core.tuples import NamedTuple
 
 GENESIS = "genesis"
 _NEEDED = ("event_id", "wp_id", "from_lane", "to_lane", "at")

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.pointers import SCHEME, latest_pointer
 from rereview_core.spec_kitty.documents import read_record
 from rereview_core.spec_kitty.rows import Row, seconds_of
+from rereview_core.tuples import NamedTuple
 
 Status = Literal["ok", "no-pointer", "record-missing", "record-unreadable"]
 

@@ -1,7 +1,5 @@
 """What of ours Spec Kitty has yet to be told, and the moves that tell it."""
 
-from typing import NamedTuple
-
 from rereview_core.events import Draft, Event
 from rereview_core.lanes import REVIEWER_LANES
 from rereview_core.mirrored import is_mirrored
@@ -13,6 +11,7 @@ from rereview_core.spec_kitty.rows import Row
 from rereview_core.spec_kitty.stamps import stamp_of, stamped
 from rereview_core.text import visible, visible_line
 from rereview_core.timeline import grounds_of
+from rereview_core.tuples import NamedTuple
 
 
 class Hop(NamedTuple):

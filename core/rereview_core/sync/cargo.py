@@ -1,12 +1,12 @@
 """The commits and blobs that events name, and which of them need consent to travel."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.events import FORMAT, Event
 from rereview_core.names import is_object_id
 from rereview_core.text import counted, listed
+from rereview_core.tuples import NamedTuple
 
 UNCOMMITTED = "uncommitted"
 # Each kind that is withheld until the user says yes, with its name for one and for several.

@@ -1,12 +1,12 @@
 """An event as it travels, and all that can be said against it without its review's log."""
 
 import re
-from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json, sha256_hex
 from rereview_core.errors import RereviewError
 from rereview_core.events import MAX_EVENT_BYTES, Event, is_authentic, read_event
 from rereview_core.shapes import check_shape
+from rereview_core.tuples import NamedTuple
 
 _SIGNATURE_DIGITS = 128
 MAX_PARCEL_BYTES = _SIGNATURE_DIGITS + 1 + MAX_EVENT_BYTES

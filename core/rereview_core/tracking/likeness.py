@@ -12,13 +12,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
 from rereview_core.tracking import weights
 from rereview_core.tracking.source import LONGEST_ROW, WORD, Source, Span
+from rereview_core.tuples import NamedTuple
 
 # Searches among all rows compare this many symbols of each.
 SEARCHED = 192

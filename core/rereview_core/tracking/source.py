@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from rereview_core.tuples import NamedTuple
 
 # Rows that differ are compared on this many characters.
 LONGEST_ROW = 600

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rereview.actions.commands_allowed import accept_command
 from rereview.actions.grounds import recheck
@@ -19,6 +19,7 @@ from rereview_core.review import Review
 from rereview_core.rounds import Round
 from rereview_core.rules import check_may_assess
 from rereview_core.transitions import parse_transition
+from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rereview.actions.trials import Trials

@@ -1,13 +1,12 @@
 """Which two commits to diff, for a version or for the step from one version to another."""
 
-from typing import NamedTuple
-
 from rereview.actions.withheld import require_files
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import patch_bytes, read_diff, replay
 from rereview_core.diffs.changes import FileChange
 from rereview_core.model import Version
 from rereview_core.text import listed
+from rereview_core.tuples import NamedTuple
 
 
 class Comparison(NamedTuple):

@@ -1,7 +1,6 @@
 """What the desk shows of a review: at once from the log, and a moment later from git."""
 
 import os
-from typing import NamedTuple
 
 from rereview.actions.comparing import Comparison, compare
 from rereview.actions.grounds import recheck
@@ -23,6 +22,7 @@ from rereview_core.mirrored import is_work_package
 from rereview_core.model import Version
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision, last_judged_before
+from rereview_core.tuples import NamedTuple
 
 
 class Span(NamedTuple):

@@ -1,7 +1,5 @@
 """Capturing evidence from a version: cited lines, commits, and the hunk that touched a finding."""
 
-from typing import NamedTuple
-
 from rereview.actions.autofix.evidence import autofix_with_commit, passed_autofix
 from rereview.actions.comparing import compare
 from rereview.actions.placing import cited, follow, place_findings
@@ -14,6 +12,7 @@ from rereview_core.model import Finding, Version
 from rereview_core.nearest_change import nearest_change
 from rereview_core.review import Review
 from rereview_core.text import decode_source
+from rereview_core.tuples import NamedTuple
 
 
 class Offers(NamedTuple):

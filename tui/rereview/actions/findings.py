@@ -1,7 +1,6 @@
 """Raising findings, and correcting them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.commands_allowed import accept_command
 from rereview.actions.ledger import editing, load
@@ -15,6 +14,7 @@ from rereview_core.errors import BadInput, NotFound
 from rereview_core.model import Finding, Version
 from rereview_core.review import Review
 from rereview_core.severity import parse_severity
+from rereview_core.tuples import NamedTuple
 
 
 class Correction(NamedTuple):

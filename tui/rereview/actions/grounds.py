@@ -1,6 +1,6 @@
 """Checking again whether what closed a finding still stands in a later version."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rereview.actions.commands_allowed import is_accepted
 from rereview.actions.placing import cited, follow, place_findings
@@ -8,6 +8,7 @@ from rereview.workspace.context import Workspace
 from rereview_core.evidence import Evidence
 from rereview_core.model import Assessment, Finding, Version
 from rereview_core.transitions import DECLINING
+from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rereview.actions.trials import Trials

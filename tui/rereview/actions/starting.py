@@ -1,7 +1,5 @@
 """Starting a review, and revising what it asks for."""
 
-from typing import NamedTuple
-
 from rereview.actions.ledger import create, editing
 from rereview.workspace.bases import named_base, proposed_base, short_ref
 from rereview.workspace.checkout import read_checkout
@@ -11,6 +9,7 @@ from rereview_core.drafts import Charter, revision
 from rereview_core.names import free_label, parse_review_name, suggest_name
 from rereview_core.review import Review
 from rereview_core.revisions import title_of
+from rereview_core.tuples import NamedTuple
 
 _MAX_COMMITS_IN_BRIEF = 30
 

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from rereview.actions.ledger import editing, load
 from rereview.actions.starting import start_review
@@ -30,6 +29,7 @@ from rereview_core.model import Submission, Version
 from rereview_core.names import parse_person
 from rereview_core.review import Review
 from rereview_core.text import encode_source
+from rereview_core.tuples import NamedTuple
 
 
 class Offer(NamedTuple):

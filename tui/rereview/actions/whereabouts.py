@@ -1,7 +1,6 @@
 """What a face shows of findings beyond the log: where their code is, and how new that is."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.creep import creep_of
 from rereview.actions.placing import place_findings
@@ -11,6 +10,7 @@ from rereview_core.errors import Unavailable
 from rereview_core.model import Finding, Version
 from rereview_core.prompt import Placed
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 
 class Whereabouts(NamedTuple):

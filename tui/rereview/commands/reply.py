@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from rereview_core.canonical import Json
 from rereview_core.fallthrough import FallThrough
 from rereview_core.text import visible, visible_line
+from rereview_core.tuples import NamedTuple
 
 DONE, REFUSED, MISMATCH, ATTENTION = 0, 1, 2, 3
 

@@ -1,6 +1,6 @@
 """Every command, named once. Only the module of the command that runs is imported."""
 
-from typing import NamedTuple
+from rereview_core.tuples import NamedTuple
 
 
 class Command(NamedTuple):

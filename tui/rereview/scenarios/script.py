@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from rereview.scenarios import stories
 from rereview_core.errors import NotFound
 from rereview_core.fallthrough import FallThrough
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rereview.scenarios.stage import Stage

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import NamedTuple
 
 from rereview.screens import keys as _scopes
+from rereview_core.tuples import NamedTuple
 
 
 class Key(NamedTuple):

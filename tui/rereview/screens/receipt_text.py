@@ -2,13 +2,13 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from textual.content import Content
 
 from rereview.widgets.safe import line, stacked
 from rereview_core.receipts.report import MARKS, Check, Checked, Outcome, Report
 from rereview_core.text import visible_line
+from rereview_core.tuples import NamedTuple
 
 # In the order of display: what failed comes first.
 STYLES: dict[Outcome, str] = {

@@ -1,7 +1,5 @@
 """What the desk's forms have in common."""
 
-from typing import NamedTuple
-
 from rereview.actions.drafting import Drafts
 from rereview.screens.form import Form
 from rereview.widgets.diff.notes import Selection
@@ -10,6 +8,7 @@ from rereview_core.anchors import Anchor, parse_anchor
 from rereview_core.model import Version
 from rereview_core.review import Review
 from rereview_core.text import visible_line
+from rereview_core.tuples import NamedTuple
 
 
 class Sitting(NamedTuple):

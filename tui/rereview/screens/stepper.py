@@ -1,7 +1,7 @@
 """A review's timeline, with what a worker held beside what was true."""
 
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -23,6 +23,7 @@ from rereview_core.drift.log import workers_of
 from rereview_core.drift.stepping import Retrace, Row
 from rereview_core.fallthrough import FallThrough
 from rereview_core.timeline import timeline
+from rereview_core.tuples import NamedTuple
 
 _SIDE_BY_SIDE = 130
 _NOBODY = "the worker"

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from textwrap import wrap
-from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 from textual.content import Content
 
 from rereview.widgets.row_list import RowList
 from rereview_core.text import visible_line
+from rereview_core.tuples import NamedTuple
 
 
 class TextRow(NamedTuple):

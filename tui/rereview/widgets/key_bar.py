@@ -1,11 +1,12 @@
 """The footer: as many keys as fit, and always the way to the rest."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from textual import events
 from textual.content import Content
 from textual.widget import Widget
+
+from rereview_core.tuples import NamedTuple
 
 _ALWAYS = ("help", "close")
 

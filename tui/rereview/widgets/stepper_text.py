@@ -1,7 +1,6 @@
 """The stepper's timeline rows, and its two columns."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from textual.content import Content
 
@@ -10,6 +9,7 @@ from rereview_core.drift.model import Drift
 from rereview_core.drift.stepping import Row, State
 from rereview_core.drift.telling import by_urgency
 from rereview_core.text import counted, source_lines
+from rereview_core.tuples import NamedTuple
 
 _MUTED = "$text-muted"
 # For each state: its mark, its style, and what it says of the worker.

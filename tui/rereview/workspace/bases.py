@@ -1,11 +1,10 @@
 """Choosing the commit that a piece of work is measured from."""
 
-from typing import NamedTuple
-
 from rereview.workspace.checkout import empty_commit
 from rereview.workspace.git import Git, remote_twin
 from rereview_core.errors import NotFound
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 

@@ -2,17 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.files import MIB, write_atomically
-from rereview.workspace.git import Git
+from rereview.workspace.git import Git, output_of
 from rereview.workspace.posix import file_lock
 from rereview.workspace.repository import Repository
 from rereview_core.errors import NotFound
 from rereview_core.text import decode_document, decode_source, encode_source
+from rereview_core.tuples import NamedTuple
 
 MAX_UNTRACKED_BYTES = 10 * MIB
 MAX_PATCH_BYTES = 256 * MIB
@@ -25,6 +25,10 @@ _OPERATIONS = {
 }
 # How many fields come before the path, by the kind of row that `git status` prints.
 _FIELDS = {"1": 8, "u": 10, "?": 1}
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--untracked-files=all", "--ignore-submodules=dirty"),
+)
 _PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.fsmonitor=false")
 
 
@@ -55,13 +59,21 @@ def require_git(repository: Repository) -> Path:
 
 
 def read_checkout(repository: Repository) -> Checkout:
+    with reading_checkout(repository) as finish:
+        return finish()
+
+
+@contextmanager
+def reading_checkout(repository: Repository) -> Iterator[Callable[[], Checkout]]:
+    """Git looks at every file while the block runs. What is yielded waits for its answer."""
     require_git(repository)
-    output = repository.git.text(
-        *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
-        *("--untracked-files=all", "--ignore-submodules=dirty"),
-    )
+    with repository.git.start(*_STATUS) as status:
+        yield lambda: _parse_status(output_of(status))
+
+
+def _parse_status(output: bytes) -> Checkout:
     facts, dirty = {}, {}
-    for row in output.split("\0"):
+    for row in decode_source(output).split("\0"):
         if row.startswith("# "):
             key, _, value = row[2:].partition(" ")
             facts[key] = value

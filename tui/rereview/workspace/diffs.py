@@ -1,7 +1,7 @@
 """Diffs between commits, the same whatever the user's git settings, attributes and environment."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from rereview.workspace.git import Git, git_failure
 from rereview.workspace.plain_git import PlainGit, plain_git
@@ -9,6 +9,7 @@ from rereview_core.diffs.changes import MAX_FILE_BYTES, SUBMODULE, FileChange, p
 from rereview_core.diffs.model import Diff
 from rereview_core.errors import NotFound, Unavailable
 from rereview_core.text import decode_source, encode_source
+from rereview_core.tuples import NamedTuple
 
 _Result = TypeVar("_Result")
 

@@ -38,10 +38,10 @@ _COMMITTER = {
     for key, value in (("NAME", "rereview"), ("EMAIL", OWN_EMAIL), ("DATE", "@1 +0000"))
 }
 _PIN_LOCK_MS = 1_000
-_PIN_LOCK = re.compile(r"create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists", re.DOTALL)
+_PIN_LOCK = r"(?s)create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists"
 _NO_ROOM = ("No space left", "Out of diskspace", "File too large", "Disk quota exceeded")
 # Git gives no reason for these.
-_FAILED_WRITE = re.compile(r"(?i)couldn't write '|(unable to|could not) write (new )?index")
+_FAILED_WRITE = r"(?i)couldn't write '|(unable to|could not) write (new )?index"
 _NO_RIGHT = ("insufficient permission", "Permission denied", "Read-only file system")
 _NO_OBJECT = (
     *("bad object", "not a valid object", "bad revision", "nonexistent object"),
@@ -105,10 +105,7 @@ class Git:
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
     ) -> bytes:
         """Git's output. Raises Unavailable if it fails."""
-        result = self.attempt(*args, stdin=stdin, env=env)
-        if result.returncode:
-            raise git_failure(args, result.stderr)
-        return result.stdout
+        return output_of(self.start(*args, env=env, piped_input=stdin is not None), stdin)
 
     def text(
         self, *args: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
@@ -158,7 +155,7 @@ class Git:
             result = self.attempt(*asked, stdin=updates.encode())
             if not result.returncode:
                 return
-            if not (held := _PIN_LOCK.search(decode_source(result.stderr))):
+            if not (held := re.search(_PIN_LOCK, decode_source(result.stderr))):
                 break
             # A killed git left it. Were its owner only slow, both would write the same bytes.
             (self.folder / held[1]).unlink(missing_ok=True)
@@ -210,6 +207,13 @@ def outcome(
     return subprocess.CompletedProcess(started.args, started.returncode, output, errors)
 
 
+def output_of(started: subprocess.Popen[bytes], stdin: bytes | None = None) -> bytes:
+    result = outcome(started, stdin)
+    if result.returncode:
+        raise git_failure(result.args[1:], result.stderr)
+    return result.stdout
+
+
 def answer_of(started: subprocess.Popen[bytes]) -> str | None:
     result = outcome(started)
     return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
@@ -232,7 +236,7 @@ def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:
             f"git {verb} was denied a file ({said}). Make the repository readable and writable "
             "for this user, and try again.",
         )
-    if _FAILED_WRITE.search(said):
+    if re.search(_FAILED_WRITE, said):
         return Unavailable(
             "disk-full", f"The disk may be full ({said}). Free some space and try again."
         )

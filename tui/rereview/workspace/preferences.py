@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rereview.workspace.files import read_document
 from rereview.workspace.shelf import Shelf
 from rereview_core.shapes import fits
+from rereview_core.tuples import NamedTuple
 
 FINDINGS_PERCENT = range(20, 61)
 _SWITCH = (bool, "true or false")

@@ -9,11 +9,12 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from rereview.workspace.git import user_environment
 from rereview.workspace.posix import kill_group, started_shell
 from rereview_core.errors import BadInput, RereviewError
+from rereview_core.tuples import NamedTuple
 
 MAX_OUTPUT_BYTES = 256 << 10
 MAX_COMMAND_BYTES = 100 << 10

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.git import Git, git_failure, outcome
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import NotFound
 from rereview_core.placement import Placement, native_placement
 from rereview_core.text import decode_source
+from rereview_core.tuples import NamedTuple
 
 
 class Repository(NamedTuple):

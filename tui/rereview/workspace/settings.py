@@ -1,11 +1,12 @@
 """A repository's settings: the team's, as the base has them, and the user's own over those."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from rereview.workspace.files import MAX_DOCUMENT_BYTES, read_document, too_large
 from rereview.workspace.repository import Repository
 from rereview_core.text import decode_document
+from rereview_core.tuples import NamedTuple
 
 SHARED_CONFIG = ".rereview/config.toml"
 SHARED_RULES = ".rereview/rules.md"

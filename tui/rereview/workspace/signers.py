@@ -6,11 +6,12 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rereview.workspace.files import read_document, source_name
 from rereview_core.receipts.allowed_signers import Signer, parse_signers, signers_in_key_file
 from rereview_core.text import decode_document, listed
+from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rereview.workspace.git import Git

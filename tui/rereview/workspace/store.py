@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rereview.workspace.files import ignore_folder
 from rereview.workspace.schema import STORE_FORMAT, TABLES
@@ -17,8 +17,10 @@ from rereview_core.canonical import canonical_json, sha256_hex
 from rereview_core.errors import Unavailable
 from rereview_core.events import Event, altered, read_event
 from rereview_core.summary import Summary, read_summary
+from rereview_core.tuples import NamedTuple
 
 _PATIENCE_SECONDS = 60
+_EVENT_ROWS = "SELECT id, CAST(body AS BLOB), CAST(signature AS BLOB) FROM events WHERE"
 _UNWRITABLE = (
     sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_CANTOPEN,
@@ -54,6 +56,8 @@ class Store:
         self.folder = folder
         self.path = folder / "store.sqlite"
         self._local = threading.local()
+        # By stored row. An action reads its review once more when it holds the lock.
+        self._last_read: dict[tuple[str, bytes, bytes], Event] = {}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -110,7 +114,10 @@ class Store:
 
     def events(self, review_id: str) -> list[Event]:
         """A review's events, each checked against its hash."""
-        return self._events("review = ?", review_id)
+        known = self._last_read
+        rows = self.query(f"{_EVENT_ROWS} review = ?", (review_id,))
+        self._last_read = read = {row: known.get(row) or _checked_event(*row) for row in rows}
+        return list(read.values())
 
     def events_since(self, position: int) -> list[Event]:
         """Those stored after `position`, of any review, in the order of storing."""
@@ -128,13 +135,7 @@ class Store:
         return bool(self.query("SELECT 1 FROM events WHERE id = ?", (event_id,)))
 
     def _events(self, condition: str, *values: object) -> list[Event]:
-        events = []
-        asked = "SELECT id, CAST(body AS BLOB), CAST(signature AS BLOB) FROM events WHERE "
-        for event_id, body, signature in self.query(asked + condition, values):
-            if sha256_hex(body) != event_id:
-                raise altered(event_id, "does not match its hash")
-            events.append(read_event(body, signature))
-        return events
+        return [_checked_event(*row) for row in self.query(f"{_EVENT_ROWS} {condition}", values)]
 
     def append(self, event: Event) -> None:
         self.query(
@@ -242,6 +243,12 @@ class Store:
             yield
         except sqlite3.Error as error:
             raise _store_failure(self.path, error) from None
+
+
+def _checked_event(event_id: str, body: bytes, signature: bytes) -> Event:
+    if sha256_hex(body) != event_id:
+        raise altered(event_id, "does not match its hash")
+    return read_event(body, signature)
 
 
 def summary_row(review_id: str, events: int, summary: Summary) -> tuple[object, ...]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.schema import LOG, TABLES
 from rereview.workspace.store import Store
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import Unavailable
+from rereview_core.tuples import NamedTuple
 
 
 class EventRow(NamedTuple):

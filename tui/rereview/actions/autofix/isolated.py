@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.actions.loop.agents import Call, ask, ending_of
 from rereview.workspace.checkout import apply_patch, take_snapshot
@@ -20,6 +19,7 @@ from rereview_core.loop.presets import agent_for
 from rereview_core.receipts.bindings import AutofixBinding, BoundFinding, portable
 from rereview_core.receipts.layout import AUTOFIX_SPINE
 from rereview_core.text import decode_source, encode_source, listed
+from rereview_core.tuples import NamedTuple
 
 _NOTHING_KEPT = "Nothing was committed or signed."
 

@@ -1,7 +1,5 @@
 """Autofix for a review's finding: running it, reading its attempts, and applying one."""
 
-from typing import NamedTuple
-
 from rereview.actions.assessing import Watch
 from rereview.actions.autofix.evidence import holds_fix
 from rereview.actions.autofix.isolated import Job, fix_in_isolation
@@ -31,6 +29,7 @@ from rereview_core.receipts.issuing import bound_finding, task_id
 from rereview_core.review import Review
 from rereview_core.rules import check_not_ended
 from rereview_core.text import counted, decode_source
+from rereview_core.tuples import NamedTuple
 
 
 class Remedy(NamedTuple):

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.actions.doctor.examining import RESTORE, Log, Problem, examine_blobs, examine_log
 from rereview.actions.ledger import save_summary
@@ -32,6 +31,7 @@ from rereview_core.summary import summarise
 from rereview_core.sync.cargo import commits_named
 from rereview_core.sync.twins import settle_names
 from rereview_core.text import counted, listed
+from rereview_core.tuples import NamedTuple
 
 
 class Diagnosis(NamedTuple):

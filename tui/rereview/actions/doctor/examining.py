@@ -1,7 +1,6 @@
 """Reading the whole log as if nothing in the store could be believed."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from rereview.workspace.store import Store
 from rereview.workspace.sync.state import never_came
@@ -12,6 +11,7 @@ from rereview_core.events import Event, is_authentic, read_event
 from rereview_core.mirrored import is_mirrored, is_package_log
 from rereview_core.sync.admission import admit
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 RESTORE = "Restore the store from a backup, or move it away and run `rereview sync`."
 

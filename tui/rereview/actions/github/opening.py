@@ -1,7 +1,6 @@
 """Making or refreshing the review of a pull request: all of it in one transaction, or none."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.github.findings import Intake
 from rereview.actions.ledger import Edit, create, editing
@@ -25,6 +24,7 @@ from rereview_core.names import free_label, parse_person, parse_review_name
 from rereview_core.receipts.comment import MARKER
 from rereview_core.review import Review
 from rereview_core.text import counted
+from rereview_core.tuples import NamedTuple
 
 
 class Opened(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
 from rereview.actions.placing import follow
 from rereview.workspace.bases import Base
@@ -16,6 +15,7 @@ from rereview_core.github.replies import Comment
 from rereview_core.model import Version
 from rereview_core.review import Review
 from rereview_core.text import file_lines, listed
+from rereview_core.tuples import NamedTuple
 
 
 class Place(NamedTuple):

@@ -1,7 +1,6 @@
 """What `pr publish` would send, given the log and what GitHub has already. Nothing is sent here."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.gate import check_gate
 from rereview.actions.placing import place_findings
@@ -29,6 +28,7 @@ from rereview_core.model import Verdict, Version
 from rereview_core.names import same_person
 from rereview_core.receipts.comment import MARKER
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 
 class Publication(NamedTuple):

@@ -4,7 +4,6 @@ What is left to send is read from GitHub each time, so a retry after a lost repl
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from rereview.actions.github.plan import Publication, plan_publication, require_address
 from rereview.actions.ledger import editing, load
@@ -19,6 +18,7 @@ from rereview_core.names import same_person
 from rereview_core.prompt import Prompt, handoff_draft
 from rereview_core.review import Review
 from rereview_core.text import encode_source
+from rereview_core.tuples import NamedTuple
 
 
 class Published(NamedTuple):

@@ -1,7 +1,6 @@
 """Recording an import that was previewed, and closing findings on the evidence of a scan."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.assessing import Decision, judge
 from rereview.actions.imports.preview import Item, Preview
@@ -16,6 +15,7 @@ from rereview_core.imports.limits import check_finding_count
 from rereview_core.model import Finding
 from rereview_core.review import Review
 from rereview_core.text import counted, encode_source, listed
+from rereview_core.tuples import NamedTuple
 
 
 class Closing(NamedTuple):

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.actions.commands_allowed import require_accepted
 from rereview.workspace.context import Workspace
@@ -17,6 +16,7 @@ from rereview_core.loop.presets import Agent
 from rereview_core.model import Version
 from rereview_core.review import Review
 from rereview_core.text import decode_document, decode_source, encode_source
+from rereview_core.tuples import NamedTuple
 
 MAX_REPLY_BYTES = 16 * MIB
 _MAX_QUOTED_CHARS = 2_000

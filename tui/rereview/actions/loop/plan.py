@@ -1,7 +1,6 @@
 """What a loop is to run: the user's choices over the settings, checked before anything starts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rereview.actions.loop.agents import chosen_commands
 from rereview.actions.submitting import workspace_of
@@ -19,6 +18,7 @@ from rereview_core.names import parse_person, same_person
 from rereview_core.review import Review
 from rereview_core.rules import check_not_ended, check_not_own_work
 from rereview_core.text import listed
+from rereview_core.tuples import NamedTuple
 
 # About half of what the agents' models can hold, which leaves them room to read files.
 PRESET_DIFF_CHARS = 400_000

@@ -8,13 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.posix import file_lock
 from rereview_core.errors import NotFound, Refused, Unavailable
 from rereview_core.review import Review
 from rereview_core.shapes import fits
+from rereview_core.tuples import NamedTuple
 
 _SHELF = "loops"
 _TAKE_OVER_SECONDS = 30

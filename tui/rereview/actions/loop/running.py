@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from rereview.actions.assessing import Watch
 from rereview.actions.handoff import hand_off
@@ -32,6 +31,7 @@ from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.logged import logged_receipts
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 
 class Pass(NamedTuple):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.actions.ledger import load
 from rereview.actions.receipts.of_folder import named_pins
@@ -28,6 +27,7 @@ from rereview_core.receipts.report import Report
 from rereview_core.receipts.spine_audit import hash_prefix
 from rereview_core.receipts.verification import verify_autofix
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 
 class Comment(NamedTuple):

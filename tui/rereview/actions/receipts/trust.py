@@ -1,7 +1,6 @@
 """Showing this install's key, and pinning the keys that may sign."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.files import read_document, require_inside, source_name, write_atomically
 from rereview.workspace.keys import key_path, load_or_create_key, state_home
@@ -9,6 +8,7 @@ from rereview.workspace.signers import read_signers, signer_files, signers_in
 from rereview_core.errors import NotFound, Refused
 from rereview_core.receipts.allowed_signers import Signer, signer_line
 from rereview_core.receipts.public_keys import SSH_TYPE, fingerprint, keys_in
+from rereview_core.tuples import NamedTuple
 
 
 class Change(NamedTuple):

@@ -1,7 +1,6 @@
 """Taking in what a remote's log has gained, in one transaction."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from rereview.actions.ledger import save_summary
 from rereview.actions.summaries import note_signers
@@ -20,6 +19,7 @@ from rereview_core.sync.admission import admit
 from rereview_core.sync.cargo import commits_named
 from rereview_core.sync.parcels import MAX_PARCEL_BYTES, Refusal, refuse, unpack
 from rereview_core.sync.twins import settle_names
+from rereview_core.tuples import NamedTuple
 
 _BLOB = "a blob"
 

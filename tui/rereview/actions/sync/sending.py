@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remote_log import (
@@ -17,6 +16,7 @@ from rereview_core.events import Event, altered, is_authentic
 from rereview_core.mirrored import is_package_log
 from rereview_core.sync.cargo import UNCOMMITTED, Item, items_named
 from rereview_core.sync.parcels import pack
+from rereview_core.tuples import NamedTuple
 
 
 class Offer(NamedTuple):

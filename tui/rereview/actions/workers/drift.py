@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from typing import NamedTuple
 
 from rereview.actions.handoff import preview_handoff, record_handoff
 from rereview.actions.workers.standing import Sight, look_at_checkout
@@ -20,6 +19,7 @@ from rereview_core.names import parse_person
 from rereview_core.prompt import Prompt, Request
 from rereview_core.review import Review
 from rereview_core.text import decode_document
+from rereview_core.tuples import NamedTuple
 
 
 class Drifted(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.files import read_bytes, require_inside, write_atomically
@@ -14,6 +13,7 @@ from rereview_core.errors import Refused
 from rereview_core.names import parse_person
 from rereview_core.revisions import text_changes
 from rereview_core.text import decode_document
+from rereview_core.tuples import NamedTuple
 
 INSTRUCTIONS = "AGENTS.md"
 SHARED_SETTINGS, OWN_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from rereview.workspace.checkout import Checkout, read_checkout
+from rereview.workspace.checkout import Checkout, read_checkout, reading_checkout
 from rereview.workspace.context import Workspace
 from rereview.workspace.fingerprints import Fingerprints
 from rereview.workspace.git import remote_twin
@@ -14,6 +13,7 @@ from rereview_core.canonical import Json, canonical_json, sha256_hex
 from rereview_core.drift.standing import Standing, own_branch, read_standing
 from rereview_core.errors import BadInput, RereviewError
 from rereview_core.review import Review
+from rereview_core.tuples import NamedTuple
 
 
 class Sight(NamedTuple):
@@ -30,7 +30,12 @@ def look_at_checkout(workspace: Workspace, review: Review, worker: str) -> Sight
     if workspace.repository.git_dir is None:
         return Sight(workspace, Fingerprints(workspace.root), problem="It is not under git.")
     try:
-        return _look(*_workers_checkout(workspace, review, worker), review)
+        with reading_checkout(workspace.repository) as finish:
+            # All worktrees share these two.
+            named = read_settings(workspace.repository, review.base).instructions
+            base_tips = _base_tips(workspace, review.base_ref)
+            here = finish()
+        return _look(*_workers_checkout(workspace, here, review, worker), named, base_tips)
     except RereviewError as error:
         return Sight(workspace, Fingerprints(workspace.root), problem=error.message)
 
@@ -46,11 +51,10 @@ def keep_standing(workspace: Workspace, sight: Sight) -> Json:
 
 
 def _workers_checkout(
-    workspace: Workspace, review: Review, worker: str
+    workspace: Workspace, here: Checkout, review: Review, worker: str
 ) -> tuple[Workspace, Checkout]:
     """This one, unless the worker is plainly in another: a reviewer often asks from outside."""
-    here, branch = read_checkout(workspace.repository), own_branch(review)
-    repository = workspace.repository
+    branch, repository = own_branch(review), workspace.repository
     if (branch and here.branch == branch) or not (repository.common_dir / "worktrees").is_dir():
         return workspace, here
     trees = [(folder, on) for folder, on in worktrees(workspace.git) if folder.is_dir()]
@@ -68,9 +72,10 @@ def _is_linked(workspace: Workspace) -> bool:
     return workspace.repository.git_dir != workspace.repository.common_dir
 
 
-def _look(workspace: Workspace, checkout: Checkout, review: Review) -> Sight:
+def _look(
+    workspace: Workspace, checkout: Checkout, named: Iterable[str], base_tips: dict[str, str]
+) -> Sight:
     root, prints = workspace.root, Fingerprints(workspace.root)
-    named = read_settings(workspace.repository, review.base).instructions
     instructions = {path: prints.of_file(real) for path, real in _instruction_files(root, named)}
     files = canonical_json({path: prints.of_file(path) for path in checkout.dirty})
     prints.texts[sha256_hex(files)] = files
@@ -78,7 +83,7 @@ def _look(workspace: Workspace, checkout: Checkout, review: Review) -> Sight:
         root.name if _is_linked(workspace) else "",
         checkout.branch,
         checkout.head,
-        _base_tips(workspace, review.base_ref),
+        base_tips,
         instructions,
         sha256_hex(files),
         len(checkout.dirty),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from rereview.widgets.diff.notes import Note, Selection
 from rereview.widgets.diff.section import Header, Row, Section
@@ -12,6 +11,7 @@ from rereview_core.anchors import Anchor
 from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.model import Diff
 from rereview_core.diffs.rows import Code, Gap
+from rereview_core.tuples import NamedTuple
 
 _KEPT_FILES = 48
 

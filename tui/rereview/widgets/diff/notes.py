@@ -1,8 +1,9 @@
 """What the pane's owner pins to lines, and what it gets back for the lines chosen."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rereview_core.anchors import Anchor
+from rereview_core.tuples import NamedTuple
 
 Tone = Literal["open", "closed", "pending"]
 

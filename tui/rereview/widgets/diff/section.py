@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from rereview.widgets.diff.notes import TONE_MARKS, Note, Tone
 from rereview.widgets.diff.syntax import Source
@@ -13,6 +12,7 @@ from rereview_core.diffs.model import Diff, Tally
 from rereview_core.diffs.moved import Moved, moved_lines
 from rereview_core.diffs.rows import END, Code, Gap, lay_out, may_go_on
 from rereview_core.diffs.words import Span
+from rereview_core.tuples import NamedTuple
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _LONG = 30_000  # Lines of diff that take too long to parse in passing.

@@ -1,7 +1,5 @@
 """The changed files by folder. It follows the diff's cursor, and a click moves the diff."""
 
-from typing import NamedTuple
-
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
@@ -15,6 +13,7 @@ from rereview.widgets.diff.painter import KIND_LETTERS
 from rereview.widgets.diff.palette import CURSOR, PLAIN
 from rereview.widgets.diff.section import Section
 from rereview.widgets.diff.view import DiffView
+from rereview_core.tuples import NamedTuple
 
 _COUNTS_FROM = 30  # Narrower than this, names need all the room.
 

@@ -5,9 +5,9 @@ it has to be parsed, wrapped or measured.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from rereview.widgets.diff.document import Document, Place
+from rereview_core.tuples import NamedTuple
 
 _MARGIN = 3
 

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -20,6 +20,7 @@ from rereview_core.spec_kitty.packages import Package, read_package
 from rereview_core.spec_kitty.rows import Log, Row, read_log
 from rereview_core.spec_kitty.traces import Fetched, Trace, trace, with_stray_record
 from rereview_core.text import counted, decode_document, listed
+from rereview_core.tuples import NamedTuple
 
 LOG = "status.events.jsonl"
 MAX_LOG_BYTES = 64 * MIB

@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
 
 from rereview.workspace.checkout import empty_commit
 from rereview.workspace.git import Git
@@ -18,6 +17,7 @@ from rereview_core.spec_kitty.documents import BriefFile
 from rereview_core.spec_kitty.packages import Package
 from rereview_core.spec_kitty.rows import Row
 from rereview_core.text import encode_source
+from rereview_core.tuples import NamedTuple
 
 _SPECS = "kitty-specs/"
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")

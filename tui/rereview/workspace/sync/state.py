@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from rereview.workspace.store import Store
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import Unavailable
+from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from rereview_core.sync.cargo import Item
