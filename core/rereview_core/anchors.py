@@ -39,6 +39,13 @@ class Location(NamedTuple):
         return str(self.anchor) if self.status == "same" else f"{self.anchor} ({self.status})"
 
 
+class Placed(NamedTuple):
+    """Where a finding's code is in some version, and what it says there."""
+
+    location: Location
+    code: str
+
+
 def parse_anchor(text: str) -> Anchor:
     """Read `PATH:LINE`, `PATH:LINE-LINE` or a bare `PATH`."""
     match = _PLACE.fullmatch(text)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 
-from rereview_core.anchors import Location
+from rereview_core.anchors import Placed
 from rereview_core.budget import Part, fit
 from rereview_core.canonical import Json
 from rereview_core.delivery import cycle_name, handoff_command, labels_of, pending_cycles
@@ -28,13 +28,6 @@ from rereview_core.tuples import NamedTuple
 _BRIEF, _PLAN, _RULES = "the brief", "the plan", "the rules"
 _BRIEF_CHANGE = "the change to the brief"
 _MAX_CODE_CHARS = 3_000
-
-
-class Placed(NamedTuple):
-    """Where a finding's code is in some version, and what it says there."""
-
-    location: Location
-    code: str
 
 
 class Request(NamedTuple):

@@ -4,12 +4,12 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from rereview_core.anchors import Placed
 from rereview_core.canonical import canonical_json
 from rereview_core.events import Draft, Event
 from rereview_core.evidence import Evidence
 from rereview_core.model import Finding, Version
 from rereview_core.names import is_object_id
-from rereview_core.prompt import Placed
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.issuing import bound_finding

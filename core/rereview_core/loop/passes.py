@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rereview_core.anchors import Placed
 from rereview_core.drafts import Remark
 from rereview_core.errors import NotFound, Refused
 from rereview_core.events import Draft
@@ -11,7 +12,6 @@ from rereview_core.imports.repeats import known_finding, match_repeats
 from rereview_core.loop.checks import Check
 from rereview_core.loop.ending import Ending
 from rereview_core.model import Finding, Version
-from rereview_core.prompt import Placed
 from rereview_core.review import Review
 from rereview_core.severity import gravest
 from rereview_core.shapes import fits

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from rereview_core.anchors import Placed
 from rereview_core.canonical import Json
 from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.model import Diff
 from rereview_core.evidence import excerpt
 from rereview_core.loop.checks import Check, failing_logs
 from rereview_core.model import Finding, Version
-from rereview_core.prompt import Placed
 from rereview_core.records import finding_heading
 from rereview_core.review import Review
 from rereview_core.revisions import brief_changes

@@ -1,16 +1,15 @@
-"""What the desk shows of a review: at once from the log, and a moment later from git."""
+"""What the desk shows of a review: at once from the log, and a moment later from git.
+
+What the first frame does not need is imported where it is used.
+"""
 
 import os
 
 from rereview.actions.comparing import Comparison, compare
-from rereview.actions.grounds import recheck
 from rereview.actions.ledger import load
-from rereview.actions.loop.progress import loop_progress
-from rereview.actions.submitting import version_notices, workspace_of
 from rereview.actions.warnings import warnings_for
 from rereview.actions.whereabouts import Whereabouts, whereabouts
 from rereview.actions.withheld import require_files, sync_obstacles
-from rereview.workspace.checkout import read_checkout, take_snapshot
 from rereview.workspace.context import Workspace
 from rereview.workspace.diffs import read_diff
 from rereview_core.delivery import standing_warnings
@@ -105,6 +104,9 @@ def diff_of(workspace: Workspace, comparison: Comparison, ignore_whitespace: boo
 
 
 def study(workspace: Workspace, review: Review, version: Version) -> Study:
+    from rereview.actions.grounds import recheck
+    from rereview.actions.submitting import version_notices
+
     found = whereabouts(workspace, review, version, list(review.findings.values()))
     doubts, notices = {}, list(found.problems)
     try:
@@ -137,6 +139,8 @@ class WorkWatch:
         self._tree = ""
 
     def surroundings(self, review: Review) -> Surroundings:
+        from rereview.actions.loop.progress import loop_progress
+
         workspace = self._workspace
         unsubmitted = not is_work_package(review) and self._has_unsubmitted_work(review)
         progress = loop_progress(workspace, review)
@@ -144,6 +148,9 @@ class WorkWatch:
         return Surroundings(unsubmitted, warnings_for(workspace, review), workspace.actor, loop)
 
     def _has_unsubmitted_work(self, review: Review) -> bool:
+        from rereview.actions.submitting import workspace_of
+        from rereview.workspace.checkout import read_checkout, take_snapshot
+
         there = workspace_of(self._workspace, review)
         if there is None:
             return False

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from rereview.actions.withheld import is_withheld, require_files
 from rereview.workspace.context import Workspace
-from rereview_core.anchors import Anchor, Location, parse_anchor
+from rereview_core.anchors import Anchor, Location, Placed, parse_anchor
 from rereview_core.errors import BadInput, Unavailable
 from rereview_core.evidence import Evidence, excerpt, lines_at
 from rereview_core.model import Finding, Version
-from rereview_core.prompt import Placed
 from rereview_core.text import file_lines
 from rereview_core.tracking.version import TRACKER_VERSION
 

@@ -6,9 +6,9 @@ from rereview.actions.creep import creep_of
 from rereview.actions.placing import place_findings
 from rereview.actions.withheld import withheld_parts
 from rereview.workspace.context import Workspace
+from rereview_core.anchors import Placed
 from rereview_core.errors import Unavailable
 from rereview_core.model import Finding, Version
-from rereview_core.prompt import Placed
 from rereview_core.review import Review
 from rereview_core.tuples import NamedTuple
 

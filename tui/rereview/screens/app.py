@@ -14,7 +14,9 @@ from textual import events
 from textual.app import App, SuspendNotSupported, SystemCommand
 from textual.command import CommandPalette
 from textual.notifications import SeverityLevel
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.theme import Theme
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
@@ -68,6 +70,8 @@ class RereviewApp(App[None]):
     ToastRack { margin-bottom: 2; }
     Toast { padding: 0 1; }
     """
+    # Ours from the start: changing the theme has the style sheet parsed a second time.
+    theme = Reactive("dark")
 
     def __init__(self, first: Callable[[], Screen[Any]], home: Path) -> None:
         self.preferences = Preferences(home, VOCABULARY)
@@ -78,9 +82,11 @@ class RereviewApp(App[None]):
         self._last_key = 0.0
         self._keyed_screen: Screen[Any] | None = None
         self.animation_level = "none"
-        for theme in THEMES:
-            self.register_theme(theme)
         self.theme = self.preferences.layout.theme
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        return super().available_themes | {theme.name: theme for theme in THEMES}
 
     def run_in_terminal(self) -> int:
         """Run until the user quits or the terminal goes away. Returns the exit code."""

@@ -4,7 +4,6 @@ from functools import partial
 from typing import ClassVar, NoReturn
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from rereview.actions import desk
@@ -12,6 +11,7 @@ from rereview.actions.desk import Glance, Shown, Span, Study, WorkWatch
 from rereview.screens.desk_status import Situation, situation_notices, title_of
 from rereview.screens.page import Page
 from rereview.widgets.bars import NoticeBar, TitleBar, WarningBar
+from rereview.widgets.box import Box
 from rereview.widgets.brief_pane import BriefPane
 from rereview.widgets.diff.pane import DiffPane
 from rereview.widgets.findings_pane import FindingsPane
@@ -28,10 +28,12 @@ _ROOM_FOR_BRIEF = 120
 
 
 class DeskView(Page):
+    BLANK = True  # The panes and bars cover it.
     SCOPES: ClassVar[tuple[str, ...]] = ("desk", "diff", *Page.SCOPES)
     AUTO_FOCUS = "DiffView"
     DEFAULT_CSS = """
-    DeskView > #panes { height: 1fr; }
+    DeskView > #panes { layout: horizontal; height: 1fr; }
+    DeskView #left { height: 1fr; }
     DeskView .pane {
         height: 1fr; border: round $foreground 25%; border-title-color: $foreground 70%;
     }
@@ -39,7 +41,7 @@ class DeskView(Page):
         border: round $primary; border-title-color: $foreground;
     }
     DeskView #left > BriefPane { height: 1fr; }
-    DeskView #left > Vertical {
+    DeskView #files {
         max-height: 60%; border: round $foreground 25%; border-title-color: $foreground 70%;
     }
     DeskView #left FileTree { width: 100%; min-width: 0; max-width: 100%; }
@@ -73,7 +75,7 @@ class DeskView(Page):
         self.findings.when_empty = (
             f"None yet. {self.key_for('raise')} raises one on the cursor's line."
         )
-        self._left = Vertical(self.brief, self.diff.side, id="left")
+        self._left = Box(self.brief, self.diff.side, id="left")
         self.zoomed: BriefPane | DiffPane | FindingsPane | None = None
         self._title, self._warnings, self._notices = TitleBar(), WarningBar(), NoticeBar()
         self._work = WorkWatch(workspace)
@@ -90,12 +92,13 @@ class DeskView(Page):
     def compose(self) -> ComposeResult:
         self.lay_out()
         yield self._title
-        yield Horizontal(self._left, self.diff, self.findings, id="panes")
+        yield Box(self._left, self.diff, self.findings, id="panes")
         yield from (self._notices, self._warnings, KeyBar())
 
     def on_mount(self) -> None:
         if self._glance:
-            self.call_after_refresh(self._begin, self._glance)
+            # The diff goes first. While the app starts, its first frame waits in the app's queue.
+            self.call_after_refresh(self.app.call_later, self._begin, self._glance)
         else:
             given = (self.review_name, self.diff.ignore_whitespace, self.at_event)
             self.perform(partial(desk.first_glance, self.workspace, *given), self._begin)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
+from textual import events, on
 from textual.message import Message
 from textual.screen import Screen
 
@@ -71,6 +72,12 @@ class Keyed(Screen[_Dismissed]):
 
     def on_mount(self) -> None:
         self.update_hints()
+
+    @on(events.ScreenResume)
+    def _style_once(self, event: events.ScreenResume) -> None:
+        """Textual would style every widget again, which only a screen that was hidden needs."""
+        if not self.stack_updates:
+            event.refresh_styles = False
 
     def _compositor_refresh(self) -> None:
         """While the app starts, Textual would draw the whole screen only to throw that away."""

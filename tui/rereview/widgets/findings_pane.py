@@ -1,11 +1,11 @@
 """The findings of a review, over the details of the selected one."""
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.content import Content
 
 from rereview.actions.desk import Study
 from rereview.actions.whereabouts import Whereabouts
+from rereview.widgets.box import Box
 from rereview.widgets.column_text import ColumnText
 from rereview.widgets.diff.notes import TONE_MARKS, Note, Tone
 from rereview.widgets.finding_detail import SEVERITY_STYLES, finding_detail
@@ -26,7 +26,7 @@ _ROOM_FOR_HEADING = 135
 _NOTHING_KNOWN = Study(Whereabouts({}, {}, []), {}, [])
 
 
-class FindingsPane(Vertical):
+class FindingsPane(Box):
     DEFAULT_CSS = """
     FindingsPane > RowList { height: auto; max-height: 40%; }
     FindingsPane > Reading {

@@ -6,10 +6,11 @@ from typing import Self
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
-from textual.widget import Widget
+
+from rereview.widgets.box import Box
 
 
-class Frame(Widget):
+class Frame(Box):
     """Its children must cover everything inside the border."""
 
     _titles = ("", "")

@@ -5,11 +5,11 @@ from functools import partial
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from rereview.widgets.box import Box
 from rereview.widgets.diff.cells import fit, steady
 from rereview.widgets.diff.document import Document, Place
 from rereview.widgets.diff.gauge import Gauge
@@ -77,7 +77,7 @@ class DiffPane(DiffReader):
         self._files = FileTree(self.view)
         # `side` is for the owner to mount elsewhere. After `offer_side`, the tree is there.
         self._side_files = FileTree(self.view, ruled=False)
-        self.side = Vertical(self._side_files)
+        self.side = Box(self._side_files, id="files")
         self.side.border_title = "Files"
         self._side_has_room = False
         self._gauge = Gauge(self.view)
