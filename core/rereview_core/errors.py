@@ -32,3 +32,8 @@ class Mismatch(RereviewError):
 
 class Unavailable(RereviewError):
     """The outside world failed: git, the store, the disk or another program."""
+
+
+class Cancelled(RereviewError):
+    def __init__(self) -> None:
+        super().__init__("cancelled", "Cancelled. Nothing was recorded.")

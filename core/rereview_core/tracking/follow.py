@@ -1,6 +1,6 @@
 """Following anchors through a change of many files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -32,18 +32,20 @@ class Follower:
         self._added = {path: new[path] for path in sorted(new.keys() - old.keys())}
         self._sources: dict[str, Source] = {}
 
-    def follow(self, anchors: Sequence[Anchor]) -> list[Location]:
+    def follow(self, anchors: Sequence[Anchor]) -> Iterator[Location]:
         homes = {path: self._new_path(path) for path in {anchor.path for anchor in anchors}}
         edited = {a.path for a in anchors if a.first and self._edited(a.path, homes[a.path])}
         ids = {self._old[path] for path in edited}
         self._load(ids | {self._new[homes[path]] for path in edited if homes[path]})
-        maps = {path: self._line_map(path, homes[path]) for path in edited}
-        return [
-            self._locate_lines(anchor, homes[anchor.path], maps[anchor.path])
-            if anchor.first and anchor.path in edited
-            else self._locate_file(anchor, homes[anchor.path])
-            for anchor in anchors
-        ]
+        maps: dict[str, LineMap | None] = {}
+        for anchor in anchors:
+            path, home = anchor.path, homes[anchor.path]
+            if not (anchor.first and path in edited):
+                yield self._locate_file(anchor, home)
+                continue
+            if path not in maps:
+                maps[path] = self._line_map(path, home)
+            yield self._locate_lines(anchor, home, maps[path])
 
     def _edited(self, path: str, home: str) -> bool:
         return path in self._old and self._old[path] != self._new.get(home)

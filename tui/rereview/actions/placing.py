@@ -8,7 +8,7 @@ from pathlib import Path
 from rereview.actions.withheld import is_withheld, require_files
 from rereview.workspace.context import Workspace
 from rereview_core.anchors import Anchor, Location, Placed, parse_anchor
-from rereview_core.errors import BadInput, Unavailable
+from rereview_core.errors import BadInput, Cancelled, Unavailable
 from rereview_core.evidence import Evidence, excerpt, lines_at
 from rereview_core.model import Finding, Version
 from rereview_core.text import file_lines
@@ -65,15 +65,21 @@ def place_findings(
 
 
 def follow(workspace: Workspace, old: str, new: str, anchors: Sequence[Anchor]) -> list[Placed]:
-    """Anchors of one commit in another. Commits never change, so answers are kept."""
+    """Anchors of one commit in another. Commits never change, so answers are kept.
+
+    Raises Cancelled if a watched workspace says to stop; the next call goes on from there.
+    """
     if is_withheld(workspace, old) or is_withheld(workspace, new):
         return [Placed(Location(anchor, "gone", unsure=True), "") for anchor in anchors]
     shelf, key = workspace.shelf("cache"), f"follow {TRACKER_VERSION} {old} {new}"
     known = shelf.get(key)
     if missing := [anchor for anchor in dict.fromkeys(anchors) if _key(anchor) not in known]:
-        known |= zip(map(_key, missing), _track(workspace, old, new, missing), strict=True)
+        tracked = _track(workspace, old, new, missing)
+        known |= zip(map(_key, missing), tracked, strict=False)
         with suppress(Unavailable):  # A store that cannot be written to can still be read.
             shelf.put(key, known)
+        if len(tracked) < len(missing):
+            raise Cancelled
     rows = (known[_key(anchor)] for anchor in anchors)
     return [
         Placed(Location(Anchor(*at), status, unsure), code) for (at, status, unsure), code in rows
@@ -87,7 +93,7 @@ def _key(anchor: Anchor) -> str:
 def _track(workspace: Workspace, old: str, new: str, anchors: Sequence[Anchor]) -> list[Placed]:
     from rereview.workspace.tracking import follow_anchors
 
-    locations = follow_anchors(workspace.git, old, new, anchors)
+    locations = follow_anchors(workspace.git, old, new, anchors, workspace.go_on)
     paths = list({at.anchor.path for at in locations if at.status != "gone" and at.anchor.first})
     contents = workspace.git.read_files([(new, path) for path in paths])
     files = dict(zip(paths, map(_lines, contents), strict=True))

@@ -71,6 +71,7 @@ class AutofixScreen(Page):
         self._rows.can_focus = False
         layout = self.shell.preferences.layout
         self._diff = DiffPane(split=layout.split, wrap=layout.wrap, tree=False)
+        self._diff.cancel_key = self.key_for("back")
         self._output = Static()
         self._gate = Reading(self._output, id="gate")
         self.add_class("empty")

@@ -248,9 +248,10 @@ class DeskScreen(DeskReading):
             self.action_latest()
             self.shell.tell("The loop has stopped. This round is yours.")
 
-        self._run_long(
-            "Stopping the loop", lambda *_: take_over(self.workspace, self.review), taken
-        )
+        def work(_progress: object, cancel: threading.Event) -> None:
+            take_over(self.workspace, self.review, cancel)
+
+        self._run_long("Waiting for the loop to stop", work, taken)
 
     def action_write_back(self) -> None:
         from rereview.actions.spec_kitty.writeback import write_back

@@ -159,7 +159,9 @@ class DeskReading(DeskView):
                 self.refused(error)
 
     def step_back(self) -> bool:
-        """Undo a selection or a zoom. False if there was none."""
+        """Undo a wait, a zoom or a selection. False if there was none."""
+        if self.diff.stop_waiting() or self.stop_following():
+            return True
         if self.zoomed:
             self._enter(self.pane, zoom=False)
             return True

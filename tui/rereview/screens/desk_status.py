@@ -28,6 +28,9 @@ class Situation:
         # Work of ours that is running, and what a loop in another process is doing.
         self.busy = ""
         self.loop = ""
+        # How far the following of findings has come, once it takes a while; and if it was stopped.
+        self.following = ""
+        self.unfollowed = False
 
 
 def title_of(review: Review, version: Version | None) -> Content:
@@ -52,6 +55,10 @@ def situation_notices(
     notices = [situation.problem, *situation.of_version]
     if situation.busy:
         notices.append(f"{situation.busy}… {key('back')} cancels.")
+    if situation.following:
+        notices.append(f"Following findings: {situation.following}… {key('back')} cancels.")
+    if situation.unfollowed:
+        notices.append(f"Findings were not followed to their code. {key('latest')} tries again.")
     if situation.loop:
         notices.append(f"{situation.loop} {key('take_over')} takes over.")
     latest = review.latest_version

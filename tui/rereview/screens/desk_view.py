@@ -1,5 +1,6 @@
 """The desk's three panes, kept in step with the store. `desk.py` adds what can be done there."""
 
+import time
 from functools import partial
 from typing import ClassVar, NoReturn
 
@@ -18,12 +19,13 @@ from rereview.widgets.findings_pane import FindingsPane
 from rereview.widgets.key_bar import KeyBar
 from rereview.widgets.safe import line
 from rereview.workspace.context import Workspace
-from rereview_core.errors import RereviewError
+from rereview_core.errors import Cancelled, RereviewError
 from rereview_core.evidence import Evidence
 from rereview_core.model import Version
 from rereview_core.review import Review
 
 _SURROUNDINGS_SECONDS = 2
+_PROGRESS_SECONDS = 0.5
 _ROOM_FOR_BRIEF = 120
 
 
@@ -71,6 +73,7 @@ class DeskView(Page):
             tree=layout.tree,
             ignore_whitespace=layout.ignore_whitespace,
         )
+        self.diff.cancel_key = self.key_for("back")
         self.brief, self.findings = BriefPane(), FindingsPane()
         self.findings.when_empty = (
             f"None yet. {self.key_for('raise')} raises one on the cursor's line."
@@ -80,6 +83,7 @@ class DeskView(Page):
         self._title, self._warnings, self._notices = TitleBar(), WarningBar(), NoticeBar()
         self._work = WorkWatch(workspace)
         self._looking = False
+        self._studying: object = None
         self._reveal_when_placed = False
         self._glance = glance
         if glance and glance.shown:
@@ -139,10 +143,17 @@ class DeskView(Page):
         self.brief.show(review)
         self.findings.show(review, self.version)
         if version := self.version:
-            studying = partial(desk.study, self.workspace, review, version)
-            self.findings.border_subtitle = "following their code…" if review.findings else None
-            self.perform(studying, self._take_study, latest="study")
+            self._study(review, version)
         self.show_status()
+
+    def stop_following(self) -> bool:
+        """False unless findings have been followed for long enough that the desk says so."""
+        if not self.situation.following:
+            return False
+        self._end_study()
+        self.situation.unfollowed = True
+        self.show_status()
+        return True
 
     def look_at(self, span: Span) -> None:
         if self.version is None or span.version.id != self.version.id:
@@ -236,8 +247,39 @@ class DeskView(Page):
             self.take(glance.review)
         self.update_hints()
 
+    def _study(self, review: Review, version: Version) -> None:
+        self._end_study()
+        self.findings.border_subtitle = "following their code…" if review.findings else None
+        ticket = self._studying = object()
+        due = time.monotonic() + _PROGRESS_SECONDS
+
+        def show(progress: str) -> None:
+            if self._studying is ticket:
+                self.situation.following = progress
+                self.show_status()
+
+        def go_on(done: int, total: int) -> bool:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + _PROGRESS_SECONDS
+                self.call_later(show, f"{done} of {total}")
+            return self._studying is ticket and not self.closing.is_set()
+
+        def failed(error: RereviewError) -> None:
+            if not isinstance(error, Cancelled):
+                self._end_study()
+                self.refused(error)
+
+        studying = partial(desk.study, self.workspace.watched(go_on), review, version)
+        self.perform(studying, self._take_study, failed, latest="study")
+
+    def _end_study(self) -> None:
+        self._studying = self.findings.border_subtitle = None
+        self.situation.following, self.situation.unfollowed = "", False
+
     def _take_study(self, known: Study) -> None:
-        self.findings.known, self.findings.border_subtitle = known, None
+        self._end_study()
+        self.findings.known = known
         self.findings.rows.refresh()
         self.findings.show_selected()
         self.diff.set_notes(self.findings.notes())

@@ -38,6 +38,8 @@ class Workspace:
         self.home = home
         self._actor = actor
         self._clock = clock
+        # Asked after each finding that is followed, with how many are done and of how many.
+        self.go_on: Callable[[int, int], bool] | None = None
 
     @classmethod
     def open(
@@ -62,6 +64,12 @@ class Workspace:
         """It shares the store's connection, and so any transaction that is under way."""
         other = Workspace(self.repository, self.home, actor, self._clock)
         other.store = self.store
+        return other
+
+    def watched(self, go_on: Callable[[int, int], bool]) -> Workspace:
+        """The same workspace, for one job that reports its progress and can be stopped."""
+        other = Workspace(self.repository, self.home, self._actor, self._clock)
+        other.store, other.go_on = self.store, go_on
         return other
 
     def in_worktree(self, folder: Path) -> Workspace:

@@ -13,17 +13,12 @@ from typing import IO
 
 from rereview.workspace.git import user_environment
 from rereview.workspace.posix import kill_group, started_shell
-from rereview_core.errors import BadInput, RereviewError
+from rereview_core.errors import BadInput, Cancelled
 from rereview_core.tuples import NamedTuple
 
 MAX_OUTPUT_BYTES = 256 << 10
 MAX_COMMAND_BYTES = 100 << 10
 _TICK = 0.05
-
-
-class Cancelled(RereviewError):
-    def __init__(self) -> None:
-        super().__init__("cancelled", "Cancelled. Nothing was recorded.")
 
 
 class Outcome(NamedTuple):

@@ -3,7 +3,7 @@
 Git only lists and reads objects here. It compares no text, so no setting or attribute has a say.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rereview.workspace.git import Git, git_failure
 from rereview_core.anchors import Anchor, Location
@@ -16,9 +16,16 @@ _PATHS_PER_CALL = 250
 
 
 def follow_anchors(
-    git: Git, old_commit: str, new_commit: str, anchors: Sequence[Anchor]
+    git: Git,
+    old_commit: str,
+    new_commit: str,
+    anchors: Sequence[Anchor],
+    go_on: Callable[[int, int], bool] | None = None,
 ) -> list[Location]:
-    """Where each anchor of `old_commit` is in `new_commit`. Raises Unavailable if git fails."""
+    """Where each anchor of `old_commit` is in `new_commit`. Raises Unavailable if git fails.
+
+    If `go_on` says no after an anchor, the list ends there.
+    """
     if not anchors:
         return []
     changes = parse_changes(git.run(*_COMPARE, "--end-of-options", old_commit, new_commit, "--"))
@@ -26,7 +33,13 @@ def follow_anchors(
     new = {change.path: change.new_blob for change in changes if change.new_blob}
     others = sorted({anchor.path for anchor in anchors} - old.keys() - new.keys())
     unchanged = _content_ids(git, old_commit, others)
-    return Follower(old | unchanged, new | unchanged, _Blobs(git, changes)).follow(anchors)
+    follower = Follower(old | unchanged, new | unchanged, _Blobs(git, changes))
+    locations = []
+    for location in follower.follow(anchors):
+        locations.append(location)
+        if go_on and not go_on(len(locations), len(anchors)):
+            break
+    return locations
 
 
 def _content_ids(git: Git, commit: str, paths: Sequence[str]) -> dict[str, str]:

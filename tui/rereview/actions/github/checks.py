@@ -5,8 +5,7 @@ import time
 from rereview.actions.assessing import Watch
 from rereview.workspace.context import Workspace
 from rereview.workspace.github.gh import Gh
-from rereview.workspace.processes import Cancelled
-from rereview_core.errors import Unavailable
+from rereview_core.errors import Cancelled, Unavailable
 from rereview_core.evidence import Evidence
 from rereview_core.github.address import Address
 from rereview_core.github.log import Memory

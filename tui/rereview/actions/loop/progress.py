@@ -84,15 +84,18 @@ def loop_progress(workspace: Workspace, review: Review) -> Progress | None:
     return Progress(*(shown[key] for key in Progress._fields)) if running else None
 
 
-def take_over(workspace: Workspace, review: Review) -> None:
-    """End the review's loop and wait until it is gone. Its round is then a person's to finish."""
+def take_over(workspace: Workspace, review: Review, cancel: threading.Event | None = None) -> None:
+    """End the review's loop and wait until it is gone. Its round is then a person's to finish.
+
+    `cancel` ends only the wait: the loop may be stopping already.
+    """
     with _probed(workspace, review) as running:
         if not running:
             raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
         workspace.shelf(_SHELF).put(_request(review.id), {"by": workspace.actor})
     deadline = time.monotonic() + _TAKE_OVER_SECONDS
     while loop_progress(workspace, review):
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline or (cancel and cancel.is_set()):
             raise Unavailable(
                 "loop-running",
                 f"The loop on {review.name} was asked to stop, and has not yet. If it is "

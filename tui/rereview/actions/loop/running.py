@@ -17,8 +17,7 @@ from rereview.actions.submitting import submit
 from rereview.actions.withheld import sync_obstacles
 from rereview.workspace.checkout import read_checkout, take_snapshot
 from rereview.workspace.context import Workspace
-from rereview.workspace.processes import Cancelled
-from rereview_core.errors import Mismatch, Refused, RereviewError
+from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
 from rereview_core.gate import standing_approval
 from rereview_core.loop import ending as endings
 from rereview_core.loop.checks import Check, failing_logs, in_words, not_green

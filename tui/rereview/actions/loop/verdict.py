@@ -10,10 +10,9 @@ from rereview.actions.loop.plan import Plan
 from rereview.actions.placing import read_lines
 from rereview.actions.verdicts import give_verdict
 from rereview.workspace.context import Workspace
-from rereview.workspace.processes import Cancelled
 from rereview_core import drafts
 from rereview_core.anchors import Anchor, parse_anchor
-from rereview_core.errors import BadInput, NotFound, Refused
+from rereview_core.errors import BadInput, Cancelled, NotFound, Refused
 from rereview_core.events import Draft
 from rereview_core.evidence import excerpt
 from rereview_core.imports.paths import Paths

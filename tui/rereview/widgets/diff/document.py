@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from rereview.widgets.diff.notes import Note, Selection
@@ -58,7 +57,7 @@ class Document:
             at = earlier.index_of(section.file.path)
             if at is not None and (was := earlier.sections[at]).file.key == section.file.key:
                 section.new, section.opened = was.new, was.opened
-                section.seen, section.folded = was.seen, was.folded
+                section.seen, section.folded = was.seen, was.folded or section.is_slow()
                 if at in earlier._used:
                     self._used[index] = None
 
@@ -80,7 +79,7 @@ class Document:
     def set_seen(self, keys: Collection[str]) -> None:
         for section in self.sections:
             if section.seen != (seen := section.file.key in keys):
-                section.seen, section.folded = seen, seen or section.long
+                section.seen, section.folded = seen, seen or section.is_slow()
                 section.changed()
 
     def use(self, files: range) -> None:
@@ -153,17 +152,6 @@ class Document:
         if isinstance(row, Gap):
             return None
         return Selection(row.anchor if isinstance(row, Note) else Anchor(path), "")
-
-    def matches(self, file: int, pattern: re.Pattern[str]) -> list[int]:
-        """The row of each matching line in a file."""
-        rows = enumerate(self.sections[file].rows)
-        return [
-            index
-            for index, row in rows
-            if isinstance(row, Code)
-            for line in row.lines
-            if pattern.search(line.text)
-        ]
 
 
 def _is_same(row: Row, wanted: Row) -> bool:

@@ -72,6 +72,7 @@ class DiffPane(DiffReader):
         super().__init__(wrap=wrap)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
+        self.cancel_key = "esc"  # Whichever key has the owner call `clear_selection`.
         self._wants_tree = tree
         self._insists_on_tree = False
         self._files = FileTree(self.view)
@@ -158,7 +159,9 @@ class DiffPane(DiffReader):
         return self.view.selected_lines()
 
     def clear_selection(self) -> bool:
-        """Drop the range, or else the search's highlights. False if there was neither."""
+        """Drop long work, else the range, else the search's highlights. False if there was none."""
+        if self.stop_waiting():
+            return True
         if self.view.range_start:
             self.action_select_range()
         elif self.view.painter.pattern:
@@ -175,7 +178,7 @@ class DiffPane(DiffReader):
         if isinstance(row, Note):
             self._toggle_note(row)
         elif section.folded:
-            self._fold(section, False)
+            self._unfold(section)
         else:
             self._more_context(section)
 
@@ -201,8 +204,14 @@ class DiffPane(DiffReader):
             self._later("paths", diff.contents.paths, finder.add_unchanged)
 
     def action_toggle_split(self) -> None:
+        split = not self.view.document.split
+        for section in self.view.document.sections:
+            if not section.folded and not section.is_ready(split, section.opened):
+                steps = section.prepare(split, section.opened)
+                self._wait_for("laying out", steps, self.action_toggle_split)
+                return
         with self.view.keeping_place():
-            self.view.document.set_split(not self.view.document.split)
+            self.view.document.set_split(split)
         self._announce_layout()
 
     def action_toggle_wrap(self) -> None:
@@ -229,9 +238,9 @@ class DiffPane(DiffReader):
         if not (section := self.view.section):
             return
         match self.view.document[self.view.port.cursor]:
-            case Header():
-                self._fold(section, not section.folded)
-            case Gap() | Note():
+            case Header() if not section.folded:
+                self._fold(section)
+            case Header() | Gap() | Note():
                 self.action_expand()
 
     def _toggle_note(self, note: Note) -> None:
@@ -266,8 +275,10 @@ class DiffPane(DiffReader):
         view.placeholder = "No changes."
         if diff is not self.diff:
             here, chosen = view.section, self.selection()
-            if not waiting and chosen and here and here.file.kind == "unchanged":
+            lost = here and (here.file.kind == "unchanged" or (here.is_slow() and not here.folded))
+            if not waiting and chosen and lost:
                 waiting = partial(self.reveal, chosen.anchor)
+            self.stop_waiting()
             self._latest.pop("lines", None)
             document = Document(diff, view.document.split)
             document.inherit(view.document)
@@ -284,6 +295,7 @@ class DiffPane(DiffReader):
         """Call `then` with the file's index, once the diff and the file are there."""
         document = self.view.document
         self._latest.pop("lines", None)
+        self.stop_waiting()
 
         def add(file: FileChange) -> None:
             with self.view.keeping_place():
@@ -301,7 +313,9 @@ class DiffPane(DiffReader):
 
     def _reveal(self, anchor: Anchor, index: int) -> None:
         section = self.view.document.sections[index]
-        self._fold(section, False)
+        if section.folded:
+            self._unfold(section, then=partial(self._reveal, anchor, index))
+            return
         arrive = partial(self._arrive, anchor, index)
         if section.readable and section.file.kind == "unchanged" and not section.opened:
             self._open(section, [WHOLE], arrive)
@@ -353,6 +367,8 @@ class DiffPane(DiffReader):
         view, parts = self.view, []
         if self._reading:
             parts.append("reading…")
+        if self.waiting_for:
+            parts.append(f"{self.waiting_for} {self.cancel_key} cancels")
         if view.range_start and (chosen := self.selection()):
             parts.append(f"{_extent(chosen)} selected")
         if self._search and view.painter.pattern:

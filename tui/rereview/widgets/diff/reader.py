@@ -1,33 +1,26 @@
 """The commands that move through a diff or open more of it. `DiffPane` adds the rest."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from rereview.widgets.diff.document import Place
-from rereview.widgets.diff.frame import Frame
+from rereview.widgets.diff.errands import Errands
 from rereview.widgets.diff.search import Search
 from rereview.widgets.diff.section import WHOLE, Section
 from rereview.widgets.diff.view import DiffView
 from rereview_core.diffs.rows import END, Gap
 from rereview_core.diffs.words import Span
-from rereview_core.errors import RereviewError
-from rereview_core.text import visible
-
-_Result = TypeVar("_Result")
 
 _PAN_COLUMNS = 8
 _MORE_LINES = 15
 
 
-class DiffReader(Frame):
+class DiffReader(Errands):
     def __init__(self, *, wrap: bool) -> None:
         super().__init__()
         self.view = DiffView(wrap=wrap, on_move=self._follow)
         self._search: Search | None = None
         self._search_status = ""
-        self._latest: dict[str, object] = {}
 
     def action_line_down(self) -> None:
         self._step(1)
@@ -112,9 +105,7 @@ class DiffReader(Frame):
     def action_whole_file(self) -> None:
         section = self.view.section
         if section and WHOLE in section.opened and not section.folded:
-            with self.view.keeping_place():
-                section.opened = []
-                section.changed()
+            self._unfold(section, [])
         elif section:
             self._open(section, [WHOLE])
 
@@ -143,48 +134,37 @@ class DiffReader(Frame):
         source = section.new
 
         def loaded(_: object) -> None:
-            with self.view.keeping_place():
-                section.new, section.folded = source, False
-                section.opened = [*section.opened, *spans]
-                section.changed()
-            if then:
-                then()
+            section.new = source
+            self._unfold(section, [*section.opened, *spans], then)
 
         if source.lines is None:
             self._later("lines", partial(source.load, section.diff.contents), loaded)
         else:
             loaded(source.lines)
 
-    def _later(
+    def _unfold(
         self,
-        topic: str,
-        slow: Callable[[], _Result],
-        done: Callable[[_Result], object],
-        failed: Callable[[RereviewError], None] | None = None,
+        section: Section,
+        opened: list[Span] | None = None,
+        then: Callable[[], None] | None = None,
     ) -> None:
-        """Run `slow` on a thread. Only the latest request on a topic gets its answer."""
-        ticket = self._latest[topic] = object()
-
-        async def work() -> None:
-            try:
-                result = await asyncio.to_thread(slow)
-            except RereviewError as error:
-                if self._latest.get(topic) is ticket:
-                    (failed or self._report)(error)
-            else:
-                if self._latest.get(topic) is ticket:
-                    done(result)
-
-        self.run_worker(work, group="diff")  # type: ignore[arg-type]
-
-    def _report(self, error: RereviewError) -> None:
-        self.notify(visible(error.message), severity="warning", markup=False)
-
-    def _fold(self, section: Section, folded: bool) -> None:
-        if section.folded != folded:
+        """Show a file, with these lines open or else those that were. A long one takes a while."""
+        opened = section.opened if opened is None else opened
+        if not section.is_ready(section.split, opened):
+            again = partial(self._unfold, section, opened, then)
+            self._wait_for("unfolding", section.prepare(section.split, opened), again)
+            return
+        if section.folded or opened != section.opened:
             with self.view.keeping_place():
-                section.folded = folded
+                section.folded, section.opened = False, opened
                 section.changed()
+        if then:
+            then()
+
+    def _fold(self, section: Section) -> None:
+        with self.view.keeping_place():
+            section.folded = True
+            section.changed()
 
     def _step(self, direction: int) -> None:
         if self.view.section:
@@ -214,6 +194,7 @@ class DiffReader(Frame):
 
     def _set_search(self, search: Search | None) -> None:
         self._search, self._search_status = search, ""
+        self.stop_waiting()
         with self.view.keeping_place():
             self.view.painter.pattern = search.pattern if search else None
 
@@ -223,17 +204,18 @@ class DiffReader(Frame):
             return
         if view.painter.pattern is None:
             self._set_search(search)
-        document = view.document
+        document, again = view.document, partial(self._find, direction, here)
+        if steps := search.long_work(document):
+            self._wait_for("searching", steps, again)
+            return
         cursor = Place(view.port.cursor.file, view.port.cursor.row - here)
         file = search.next_file(document, cursor, direction)
-        self._search_status = "no match"
-        if file is not None:
-            self._fold(document.sections[file], False)
+        if file is None:
+            self._search_status = "no match"
+        elif document.sections[file].folded:
+            self._unfold(document.sections[file], then=again)
+        else:
             self._jump(search.next_in(document, file, cursor, direction))
             view.show_match()
             self._search_status = search.position(document, view.port.cursor)
         self._follow()
-
-    def _follow(self) -> None:
-        """Bring everything around the diff up to date with it."""
-        raise NotImplementedError

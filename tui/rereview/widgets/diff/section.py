@@ -1,7 +1,7 @@
 """One file in the continuous diff: what of it is open, and its rows, built on demand."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from rereview.widgets.diff.notes import TONE_MARKS, Note, Tone
@@ -15,7 +15,8 @@ from rereview_core.diffs.words import Span
 from rereview_core.tuples import NamedTuple
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
-_LONG = 30_000  # Lines of diff that take too long to parse in passing.
+LONG = 30_000  # Lines of diff that take too long to parse in passing.
+_PIECE = 64 << 10
 WHOLE: Span = (1, END)
 
 
@@ -45,6 +46,7 @@ class Section:
         self.folded = self.long
         self.revision = 0  # Rises whenever rows already drawn go out of date.
         self._rows: list[Row] | None = None
+        self._laid_out: tuple[tuple[bool, list[Span]], list[Code | Gap]] | None = None
 
     @property
     def rows(self) -> list[Row]:
@@ -67,9 +69,11 @@ class Section:
     @cached_property
     def crlf(self) -> bool:
         """Every line ends in CR, so one label says more than a symbol on each."""
-        lines = (line.text for hunk in self.hunks for line in hunk.lines if line.newline)
-        endings = {text[-1:] == "\r" for text in lines}
-        return endings == {True}
+        return _all_crlf(self.hunks)
+
+    @cached_property
+    def _not_utf8(self) -> bool:
+        return _has_other_bytes(self.diff.text(self.file))
 
     @cached_property
     def digits(self) -> int:
@@ -89,7 +93,34 @@ class Section:
 
     @property
     def long(self) -> bool:
-        return self.file.old_size + self.file.new_size > _LONG // 2 and self._length > _LONG
+        return self.file.old_size + self.file.new_size > LONG // 2 and self._length > LONG
+
+    @property
+    def length(self) -> int:
+        """About how many lines there are to search."""
+        return self._length + (len(self.new.lines or ()) if self.opened else 0)
+
+    def is_slow(self, opened: list[Span] | None = None) -> bool:
+        """Whether its rows, with these lines open, take too long to build in passing."""
+        lines = len(self.new.lines or ())
+        spans = self.opened if opened is None else opened
+        return self.long or sum(min(last, lines) - first for first, last in spans) > LONG
+
+    def is_ready(self, split: bool, opened: list[Span]) -> bool:
+        return not self.is_slow(opened) or self._kept(split, opened) is not None
+
+    def prepare(self, split: bool, opened: list[Span]) -> Iterator[float]:
+        """Steps for a thread, which make it ready. Each yields the share that is done."""
+        # Not through the cached properties: in Python 3.11 those hold one lock for all files.
+        if "hunks" not in self.__dict__:
+            hunks = self.diff.hunks(self.file)
+            yield 0.3
+            moved = moved_lines(hunks)
+            yield 0.6
+            self._not_utf8 = _has_other_bytes(self.diff.text(self.file))
+            self.crlf, self.moved, self.hunks = _all_crlf(hunks), moved, hunks
+            yield 0.7
+        self._laid_out = ((split, opened), self._lay_out(split, opened))
 
     @property
     def weight(self) -> int:
@@ -120,8 +151,8 @@ class Section:
 
     def release(self) -> None:
         """Free what can be built again."""
-        if not self.opened:
-            self._rows = None
+        if not self.opened and (self.folded or not self.long):
+            self._rows = self._laid_out = None
             for built in ("hunks", "moved"):
                 self.__dict__.pop(built, None)
             self.old, self.new = self.old.emptied(), self.new.emptied()
@@ -146,19 +177,28 @@ class Section:
         if self.opened:
             rows = (row for row in self._code() if isinstance(row, Code))
             return sum(bool(pattern.search(line.text)) for row in rows for line in row.lines)
-        text = self.diff.text(self.file)
-        if not pattern.search(text):
-            return 0
-        return sum(row[:1] in "+- " and bool(pattern.search(row, 1)) for row in text.split("\n"))
+        found = 0
+        for text in _in_pieces(self.diff.text(self.file)):
+            if pattern.search(text):
+                lines = text.split("\n")
+                found += sum(line[:1] in "+- " and bool(pattern.search(line, 1)) for line in lines)
+        return found
 
     def _code(self) -> list[Code | Gap]:
+        return self._kept(self.split, self.opened) or self._lay_out(self.split, self.opened)
+
+    def _kept(self, split: bool, opened: list[Span]) -> list[Code | Gap] | None:
+        laid_out = self._laid_out
+        return laid_out[1] if laid_out and laid_out[0] == (split, opened) else None
+
+    def _lay_out(self, split: bool, opened: list[Span]) -> list[Code | Gap]:
         more = self.readable and bool(self.file.old_blob) and self.file.kind != "retyped"
         return lay_out(
             self.hunks,
-            split=self.split,
+            split=split,
             # A file with no hunks stays one labelled entry until it is opened.
-            more=more and may_go_on(self.hunks) and bool(self.hunks or self.opened),
-            opened=self.opened,
+            more=more and may_go_on(self.hunks) and bool(self.hunks or opened),
+            opened=opened,
             source=self.new.lines or (),
         )
 
@@ -166,12 +206,15 @@ class Section:
         if label := " · ".join(self._labels()):
             yield Label(label)
         waiting = sorted(self.notes, key=lambda note: note.anchor.last)[::-1]
-        shown = 0
-        for row in self._code():
+        shown, code = 0, iter(self._code())
+        for row in code:
             while waiting and waiting[-1].anchor.last <= shown:
                 yield waiting.pop()
             yield row
+            if not waiting:
+                break
             shown = row.last if isinstance(row, Gap) else row.at - (row.new is None)
+        yield from code
         yield from reversed(waiting)
 
     def _labels(self) -> Iterable[str]:
@@ -179,8 +222,26 @@ class Section:
             yield self.file.label
         if self.crlf:
             yield "CRLF line endings"
-        if _NOT_UTF8.search(self.diff.text(self.file)):
+        if self._not_utf8:
             yield "not UTF-8: other bytes are shown as \\xNN"
+
+
+def _all_crlf(hunks: list[Hunk]) -> bool:
+    lines = (line.text for hunk in hunks for line in hunk.lines if line.newline)
+    return {text[-1:] == "\r" for text in lines} == {True}
+
+
+def _has_other_bytes(text: str) -> bool:
+    return not text.isascii() and any(map(_NOT_UTF8.search, _in_pieces(text)))
+
+
+def _in_pieces(text: str) -> Iterator[str]:
+    """Runs of whole lines. No other thread gets a turn while a pattern reads one."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _first_line(row: Code | Gap) -> int:
