@@ -4,6 +4,7 @@ import threading
 import time
 
 from rereview.actions.ledger import load
+from rereview.actions.loop import progress
 from rereview.actions.loop.progress import Progress, running_alone
 from rereview.screens import desk_view
 from rereview.screens.desk import DeskScreen
@@ -50,7 +51,8 @@ async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, mon
         assert len(located) == len(anchored) == len(ui.screen.findings.known.found.placed)
 
 
-async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo):
+async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, monkeypatch):
+    monkeypatch.setattr(progress, "_TAKE_OVER_SECONDS", 90)
     first_version(repo)
     workspace = Workspace.open(repo.path)
     with running_alone(workspace, load(workspace, "up"), Progress(1, 3, "v1", "", 0), None) as loop:
@@ -58,6 +60,7 @@ async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo):
             await ui.sees("A loop is running")
             await ui.pilot.press(ui.screen.key_for("take_over"))
             await appears(ui, "Waiting for the loop to stop… esc cancels.")
-            await ui.keys("escape")
-            assert "Waiting" not in ui.words and "was asked to stop" in ui.words
+            await ui.pilot.press("escape")
+            await appears(ui, "was asked to stop")
+            assert "Waiting" not in ui.words
         assert loop.taken_over

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from rereview.widgets.diff.notes import Note, Selection
 from rereview.widgets.diff.section import Header, Row, Section
@@ -13,6 +14,7 @@ from rereview_core.diffs.rows import Code, Gap
 from rereview_core.tuples import NamedTuple
 
 _KEPT_FILES = 48
+_NEARBY_ROWS = 200
 
 
 class Place(NamedTuple):
@@ -131,8 +133,10 @@ class Document:
         if file is None:
             return None
         section, wanted = self.sections[file], bookmark.row
-        same = (index for index, row in enumerate(section.rows) if _is_same(row, wanted))
-        return Place(file, next(same, None) or _nearest(section, wanted))
+        rows, nearest = section.rows, _nearest(section, wanted)
+        start = max(0, nearest - _NEARBY_ROWS)
+        order = chain(range(start, len(rows)), range(start))
+        return Place(file, next((at for at in order if _is_same(rows[at], wanted)), 0) or nearest)
 
     def selection(self, start: Place, cursor: Place) -> Selection | None:
         """The lines between two places of one file."""

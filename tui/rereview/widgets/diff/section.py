@@ -1,6 +1,7 @@
 """One file in the continuous diff: what of it is open, and its rows, built on demand."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -158,19 +159,21 @@ class Section:
             self.old, self.new = self.old.emptied(), self.new.emptied()
 
     def hides(self, first: int, last: int) -> bool:
-        gaps = (row for row in self.rows if isinstance(row, Gap))
-        return any(gap.first <= last and first <= gap.last for gap in gaps)
+        near = self.rows[self.row_of(first) : self.row_of(last) + 1]
+        return any(isinstance(row, Gap) and row.first <= last and first <= row.last for row in near)
 
     def row_of(self, line: int) -> int:
         """The row that shows or hides a new line, or else the last one before it."""
-        found = 0
-        for index, row in enumerate(self.rows):
-            if isinstance(row, Code | Gap):
-                if _first_line(row) > line:
-                    return found or index
-                if not found or isinstance(row, Gap) or row.new:
-                    found = index
-        return found
+        rows = self.rows
+
+        def reached(index: int) -> int:
+            earlier = (rows[at] for at in range(index, -1, -1))
+            return next((_first_line(row) for row in earlier if isinstance(row, Code | Gap)), 0)
+
+        for index in reversed(range(bisect_right(range(len(rows)), line, key=reached))):
+            if isinstance(row := rows[index], Gap) or (isinstance(row, Code) and row.new):
+                return index
+        return next((index for index, row in enumerate(rows) if isinstance(row, Code | Gap)), 0)
 
     def count(self, pattern: re.Pattern[str]) -> int:
         """How many lines match. Parses nothing unless context has been opened."""
