@@ -1,6 +1,7 @@
 import pytest
 from textual.events import Paste
 
+from rereview.actions.desk import first_glance
 from rereview.screens.board import BoardScreen
 from rereview.screens.desk import DeskScreen
 from rereview.screens.keymap import key_id, keys_of, scopes
@@ -300,3 +301,13 @@ async def test_approving_names_what_no_diff_of_the_whole_change_could_show(repo)
     async with desk(repo) as ui:
         await ui.keys("A")
         assert "Not reviewed: logo.png." in ui.text
+
+
+@pytest.mark.parametrize("size", [(160, 48), (80, 24)])
+async def test_a_desk_that_was_read_ahead_ends_up_the_same(repo, size):
+    second_version(repo)
+    glance = first_glance(Workspace.open(repo.path), "up", ignore_whitespace=False)
+    async with desk(repo, size) as ui:
+        expected = ui.text
+    async with desk(repo, size, glance=glance) as ui:
+        assert ui.text == expected

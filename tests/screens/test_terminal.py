@@ -132,3 +132,14 @@ def test_a_failure_of_the_app_restores_the_terminal_and_keeps_the_draft(repo):
     assert b"ZeroDivisionError" in app.raw
     with running(repo) as app:
         app.sees("Kept!")
+
+
+@pytest.mark.parametrize(
+    ("keys", "then"), [("cEarly\r", "Findings · 1 open"), ("\x1b", "your turn")]
+)
+def test_keys_typed_before_the_first_frame_count(repo, keys, then):
+    first_version(repo)
+    with running(repo) as app:
+        while b"\x1b[?1049h" not in app.raw:
+            app.raw += os.read(app.fd, 64)
+        app.types(keys, then)

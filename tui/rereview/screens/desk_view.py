@@ -4,6 +4,7 @@ import time
 from functools import partial
 from typing import ClassVar, NoReturn
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.content import Content
 
@@ -35,7 +36,7 @@ class DeskView(Page):
     AUTO_FOCUS = "DiffView"
     DEFAULT_CSS = """
     DeskView > #panes { layout: horizontal; height: 1fr; }
-    DeskView #left { height: 1fr; }
+    DeskView #left, DeskView #right { height: 1fr; }
     DeskView .pane {
         height: 1fr; border: round $foreground 25%; border-title-color: $foreground 70%;
     }
@@ -47,7 +48,7 @@ class DeskView(Page):
         max-height: 60%; border: round $foreground 25%; border-title-color: $foreground 70%;
     }
     DeskView #left FileTree { width: 100%; min-width: 0; max-width: 100%; }
-    DeskView FindingsPane { min-width: 32; }
+    DeskView #right { min-width: 32; }
     """
 
     def __init__(
@@ -78,14 +79,14 @@ class DeskView(Page):
         self.findings.when_empty = (
             f"None yet. {self.key_for('raise')} raises one on the cursor's line."
         )
-        self._left = Box(self.brief, self.diff.side, id="left")
+        self._left, self._right = Box(id="left"), Box(id="right")
         self.zoomed: BriefPane | DiffPane | FindingsPane | None = None
         self._title, self._warnings, self._notices = TitleBar(), WarningBar(), NoticeBar()
         self._work = WorkWatch(workspace)
         self._looking = False
         self._studying: object = None
         self._reveal_when_placed = False
-        self._glance = glance
+        self._read_ahead, self._starts_with_diff = glance, glance is not None
         if glance and glance.shown:
             self._show_diff(glance.shown)
 
@@ -96,16 +97,39 @@ class DeskView(Page):
     def compose(self) -> ComposeResult:
         self.lay_out()
         yield self._title
-        yield Box(self._left, self.diff, self.findings, id="panes")
-        yield from (self._notices, self._warnings, KeyBar())
+        yield Box(self._left, self.diff, self._right, id="panes")
+        yield KeyBar()
 
-    def on_mount(self) -> None:
-        if self._glance:
-            # The diff goes first. While the app starts, its first frame waits in the app's queue.
-            self.call_after_refresh(self.app.call_later, self._begin, self._glance)
-        else:
-            given = (self.review_name, self.diff.ignore_whitespace, self.at_event)
-            self.perform(partial(desk.first_glance, self.workspace, *given), self._begin)
+    @on(events.Mount)
+    async def _start(self) -> None:
+        if self._starts_with_diff:
+            # While the app starts, its first frame waits in the app's queue.
+            self.call_after_refresh(self.app.call_later, self.ready_for_keys)
+            return
+
+        def arrived(glance: Glance) -> None:
+            if glance.shown:
+                self._show_diff(glance.shown)
+            self._begin(glance)
+
+        await self._mount_the_rest()
+        given = (self.review_name, self.diff.ignore_whitespace, self.at_event)
+        self.perform(partial(desk.first_glance, self.workspace, *given), arrived)
+
+    async def ready_for_keys(self) -> None:
+        """A diff that was read ahead is drawn alone. The rest follows, or a key calls for it."""
+        glance, self._read_ahead = self._read_ahead, None
+        if glance and self in self.app.screen_stack:
+            await self._mounted_event.wait()
+            with self.app.batch_update():
+                await self._mount_the_rest()
+                self._begin(glance)
+
+    async def _mount_the_rest(self) -> None:
+        """Into the room that was kept for it, so the diff does not move."""
+        await self._left.mount(self.brief, self.diff.side)
+        await self._right.mount(self.findings)
+        await self.mount(self._notices, self._warnings, after="#panes")
 
     def on_resize(self) -> None:
         self.lay_out()
@@ -118,11 +142,11 @@ class DeskView(Page):
         layout = self.shell.preferences.layout
         zoomed, roomy = self.zoomed, self.app.size.width >= _ROOM_FOR_BRIEF
         self.brief.display = zoomed is self.brief or (not zoomed and layout.brief and roomy)
-        self._left.display = self.brief.display
         for pane in (self.diff, self.findings):
             pane.display = zoomed in (None, pane)
+        self._left.display, self._right.display = self.brief.display, self.findings.display
         self._left.styles.width = "1fr" if zoomed else "20%"
-        self.findings.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
+        self._right.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
         self.diff.offer_side(self.brief.display and not zoomed)
 
     def began(self) -> None:
@@ -225,8 +249,6 @@ class DeskView(Page):
         return line(f"as {actor}", "$text-muted") if actor else Content()
 
     def _begin(self, glance: Glance) -> None:
-        if glance.shown and not self._glance:
-            self._show_diff(glance.shown)
         if glance.shown is None and (latest := glance.review.latest_version):
             self.span = desk.second_look(glance.review, latest)
         self.situation.problem = glance.problem
