@@ -137,10 +137,9 @@ def _child(words, folder, env, streams, told):
         _mark_writes(told)
         os.write(told, b"!")
         sys.argv[1:] = words
-        import_module("rereview.commands.main").run()
+        code = import_module("rereview.commands.main").run()
     except SystemExit as ending:
         code = ending.code or 0
-        gc.collect()  # Closes the store as the end of a process does, with a checkpoint.
     except BaseException:  # noqa: BLE001 (shown as Python would, for the test to find)
         traceback.print_exc()
     finally:
