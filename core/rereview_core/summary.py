@@ -4,7 +4,7 @@ from rereview_core.canonical import Json, sha256_hex
 from rereview_core.delivery import present_worker, standing_warnings
 from rereview_core.fallthrough import FallThrough
 from rereview_core.gate import standing_approval
-from rereview_core.lanes import whose_turn
+from rereview_core.lanes import LANES, whose_turn
 from rereview_core.review import Review
 from rereview_core.rounds import awaiting_decision
 from rereview_core.tuples import NamedTuple
@@ -73,5 +73,8 @@ def turn_in(lane: str, flag: str) -> str | None:
 
 
 def read_summary(data: Json) -> Summary:
+    """Raises ValueError, TypeError or KeyError if it is damaged."""
+    if data["lane"] not in LANES:
+        raise ValueError(data["lane"])
     warnings = tuple(FallThrough(*warning) for warning in data["warnings"])
     return Summary(**{**data, "warnings": warnings, "records": tuple(map(tuple, data["records"]))})

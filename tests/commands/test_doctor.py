@@ -3,6 +3,7 @@ import re
 import sqlite3
 import subprocess
 from contextlib import closing
+from itertools import product
 from random import Random
 
 import pytest
@@ -15,7 +16,7 @@ from rereview.actions.verdicts import approve, reject
 from rereview.workspace import leftovers
 from rereview.workspace.keys import key_path
 from rereview.workspace.sync.remotes import LOG_REF
-from rereview_core.errors import RereviewError
+from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.events import Draft
 from rereview_core.mirrored import mirrored_event
 from rereview_core.moves import Feedback
@@ -92,6 +93,20 @@ def test_what_is_derived_is_rebuilt_and_the_log_stays(clone, harm):
     found = doctor(clone.ws, repair=True)
     assert (found.problems, found.repaired) == ([], problems)
     assert (list_reviews(clone.ws), sql(clone, "SELECT * FROM events")) == (board, log)
+
+
+def test_no_flipped_bit_in_a_summary_breaks_the_list(clone):
+    ((sound,),) = sql(clone, "SELECT summary FROM reviews")
+    store, outcomes = clone.ws.store, set()
+    store.query("PRAGMA synchronous = OFF")
+    for at, bit in product(range(len(sound)), range(8)):
+        damaged = sound[:at] + bytes([sound[at] ^ 1 << bit]) + sound[at + 1 :]
+        store.query("UPDATE reviews SET summary = ?", (damaged,))
+        try:
+            outcomes.add(len(list_reviews(clone.ws)))
+        except Unavailable as error:
+            outcomes.add(error.code)
+    assert outcomes == {1, "store-damaged"}
 
 
 def test_the_way_from_a_lost_summary_table_to_a_repair(clone):
