@@ -2,6 +2,7 @@
 
 import os
 import signal
+import termios
 import time
 from contextlib import chdir, contextmanager, suppress
 
@@ -140,6 +141,9 @@ def test_a_failure_of_the_app_restores_the_terminal_and_keeps_the_draft(repo):
 def test_keys_typed_before_the_first_frame_count(repo, keys, then):
     first_version(repo)
     with running(repo) as app:
-        while b"\x1b[?1049h" not in app.raw:
-            app.raw += os.read(app.fd, 64)
+        # Until the app has set the terminal up, the system turns Enter into Ctrl+J.
+        deadline = time.monotonic() + 60
+        while termios.tcgetattr(app.fd)[0] & termios.ICRNL:
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
         app.types(keys, then)
