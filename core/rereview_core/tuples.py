@@ -1,7 +1,7 @@
-"""`typing.NamedTuple`, at a fifth of the cost to define.
+"""`typing.NamedTuple`, at a fraction of the cost to define.
 
-The standard one compiles a constructor for each class. Every command loads some fifty of them,
-which took a tenth of its time. These share one constructor. Type checkers see the standard one.
+The standard one compiles a constructor for each class, and every command loads some fifty. These
+share one constructor. Type checkers see the standard one.
 """
 
 from collections import namedtuple

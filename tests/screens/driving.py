@@ -27,9 +27,13 @@ class Driver(Piloted):
 
     async def sees(self, words):
         """Wait for what another process causes to appear."""
+        await self.glimpses(words)
+        await self.settle()
+
+    async def glimpses(self, words):
+        """The same, while work is still running."""
         for _ in range(600):
             if words in self.words:
-                await self.settle()
                 return
             await self.pilot.pause(0.05)
         raise AssertionError(f"{words!r} never appeared on:\n{self.text}")

@@ -1,7 +1,6 @@
 """What takes the desk a while shows its progress, and Escape ends it."""
 
 import threading
-import time
 
 from rereview.actions.ledger import load
 from rereview.actions.loop import progress
@@ -13,13 +12,6 @@ from rereview_core.tracking.line_map import LineMap
 from tests.reviewing import V2, first_version
 from tests.screens.driving import driving
 from tests.screens.test_desk import desk
-
-
-async def appears(ui, words):
-    deadline = time.monotonic() + 30
-    while words not in ui.words:
-        assert time.monotonic() < deadline, ui.text
-        await ui.pilot.pause(0.02)
 
 
 async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, monkeypatch):
@@ -40,7 +32,7 @@ async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, mon
         await ui.sees("is newer")
         monkeypatch.setattr(LineMap, "locate", held)
         await ui.pilot.press("V")
-        await appears(ui, "Following findings: 1 of")
+        await ui.glimpses("Following findings: 1 of")
         await ui.pilot.press("escape")
         allowed.set()
         await ui.sees("Findings were not followed to their code. V tries again.")
@@ -59,8 +51,8 @@ async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, mon
         async with desk(repo) as ui:
             await ui.sees("A loop is running")
             await ui.pilot.press(ui.screen.key_for("take_over"))
-            await appears(ui, "Waiting for the loop to stop… esc cancels.")
+            await ui.glimpses("Waiting for the loop to stop… esc cancels.")
             await ui.pilot.press("escape")
-            await appears(ui, "was asked to stop")
+            await ui.glimpses("was asked to stop")
             assert "Waiting" not in ui.words
         assert loop.taken_over

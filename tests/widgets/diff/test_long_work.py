@@ -45,7 +45,7 @@ async def test_keys_work_meanwhile_and_a_cancelled_result_is_dropped(change, rea
         await app.pilot.press("g", "j")
         assert doing in app.lines[-1] and "esc cancels" in app.lines[-1]
         assert "one" in app.cursor_line
-        assert app.pane.clear_selection()
+        assert app.pane.stop_waiting()
         reading.set()
         await app.settle()
         assert doing not in app.lines[-1] and "one" in app.cursor_line

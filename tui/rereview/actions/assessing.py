@@ -1,6 +1,7 @@
 """Deciding on findings: one transition with evidence, or confirming all that still hold."""
 
-import threading
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ from rereview_core.transitions import parse_transition
 from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
+    import threading
+
     from rereview.actions.trials import Trials
 
 
@@ -168,7 +171,7 @@ def _fixes(
     return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
 
 
-def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> "Trials":
+def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> Trials:
     from rereview.actions.trials import Trials  # A plain citation need not pay for this.
 
     return Trials(workspace, version, *(watch or Watch()))

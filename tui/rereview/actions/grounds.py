@@ -1,5 +1,7 @@
 """Checking again whether what closed a finding still stands in a later version."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from rereview.actions.commands_allowed import is_accepted
@@ -23,7 +25,7 @@ class Grounds(NamedTuple):
 
 
 def recheck(
-    workspace: Workspace, version: Version, finding: Finding, trials: "Trials | None"
+    workspace: Workspace, version: Version, finding: Finding, trials: Trials | None
 ) -> Grounds:
     """Without `trials` no command is run, and only what git can tell is checked."""
     closing, last = finding.closing, finding.latest[-1]
@@ -66,11 +68,7 @@ def _code_untouched(
 
 
 def _again(
-    workspace: Workspace,
-    version: Version,
-    item: Evidence,
-    last: Assessment,
-    trials: "Trials | None",
+    workspace: Workspace, version: Version, item: Evidence, last: Assessment, trials: Trials | None
 ) -> Evidence | str:
     """The same evidence taken from `version`, or why it no longer holds."""
     if item.kind == "cite":

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import gc
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rereview.actions.desk import Glance, first_glance
 from rereview.actions.listing import list_reviews, review_of_this_branch
 from rereview.commands.common import workspace_for
 from rereview.commands.parsing import examples
 from rereview.commands.reply import Reply
-from rereview.workspace.ahead import Ahead
 from rereview.workspace.context import Workspace
 from rereview.workspace.keys import state_home
 from rereview_core.errors import BadInput, NotFound
@@ -21,7 +22,29 @@ from rereview_core.summary import Summary
 if TYPE_CHECKING:
     from rereview.screens.page import Page
 
+_Result = TypeVar("_Result")
 _SWITCH_SECONDS = 0.001
+
+
+class _Ahead(Generic[_Result]):
+    """Work that runs while Textual is being imported, which takes longer than git does."""
+
+    def __init__(self, work: Callable[[], _Result]) -> None:
+        self._outcome: list[_Result | BaseException] = []
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Callable[[], _Result]) -> None:
+        try:
+            self._outcome.append(work())
+        except BaseException as error:  # noqa: BLE001 (raised again by `result`)
+            self._outcome.append(error)
+
+    def result(self) -> _Result:
+        self._thread.join()
+        if isinstance(outcome := self._outcome[0], BaseException):
+            raise outcome
+        return outcome
 
 
 def open_app(parser: ArgumentParser) -> None:
@@ -49,8 +72,7 @@ def _open(args: Namespace) -> Reply:
     gc.disable()
     # Each time git answers, the thread that reads ahead would otherwise wait 5 ms for its turn.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Importing Textual takes longer than git does.
-    ahead = Ahead(lambda: _read_ahead(args))
+    ahead = _Ahead(lambda: _read_ahead(args))
     from rereview.screens.app import RereviewApp
 
     if not args.board:

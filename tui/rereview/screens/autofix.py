@@ -133,7 +133,7 @@ class AutofixScreen(Page):
             getattr(self._diff, f"action_{name}")()
 
     def action_back(self) -> None:
-        if not self._diff.clear_selection():
+        if not (self._diff.stop_waiting() or self._diff.clear_selection()):
             super().action_back()
 
     def _apply(self, attempt: Attempt, *, force: bool) -> None:

@@ -86,7 +86,7 @@ class DeskView(Page):
         self._looking = False
         self._studying: object = None
         self._reveal_when_placed = False
-        self._read_ahead, self._starts_with_diff = glance, glance is not None
+        self._glance = glance
         if glance and glance.shown:
             self._show_diff(glance.shown)
 
@@ -102,7 +102,7 @@ class DeskView(Page):
 
     @on(events.Mount)
     async def _start(self) -> None:
-        if self._starts_with_diff:
+        if self._glance:
             # While the app starts, its first frame waits in the app's queue.
             self.call_after_refresh(self.app.call_later, self.ready_for_keys)
             return
@@ -118,12 +118,11 @@ class DeskView(Page):
 
     async def ready_for_keys(self) -> None:
         """A diff that was read ahead is drawn alone. The rest follows, or a key calls for it."""
-        glance, self._read_ahead = self._read_ahead, None
-        if glance and self in self.app.screen_stack:
+        if self._glance and not self.review.events and self in self.app.screen_stack:
             await self._mounted_event.wait()
             with self.app.batch_update():
                 await self._mount_the_rest()
-                self._begin(glance)
+                self._begin(self._glance)
 
     async def _mount_the_rest(self) -> None:
         """Into the room that was kept for it, so the diff does not move."""

@@ -60,7 +60,7 @@ class Workspace:
                 actor = answer_of(naming) or None
         return cls(repository, home, actor)
 
-    def acting_as(self, actor: str) -> Workspace:
+    def acting_as(self, actor: str | None) -> Workspace:
         """It shares the store's connection, and so any transaction that is under way."""
         other = Workspace(self.repository, self.home, actor, self._clock)
         other.store = self.store
@@ -68,8 +68,8 @@ class Workspace:
 
     def watched(self, go_on: Callable[[int, int], bool]) -> Workspace:
         """The same workspace, for one job that reports its progress and can be stopped."""
-        other = Workspace(self.repository, self.home, self._actor, self._clock)
-        other.store, other.go_on = self.store, go_on
+        other = self.acting_as(self._actor)
+        other.go_on = go_on
         return other
 
     def in_worktree(self, folder: Path) -> Workspace:

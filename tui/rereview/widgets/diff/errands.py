@@ -1,7 +1,6 @@
 """The diff pane's work on other threads."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
@@ -19,7 +18,6 @@ class _Wait:
     def __init__(self, doing: str, timer: Timer) -> None:
         self.doing = doing
         self.timer = timer
-        self.ended = threading.Event()
 
 
 class Errands(Frame):
@@ -37,7 +35,6 @@ class Errands(Frame):
         """Cancel the long work. False if there was none."""
         wait, self._wait = self._wait, None
         if wait:
-            wait.ended.set()
             wait.timer.stop()
             self.call_later(self._follow)
         return wait is not None
@@ -52,7 +49,7 @@ class Errands(Frame):
 
         def work() -> None:
             for share in steps:
-                if wait.ended.is_set():
+                if self._wait is not wait:
                     return
                 wait.doing = f"{doing}… {share:.0%}"
 

@@ -72,7 +72,7 @@ class DiffPane(DiffReader):
         super().__init__(wrap=wrap)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
-        self.cancel_key = "esc"  # Whichever key has the owner call `clear_selection`.
+        self.cancel_key = "esc"  # Whichever key has the owner call `stop_waiting`.
         self._wants_tree = tree
         self._insists_on_tree = False
         self._files = FileTree(self.view)
@@ -159,9 +159,7 @@ class DiffPane(DiffReader):
         return self.view.selected_lines()
 
     def clear_selection(self) -> bool:
-        """Drop long work, else the range, else the search's highlights. False if there was none."""
-        if self.stop_waiting():
-            return True
+        """Drop the range, or else the search's highlights. False if there was neither."""
         if self.view.range_start:
             self.action_select_range()
         elif self.view.painter.pattern:
