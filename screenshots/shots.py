@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from rereview.actions import findings, handoff, starting, submitting, verdicts
+from rereview.actions.handoff import prompting as handoff
+from rereview.actions.review import findings, starting, submitting, verdicts
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
-from rereview.screens.board import BoardScreen
-from rereview.screens.desk import DeskScreen
-from rereview.screens.handoff import HandoffScreen
-from rereview.screens.receipts import ReceiptsScreen
-from rereview.screens.stepper import StepperScreen
-from rereview_core.drafts import Remark
-from rereview_core.prompt import Request
+from rereview.screens.board.screen import BoardScreen
+from rereview.screens.desk.screen import DeskScreen
+from rereview.screens.handoff.screen import HandoffScreen
+from rereview.screens.handoff.stepper import StepperScreen
+from rereview.screens.receipts.screen import ReceiptsScreen
+from rereview_core.handoff.prompt import Request
+from rereview_core.log.drafts import NewFinding
 from tests.screens.driving import driving
 
 # Each with what happens to it, in order.
@@ -50,7 +51,7 @@ def busy_day(stage):
                 stage.commit(title)
                 submitting.submit(stage.worker, name)
             elif deed == "find":
-                findings.raise_finding(reviewer, name, Remark(f"Case {step} is not handled"))
+                findings.raise_finding(reviewer, name, NewFinding(f"Case {step} is not handled"))
             elif deed == "done":
                 verdicts.move(reviewer, name, "done")
             else:

@@ -3,9 +3,9 @@
 from argparse import SUPPRESS
 from pathlib import Path
 
-from rereview.commands.parsing import parser_for
+from rereview.commands.base.parsing import parser_for
 from rereview.commands.table import GROUPS
-from rereview.screens.keymap import key_id, keys_of, scopes, shown, title_of
+from rereview.screens.base.keymap import key_id, keys_of, scopes, shown, title_of
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 FIRST_SCOPES = ["everywhere", "board", "desk", "diff", "form", "assess", "handoff"]

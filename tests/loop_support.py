@@ -8,15 +8,15 @@ import sys
 import time
 from pathlib import Path
 
-from rereview.actions.findings import raise_finding
-from rereview.actions.ledger import load
-from rereview.actions.loop.plan import Orders
+from rereview.actions.log.ledger import load
+from rereview.actions.loop.plan import LoopOptions
 from rereview.actions.loop.running import run_loop
-from rereview.actions.starting import start_review
-from rereview.actions.submitting import submit
+from rereview.actions.review.findings import raise_finding
+from rereview.actions.review.starting import start_review
+from rereview.actions.review.submitting import submit
 from rereview.workspace.context import Workspace
-from rereview_core.anchors import Anchor
-from rereview_core.drafts import Remark
+from rereview_core.log.drafts import NewFinding
+from rereview_core.review.anchors import Anchor
 from tests.support import EXECUTABLE, PROJECT
 
 NAME = "retry"
@@ -69,7 +69,7 @@ class Bench:
 
     def with_finding(self):
         submit(self.workspace, NAME)
-        remark = Remark("Unused import", "MARK-1", anchor=Anchor("retry.py", 1, 1))
+        remark = NewFinding("Unused import", "MARK-1", anchor=Anchor("retry.py", 1, 1))
         raise_finding(self.workspace, NAME, remark)
         return self
 
@@ -102,8 +102,8 @@ class Bench:
     def prompts(self):
         return [path.read_text() for path in sorted((self._home / "prompts").iterdir())]
 
-    def loop(self, reviewer, fix=None, **orders):
-        return run_loop(self.workspace, NAME, Orders(reviewer, fix, **orders))
+    def loop(self, reviewer, fix=None, **options):
+        return run_loop(self.workspace, NAME, LoopOptions(reviewer, fix, **options))
 
     def hanging(self):
         """A command that never ends, and has a child."""

@@ -4,22 +4,22 @@ import json
 import time
 from pathlib import Path
 
-from rereview.actions.assessing import Decision, assess
 from rereview.actions.receipts.of_folder import verify_receipt
-from rereview.actions.starting import start_review
-from rereview.actions.submitting import Offer, submit
-from rereview.actions.verdicts import approve, reject
+from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.starting import start_review
+from rereview.actions.review.submitting import NewVersion, submit
+from rereview.actions.review.verdicts import approve, reject
 from rereview.workspace.context import Workspace
-from rereview.workspace.sdd.appending import append_receipt, folder_signer
-from rereview_core.anchors import Anchor
+from rereview.workspace.receipts.appending import append_receipt, folder_signer
 from rereview_core.canonical import canonical_json
-from rereview_core.moves import Feedback
+from rereview_core.log.moves import Feedback
+from rereview_core.log.signing import SigningKey
 from rereview_core.receipts import layout
 from rereview_core.receipts.bindings import BoundFinding, ReviewBinding, digest, text_digest
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.public_keys import to_openssh
 from rereview_core.receipts.ruleset import parse_ruleset
-from rereview_core.signing import SigningKey
+from rereview_core.review.anchors import Anchor
 
 NAME = "upload-retry"
 PR = "https://example.com/acme/widgets/pull/7"
@@ -79,15 +79,15 @@ class Folder:
 class Story:
     """A review on a branch of its own, moved along by the real actions."""
 
-    def __init__(self, repo, **charter):
+    def __init__(self, repo, **new_review):
         self.repo = repo
         repo.git("switch", "-q", "-c", "work")
         self.workspace = Workspace.open(repo.path)
-        start_review(self.workspace, NAME, ISSUE, plan=PLAN, rules=RULES, **charter)
+        start_review(self.workspace, NAME, ISSUE, plan=PLAN, rules=RULES, **new_review)
 
     def submit(self, code, **offer):
         self.repo.commit({"retry.py": f"{code}\n"})
-        submit(self.workspace, NAME, Offer(**offer))
+        submit(self.workspace, NAME, NewVersion(**offer))
 
     def first_round(self):
         self.submit("wait(2**n)")

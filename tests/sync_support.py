@@ -1,18 +1,18 @@
 """A bare remote and real clones of it, each with a signing key of its own."""
 
-from rereview.actions.assessing import Decision, assess
-from rereview.actions.findings import raise_finding
-from rereview.actions.gate import check_gate
-from rereview.actions.ledger import load
-from rereview.actions.starting import start_review
-from rereview.actions.submitting import submit
+from rereview.actions.log.ledger import load
+from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.findings import raise_finding
+from rereview.actions.review.gate import check_gate
+from rereview.actions.review.starting import start_review
+from rereview.actions.review.submitting import submit
 from rereview.actions.sync.exchange import sync
 from rereview.workspace.context import Workspace
-from rereview.workspace.git import Git
-from rereview.workspace.repository import find_repository
+from rereview.workspace.git.command import Git
+from rereview.workspace.git.repository import find_repository
 from rereview.workspace.sync.remote_log import extend_log
 from rereview.workspace.sync.remotes import LOG_REF
-from rereview_core.drafts import Remark
+from rereview_core.log.drafts import NewFinding
 from rereview_core.receipts.allowed_signers import signer_line
 from tests.support import Repo
 
@@ -45,7 +45,7 @@ class Clone(Repo):
         return load(self.ws, name)
 
     def find(self, title, name="retry", **more):
-        return raise_finding(self.ws, name, Remark(title, **more))[1]
+        return raise_finding(self.ws, name, NewFinding(title, **more))[1]
 
     def assess(self, label, transition, name="retry", **more):
         assess(self.ws, name, [label], Decision(transition, self.ws.actor, note="Seen.", **more))

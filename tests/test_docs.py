@@ -6,11 +6,11 @@ import tomllib
 import pytest
 
 from rereview.screens.app import RereviewApp
+from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.keys import state_home
-from rereview.workspace.settings import read_settings
+from rereview.workspace.trust.keys import state_home
 from scripts.references import PAGES
-from tests.screens.test_preferences import configure
+from tests.screens.base.test_preferences import configure
 from tests.support import EXECUTABLE, PROJECT
 
 DOCS = sorted((PROJECT / "docs").glob("*.md"))

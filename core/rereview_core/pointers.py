@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable
-
-from rereview_core.tuples import NamedTuple
+from typing import NamedTuple
 
 SCHEME = "review-cycle://"
 SEGMENT = r"[A-Za-z0-9][A-Za-z0-9._-]*"

@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from rereview.actions.ledger import save_summary
+from rereview.actions.log.ledger import save_summary
 from rereview.workspace.context import Workspace
-from rereview_core import drafts
-from rereview_core.fold import Fold, trust_all
+from rereview_core.log import drafts
+from rereview_core.log.fold import Fold, trust_all
 from tests.bench import empty_app
 from tests.bench.desk import measure
 from tests.core.clones import Clone
@@ -39,7 +39,7 @@ class Filler(Clone):
         self.actor, self.key, self.time = "reviewer", key, 1_000
         self._fold = Fold(trust_all)
         self.review = self._fold.review
-        self.append(drafts.opening(drafts.Charter(name, f"Task {name}", "The brief.", "b" * 40)))
+        self.append(drafts.opening(drafts.NewReview(name, f"Task {name}", "The brief.", "b" * 40)))
         self.submit()
         while len(self.review.events) < EVENTS_A_REVIEW:
             self.find(f"Finding {len(self.review.events)}")

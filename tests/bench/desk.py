@@ -16,10 +16,10 @@ from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
-from rereview.actions.findings import raise_finding
+from rereview.actions.review.findings import raise_finding
 from rereview.workspace.context import Workspace
-from rereview_core.anchors import Anchor
-from rereview_core.drafts import Remark
+from rereview_core.log.drafts import NewFinding
+from rereview_core.review.anchors import Anchor
 from tests.bench import bigrepo, empty_app
 from tests.bench.ptytime import Terminal, percentile
 from tests.support import EXECUTABLE, rereview
@@ -43,7 +43,7 @@ def make_review(folder, lines, files):
     for number in range(FINDINGS):
         line = 12 + 30 * (number * files % FINDINGS // files)
         anchor = Anchor(f"src/module_{number * files // FINDINGS:05}.py", line, line)
-        remark = Remark(f"Timeout {number} is not explained", "Say why.", anchor=anchor)
+        remark = NewFinding(f"Timeout {number} is not explained", "Say why.", anchor=anchor)
         raise_finding(workspace, "bench", remark)
 
 

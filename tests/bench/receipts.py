@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rereview.workspace.sdd.appending import ensure_audit_key
+from rereview.workspace.receipts.appending import ensure_audit_key
 from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from tests.peers.bernstein_support import REQUIREMENT
 from tests.peers.environments import install_peer

@@ -13,14 +13,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from rereview.actions.assessing import Decision, assess
-from rereview.actions.ledger import create, editing, load
-from rereview.actions.starting import revise_brief
-from rereview.actions.submitting import submit
-from rereview.actions.verdicts import reject
+from rereview.actions.log.ledger import create, editing, load
+from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.starting import revise_brief
+from rereview.actions.review.submitting import submit
+from rereview.actions.review.verdicts import reject
 from rereview.workspace.context import Workspace
-from rereview_core import drafts
-from rereview_core.transitions import parse_transition
+from rereview_core.log import drafts
+from rereview_core.review.transitions import parse_transition
 from tests.faults.forkserver import ForkServer
 from tests.faults.world import CODE, NAME, World
 
@@ -59,7 +59,9 @@ def findings(world, _workspace, size):
 
 
 def events(world, workspace, size):
-    judgement = drafts.Judgement(parse_transition("still-open").name, "reviewer", [], "Not yet.")
+    judgement = drafts.NewAssessment(
+        parse_transition("still-open").name, "reviewer", [], "Not yet."
+    )
     with editing(workspace, NAME) as edit:
         review = edit.review
         for _ in range(size):
@@ -90,7 +92,7 @@ def reviews(world, workspace, size):
     base = load(workspace, NAME).base
     with workspace.store.transaction():
         for number in range(size):
-            create(workspace, drafts.Charter(f"review-{number}", "Title", "A brief.", base))
+            create(workspace, drafts.NewReview(f"review-{number}", "Title", "A brief.", base))
     world.commit({"app.py": f"{CODE}more\n"})
     return 1, [("list",), ("audit",)]
 

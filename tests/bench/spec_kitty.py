@@ -12,9 +12,9 @@ import time
 from functools import partial
 from pathlib import Path
 
+from tests.commands.spec_kitty.missions import TWO_ISSUES, Mission, row, write
 from tests.peers.environments import install_peer
 from tests.peers.spec_kitty_support import REQUIREMENT, RealMission
-from tests.spec_kitty.missions import TWO_ISSUES, Mission, row, write
 from tests.support import Repo
 
 MISSIONS, PACKAGES, RUNS = 400, 6, 5

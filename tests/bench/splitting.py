@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from rereview_core.imports.markdown import split_markdown
-from rereview_core.severity import blocks_approval
+from rereview_core.review.severity import blocks_approval
 
 DATA = Path(__file__).resolve().parents[3] / "shared/data/spec-kitty"
 

@@ -11,9 +11,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from rereview.actions.ledger import create, editing
-from rereview_core import drafts
-from rereview_core.model import Submission
+from rereview.actions.log.ledger import create, editing
+from rereview_core.log import drafts
+from rereview_core.review.model import Submission
 from tests.support import EXECUTABLE
 from tests.sync_support import Team
 
@@ -29,12 +29,12 @@ def fill(clone, reviews):
     git.pin(base, *heads)
     with clone.ws.store.transaction():
         for number, (head, tree) in enumerate(zip(heads, trees, strict=True)):
-            name = create(clone.ws, drafts.Charter(f"r{number}", "Retry", "Retry it.", base)).name
+            name = create(clone.ws, drafts.NewReview(f"r{number}", "Retry", "Retry it.", base)).name
             with editing(clone.ws, name) as edit:
                 review = edit.review
                 edit.append(drafts.submission(review, Submission(base, head, tree)))
                 for title in ("No cap", "No test"):
-                    edit.append(drafts.raising(review, review.version(), drafts.Remark(title)))
+                    edit.append(drafts.raising(review, review.version(), drafts.NewFinding(title)))
 
 
 def timed(clone, *commands):

@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from rereview_core.anchors import Anchor
+from rereview_core.review.anchors import Anchor
 from rereview_core.text import decode_source, encode_source, source_lines
 from rereview_core.tracking.line_map import LineMap
 from rereview_core.tracking.source import Source

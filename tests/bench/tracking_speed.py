@@ -8,9 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from rereview.workspace.git import Git
+from rereview.workspace.git.command import Git
 from rereview.workspace.tracking import follow_anchors
-from rereview_core.anchors import Anchor
+from rereview_core.review.anchors import Anchor
 from tests.bench.line_edits import Editor
 from tests.bench.tracking import installed_sources, sample_texts, source_files
 from tests.support import Repo

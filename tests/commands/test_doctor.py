@@ -9,18 +9,18 @@ from random import Random
 import pytest
 
 from rereview.actions.doctor.checking import doctor
-from rereview.actions.handoff import hand_off
-from rereview.actions.listing import list_reviews
-from rereview.actions.submitting import Offer, submit
-from rereview.actions.verdicts import approve, reject
-from rereview.workspace import leftovers
-from rereview.workspace.keys import key_path
+from rereview.actions.handoff.prompting import hand_off
+from rereview.actions.review.listing import list_reviews
+from rereview.actions.review.submitting import NewVersion, submit
+from rereview.actions.review.verdicts import approve, reject
 from rereview.workspace.sync.remotes import LOG_REF
+from rereview.workspace.system import leftovers
+from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import RereviewError, Unavailable
-from rereview_core.events import Draft
-from rereview_core.mirrored import mirrored_event
-from rereview_core.moves import Feedback
-from rereview_core.prompt import Request
+from rereview_core.handoff.prompt import Request
+from rereview_core.log.events import Draft
+from rereview_core.log.mirrored import mirrored_event
+from rereview_core.log.moves import Feedback
 from tests.support import EXECUTABLE, PROJECT
 from tests.sync_support import Team
 
@@ -40,7 +40,7 @@ def clone(team):
     reject(made.ws, "retry", Feedback("No cap."))
     hand_off(made.ws, "retry", Request("worker-1"))
     made.write({"x.py": "new\n"})
-    submit(made.ws, "retry", Offer(journal=('{"tool": "SECRET-CALL"}\n', "journal")))
+    submit(made.ws, "retry", NewVersion(journal=('{"tool": "SECRET-CALL"}\n', "journal")))
     return made
 
 

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from rereview.commands.parsing import parser_for
+from rereview.commands.base.parsing import parser_for
 from rereview.commands.table import COMMANDS
 from tests.reviewing import Cli, first_version, second_version, started
 from tests.support import rereview

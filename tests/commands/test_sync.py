@@ -10,11 +10,11 @@ import pytest
 import yaml
 
 from rereview.actions.doctor.checking import doctor
-from rereview.actions.starting import start_review
-from rereview.actions.submitting import submit
-from rereview.actions.verdicts import approve, reject
-from rereview_core.anchors import Anchor
-from rereview_core.sync.parcels import pack
+from rereview.actions.review.starting import start_review
+from rereview.actions.review.submitting import submit
+from rereview.actions.review.verdicts import approve, reject
+from rereview_core.review.anchors import Anchor
+from rereview_core.sync.transfer import pack
 from tests.support import EXECUTABLE, PROJECT, Repo
 from tests.sync_support import Clone, Team
 

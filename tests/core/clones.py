@@ -3,15 +3,15 @@
 import hashlib
 from itertools import count
 
-from rereview_core import drafts, moves
-from rereview_core.drafts import Charter, Judgement, Remark
-from rereview_core.events import seal
-from rereview_core.evidence import Evidence
-from rereview_core.fold import start_fold
-from rereview_core.model import Submission
-from rereview_core.prompt import Request, build_prompt, handoff_draft
-from rereview_core.rules import check
-from rereview_core.signing import SigningKey
+from rereview_core.handoff.prompt import Request, build_prompt, handoff_draft
+from rereview_core.log import drafts, moves
+from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
+from rereview_core.log.events import seal
+from rereview_core.log.fold import start_fold
+from rereview_core.log.rules import check
+from rereview_core.log.signing import SigningKey
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Submission
 
 CITED = Evidence("cite", "c" * 40, "a.py", 1, 1, "code")
 _trees = count()
@@ -29,7 +29,7 @@ class Clone:
         self._distrusted = {key_of(name).public.hex() for name in distrusts}
         self._refold(events)
         if not events:
-            self.append(drafts.opening(Charter("work", "Work", "The brief.", "b" * 40)))
+            self.append(drafts.opening(NewReview("work", "Work", "The brief.", "b" * 40)))
 
     def _refold(self, events):
         self._fold = start_fold(events, lambda signer: signer not in self._distrusted)
@@ -70,7 +70,7 @@ class Clone:
 
     def find(self, title="Wrong", severity="major", body="", version=None):
         on = self.review.version(version) if version else self.review.latest_version
-        event = self.append(drafts.raising(self.review, on, Remark(title, body, severity)))
+        event = self.append(drafts.raising(self.review, on, NewFinding(title, body, severity)))
         return self.review.findings[event.id].label
 
     def amend(self, label, reason="", **changes):
@@ -80,7 +80,7 @@ class Clone:
     def assess(self, label, transition, evidence=(CITED,), note="Why.", version=None, **more):
         review = self.review
         by = review.finding(more.pop("by")) if more.get("by") else more.pop("by", None)
-        judgement = Judgement(transition, more.pop("assessor", self.actor), evidence, note, by)
+        judgement = NewAssessment(transition, more.pop("assessor", self.actor), evidence, note, by)
         on, finding = review.version(version), review.finding(label)
         return self.append(drafts.assessment(review, on, finding, judgement._replace(**more)))
 

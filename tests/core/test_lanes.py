@@ -3,9 +3,10 @@ from itertools import pairwise, product
 
 import pytest
 
-from rereview_core import lanes, moves
+from rereview_core import lanes
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import LANES, NEXT_LANES, is_review_rejection_edge, parse_lane, route
+from rereview_core.log import moves
 from rereview_core.pointers import (
     is_non_resolvable_review_ref,
     is_synthetic_review_ref,

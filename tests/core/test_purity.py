@@ -23,7 +23,8 @@ def test_the_core_opens_nothing_prints_nothing_and_reads_no_clock():
 
 
 def test_everyday_commands_import_nothing_heavy():
-    modules = ", ".join(f"rereview.commands.{name}" for name in ("reading", "handoff", "assessing"))
+    names = ("review.reading", "handoff.prompting", "review.assessing")
+    modules = ", ".join(f"rereview.commands.{name}" for name in names)
     script = f"import sys, rereview.commands.main, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"textual", "rich", "orjson", "yaml", "rapidfuzz", "cryptography", "dataclasses"}

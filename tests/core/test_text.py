@@ -1,10 +1,10 @@
 import pytest
 
-from rereview_core.anchors import Anchor, parse_anchor
 from rereview_core.diffs.hunks import parse_hunks
 from rereview_core.errors import BadInput
 from rereview_core.names import parse_review_name
-from rereview_core.nearest_change import nearest_change
+from rereview_core.review.anchors import Anchor, parse_anchor
+from rereview_core.review.nearest_change import nearest_change
 from rereview_core.text import decode_document, fenced, visible, visible_line
 
 

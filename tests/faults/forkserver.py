@@ -151,8 +151,8 @@ def _mark_writes(told):
     from rereview.actions.autofix import isolated as isolated_fix
     from rereview.actions.receipts import emitting
     from rereview.actions.sync import exchange as syncing
-    from rereview.workspace.git import Git
-    from rereview.workspace.store import Store
+    from rereview.workspace.git.command import Git
+    from rereview.workspace.store.database import Store
 
     depth = 0
 

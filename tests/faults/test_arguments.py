@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from rereview.commands.parsing import parser_for
+from rereview.commands.base.parsing import parser_for
 from rereview.commands.table import COMMANDS
 from tests.faults.effort import SEED, effort
 from tests.faults.world import CODE, NAME, World

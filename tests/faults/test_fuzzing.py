@@ -11,14 +11,14 @@ from random import Random
 
 import pytest
 
-from rereview.actions.ledger import editing
+from rereview.actions.log.ledger import editing
+from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.processes import run_shell
-from rereview.workspace.settings import read_settings
-from rereview.workspace.signers import signers_in
+from rereview.workspace.system.processes import run_shell
+from rereview.workspace.trust.signers import signers_in
 from rereview_core.errors import RereviewError
-from rereview_core.events import Draft
-from rereview_core.fold import ATTACHMENTS
+from rereview_core.log.events import Draft
+from rereview_core.log.fold import ATTACHMENTS
 from rereview_core.receipts.bindings import parse_finding
 from rereview_core.receipts.journal import journal_head
 from rereview_core.receipts.public_keys import keys_in, to_openssh, to_pem

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from rereview_core.events import read_event
+from rereview_core.log.events import read_event
 from tests.support import Repo
 
 NAME = "retry"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from rereview.workspace.posix import file_lock
+from rereview.workspace.system.posix import file_lock
 from tests.support import PROJECT
 
 # Taken at import: tests run with another HOME, where neither pyenv nor pip's settings are.

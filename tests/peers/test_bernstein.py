@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rereview.actions.receipts.of_review import export_receipts
-from rereview.actions.starting import revise_brief
+from rereview.actions.review.starting import revise_brief
 from rereview_core.receipts.bindings import AutofixBinding
 from rereview_core.receipts.layout import PUBLIC_KEY
 from rereview_core.receipts.ruleset import parse_ruleset

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rereview.actions.autofix.running import Remedy, run_autofix
+from rereview.actions.autofix.running import AutofixOptions, run_autofix
 from rereview.actions.receipts.of_review import export_receipts
 from rereview_core.receipts.issuing import bound_finding
 from tests.loop_support import NAME, RUFF_FIX, RUFF_GATE, RUFF_REVIEWER, Bench
@@ -24,6 +24,6 @@ def test_a_chain_that_two_runs_made(repo, monkeypatch, tmp_path):
 def test_the_second_of_two_autofix_attempts(repo, monkeypatch):
     bench = Bench(repo, monkeypatch).start().with_finding()
     for gate in ("false", RUFF_GATE):
-        review, _ = run_autofix(bench.workspace, NAME, "F1", Remedy(RUFF_FIX, gate))
+        review, _ = run_autofix(bench.workspace, NAME, "F1", AutofixOptions(RUFF_FIX, gate))
     finding = bound_finding(review.finding("F1"))._asdict()
     assert bernstein_library("verify_autofix", repo.path, finding=finding)["ok"]

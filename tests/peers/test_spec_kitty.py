@@ -9,9 +9,9 @@ import pytest
 
 from rereview_core.spec_kitty.packages import read_package
 from rereview_core.spec_kitty.rows import read_log
+from tests.commands.spec_kitty.missions import row
 from tests.peers.environments import peer_bin
 from tests.peers.spec_kitty_support import OFFLINE, REQUIREMENT, RealMission
-from tests.spec_kitty.missions import row
 
 pytestmark = pytest.mark.peer
 

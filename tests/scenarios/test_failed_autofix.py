@@ -1,6 +1,6 @@
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
-from rereview_core.loop.attempts import attempts_at
+from rereview_core.autofix.attempts import attempts_at
 
 
 def test_only_the_attempt_that_passed_and_was_submitted_closes_the_finding():

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from rereview.commands.parsing import parse
+from rereview.commands.base.parsing import parse
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
 from rereview.scenarios.stories.size_budget import BUDGET

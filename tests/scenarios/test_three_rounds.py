@@ -1,4 +1,4 @@
-from rereview.actions.gate import check_gate
+from rereview.actions.review.gate import check_gate
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
 

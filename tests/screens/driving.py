@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager
 
 from rereview.screens.app import RereviewApp
-from rereview.workspace.keys import state_home
+from rereview.workspace.trust.keys import state_home
 from tests.piloting import Piloted
 
 

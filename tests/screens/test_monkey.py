@@ -8,16 +8,16 @@ from textual import events
 
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
-from rereview.screens.audit import AuditScreen
-from rereview.screens.autofix import AutofixScreen
-from rereview.screens.board import BoardScreen
-from rereview.screens.desk import DeskScreen
-from rereview.screens.handoff import HandoffScreen
-from rereview.screens.importing import ImportScreen
-from rereview.screens.player import DemoScreen
-from rereview.screens.receipts import ReceiptsScreen
-from rereview.screens.starting import WelcomeScreen
-from rereview.screens.stepper import StepperScreen
+from rereview.screens.autofix.screen import AutofixScreen
+from rereview.screens.board.screen import BoardScreen
+from rereview.screens.board.starting import WelcomeScreen
+from rereview.screens.demo.player import DemoScreen
+from rereview.screens.desk.screen import DeskScreen
+from rereview.screens.handoff.audit import AuditScreen
+from rereview.screens.handoff.screen import HandoffScreen
+from rereview.screens.handoff.stepper import StepperScreen
+from rereview.screens.imports.screen import ImportScreen
+from rereview.screens.receipts.screen import ReceiptsScreen
 from tests.screens.driving import driving
 
 SEEDS = range(int(os.environ.get("REREVIEW_MONKEY", "1")))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rereview.actions.ledger import load
+from rereview.actions.log.ledger import load
 from rereview.workspace.context import Workspace
 from tests.reviewing import Cli
 from tests.support import Repo

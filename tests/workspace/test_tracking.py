@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from rereview.workspace.git import Git
+from rereview.workspace.git.command import Git
 from rereview.workspace.tracking import follow_anchors
-from rereview_core.anchors import Anchor, Location
 from rereview_core.errors import Unavailable
+from rereview_core.review.anchors import Anchor, Location
 from rereview_core.tracking import follow as limits
 
 LOAD = """\

@@ -1,11 +1,10 @@
 """One entry of a diff: which file changed, how, and what about it cannot be shown as lines."""
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.text import decode_source, visible_line
-from rereview_core.tuples import NamedTuple
 
 Kind = Literal["added", "deleted", "modified", "renamed", "retyped", "unchanged"]
 Content = Literal["text", "binary", "too-large", "whitespace"]

@@ -1,10 +1,10 @@
 """The changed lines of one file, numbered as git numbers them."""
 
 import re
+from typing import NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.text import source_lines
-from rereview_core.tuples import NamedTuple
 
 NO_NEWLINE = "\\ No newline at end of file"
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.hunks import Hunk, parse_hunks
 from rereview_core.text import decode_source
-from rereview_core.tuples import NamedTuple
 
 # Lines of a file start with a sign, so no content can pass for these. The two blob ids decide
 # the hunks, which spares us from reading quoted paths.

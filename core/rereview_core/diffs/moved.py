@@ -1,9 +1,9 @@
 """Blocks that were removed in one place of a file and added, unchanged, in another."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rereview_core.diffs.hunks import Hunk, Line
-from rereview_core.tuples import NamedTuple
 
 _LEAST_LINES = 3
 _LEAST_LETTERS = 20  # So that a few closing brackets are not taken for a block.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, zip_longest
+from typing import NamedTuple
 
 from rereview_core.diffs.hunks import Hunk, Line
 from rereview_core.diffs.words import Span, changed_words, pair_lines
-from rereview_core.tuples import NamedTuple
 
 CONTEXT = 3
 END = 10**9  # Stands for a file's last line while its length is not known.

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-from rereview_core.tuples import NamedTuple
+from typing import NamedTuple
 
 GITHUB = "github.com"
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from rereview_core.canonical import Json
-from rereview_core.events import Draft, Event
-from rereview_core.review import Review
-from rereview_core.shapes import fits
+from rereview_core.log.events import Draft, Event
+from rereview_core.log.shapes import fits
+from rereview_core.review.state import Review
 
 KIND = "github"
 

@@ -1,16 +1,16 @@
 """The hidden first line by which rereview knows what it posted. A quoted one does not count."""
 
 import re
+from typing import NamedTuple
 
 from rereview_core.canonical import sha256_hex
 from rereview_core.text import encode_source
-from rereview_core.tuples import NamedTuple
 
 _VERDICT = r"<!-- rereview:verdict ([0-9a-f]{64}) (\d{1,6})/(\d{1,6})( inline)? -->"
 _FINDING = r"<!-- rereview:finding ([0-9a-f]{64}) ([0-9a-f]{16}) -->"
 
 
-class Part(NamedTuple):
+class Marker(NamedTuple):
     """One of the GitHub reviews that a verdict was posted as. Most verdicts need one."""
 
     verdict: str
@@ -29,9 +29,9 @@ def digest(text: str) -> str:
     return sha256_hex(encode_source(text.strip()))[:16]
 
 
-def part_in(body: str) -> Part | None:
+def part_in(body: str) -> Marker | None:
     match = re.match(_VERDICT, body)
-    return match and Part(match[1], int(match[2]), int(match[3]), bool(match[4]))
+    return match and Marker(match[1], int(match[2]), int(match[3]), bool(match[4]))
 
 
 def marked_finding(finding_id: str, text: str) -> str:

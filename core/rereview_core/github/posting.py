@@ -1,20 +1,20 @@
 """A verdict as GitHub reviews: which findings go on their lines, and what the body says."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from rereview_core.anchors import Anchor, Location
 from rereview_core.canonical import Json
 from rereview_core.diffs.model import Diff
-from rereview_core.github.markers import Part, marked_finding
-from rereview_core.github.remarks import EARLIER, is_from_github, joined
+from rereview_core.github.comments import EARLIER, is_from_github, joined
+from rereview_core.github.markers import Marker, marked_finding
+from rereview_core.handoff.records import says_more
 from rereview_core.imports.kept import KIND as IMPORT
-from rereview_core.model import Finding, Verdict
-from rereview_core.records import says_more
-from rereview_core.review import Review
-from rereview_core.severity import severity_rank
+from rereview_core.review.anchors import Anchor, Location
+from rereview_core.review.model import Finding, Verdict
+from rereview_core.review.severity import severity_rank
+from rereview_core.review.state import Review
+from rereview_core.review.timeline import grounds_of
 from rereview_core.text import counted, fenced, visible, visible_line
-from rereview_core.timeline import grounds_of
-from rereview_core.tuples import NamedTuple
 
 MAX_BODY = 65_536
 # GitHub times out on a review with very many comments.
@@ -52,7 +52,7 @@ class Posting(NamedTuple):
         """One, unless the text is over GitHub's limit."""
         texts = _packed(list(_sections(self)))
         parts = [
-            Part(self.verdict.id, n, len(texts), bool(self.inline))
+            Marker(self.verdict.id, n, len(texts), bool(self.inline))
             for n in range(1, len(texts) + 1)
         ]
         return [
@@ -193,7 +193,7 @@ def _standing(review: Review, verdict: Verdict, finding: Finding) -> str:
     return "- " + visible_line(" ".join(f"{finding.label} {finding.title}: {said}".split()))
 
 
-def _continued(verdict: Verdict, part: Part) -> str:
+def _continued(verdict: Verdict, part: Marker) -> str:
     heading = f"*Round {verdict.number}, part {part.number} of {part.total}.*\n\n"
     return heading if part.total > 1 else ""
 

@@ -2,12 +2,11 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
 from rereview_core.names import is_object_id
-from rereview_core.tuples import NamedTuple
 
 # GitHub's name for an account that was deleted.
 GHOST = "ghost"

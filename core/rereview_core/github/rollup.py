@@ -1,12 +1,11 @@
 """The check rollup of a pull request's head commit."""
 
 from collections import Counter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.github.replies import commit_at, objects_at, text_at, unreadable
 from rereview_core.text import listed
-from rereview_core.tuples import NamedTuple
 
 FIELDS = "headRefOid,statusCheckRollup"
 
@@ -14,7 +13,7 @@ _GREEN = ("success", "neutral", "skipped")
 _PENDING = "pending"
 
 
-class Row(NamedTuple):
+class CheckRun(NamedTuple):
     name: str
     # GitHub's conclusion in lower case, or "pending".
     outcome: str
@@ -28,7 +27,7 @@ class Row(NamedTuple):
 
 class Rollup(NamedTuple):
     head: str
-    rows: tuple[Row, ...]
+    rows: tuple[CheckRun, ...]
 
     @property
     def state(self) -> Literal["passed", "failed", "unsettled"]:
@@ -53,11 +52,11 @@ def read_rollup(data: Any) -> Rollup:
     return Rollup(head, tuple(sorted(map(_row, objects_at(data, "statusCheckRollup")))))
 
 
-def _row(data: Json) -> Row:
+def _row(data: Json) -> CheckRun:
     if "context" in data or data.get("__typename") == "StatusContext":
         state = text_at(data, "state").lower()
         outcome = _PENDING if state in ("", "expected") else state
-        return Row(text_at(data, "context"), outcome, text_at(data, "targetUrl"))
+        return CheckRun(text_at(data, "context"), outcome, text_at(data, "targetUrl"))
     name = " / ".join(filter(None, (text_at(data, "workflowName"), text_at(data, "name"))))
     ended = text_at(data, "conclusion").lower() if data.get("status") == "COMPLETED" else ""
-    return Row(name, ended or _PENDING, text_at(data, "detailsUrl"))
+    return CheckRun(name, ended or _PENDING, text_at(data, "detailsUrl"))

@@ -1,11 +1,11 @@
 """Review threads. Their text comes from REST, and their state from GraphQL, which alone has it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
 from rereview_core.github.replies import Comment, Post, objects_at, text_at
-from rereview_core.tuples import NamedTuple
 
 THREADS_QUERY = """
 query ReviewThreads($owner: String!, $name: String!, $number: Int!, $endCursor: String) {

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from rereview_core.imports.model import Reading
-from rereview_core.model import Finding
+from rereview_core.review.model import Finding
 from rereview_core.text import listed
 
 

@@ -7,7 +7,7 @@ from rereview_core.errors import BadInput
 from rereview_core.imports.documents import Node, json_text, parse_nodes
 from rereview_core.imports.markdown import split_markdown
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
-from rereview_core.severity import DEFAULT_SEVERITY
+from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _PRIORITIES = {"0": "blocker", "1": "major", "2": "minor", "3": "note"}
 _HEADER = re.compile(r"^ *(?:Full review comments|Review comment):[ \t]*$", re.M | re.I)

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from rereview_core.imports import cues
 from rereview_core.imports.outline import Block, Section
-from rereview_core.severity import DEFAULT_SEVERITY
+from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _REACH = 3000
 _SHORTEST_STATEMENT = 4

@@ -6,7 +6,7 @@ from rereview_core.errors import BadInput
 from rereview_core.imports.markdown import candidate_from
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.outline import outline
-from rereview_core.severity import DEFAULT_SEVERITY, gravest
+from rereview_core.review.severity import DEFAULT_SEVERITY, gravest
 
 
 def lines_of(candidate: Candidate, source: Sequence[str]) -> tuple[int, ...]:

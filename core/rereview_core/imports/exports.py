@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from urllib.parse import quote
 
-from rereview_core.anchors import Location
 from rereview_core.canonical import Json
 from rereview_core.imports.sarif import PROPERTY
-from rereview_core.model import Finding
+from rereview_core.review.anchors import Location
+from rereview_core.review.model import Finding
+from rereview_core.review.transitions import DECLINING
 from rereview_core.text import counted, encode_source, fenced, visible, visible_line
-from rereview_core.transitions import DECLINING
-from rereview_core.tuples import NamedTuple
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

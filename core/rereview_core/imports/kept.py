@@ -1,7 +1,7 @@
 """The whole text of an imported review, which goes to the worker however it was split."""
 
-from rereview_core.events import Draft
-from rereview_core.review import Review
+from rereview_core.log.events import Draft
+from rereview_core.review.state import Review
 
 KIND = "import"
 

@@ -9,7 +9,7 @@ from rereview_core.imports.outline import Block, Section, front_matter_length, m
 from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
 from rereview_core.imports.places import place_in, place_within, without_leading_place
 from rereview_core.imports.verdict import implied_verdict, stated_verdict
-from rereview_core.severity import DEFAULT_SEVERITY, blocks_approval
+from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
 _FIELD = r"^[ \t>*-]{0,12}(?:NAME)\**:\**[ \t]*"
 _SEVERITY_FIELD = re.compile(_FIELD.replace("NAME", "severity|priority") + "(.*)", re.I | re.M)

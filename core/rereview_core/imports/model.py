@@ -1,9 +1,9 @@
 """What every format is read into."""
 
 import re
+from typing import NamedTuple
 
-from rereview_core.anchors import Anchor
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.anchors import Anchor
 
 MAX_TITLE = 120
 

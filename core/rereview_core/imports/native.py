@@ -2,12 +2,12 @@
 
 import re
 
-from rereview_core.anchors import Anchor
 from rereview_core.imports import cues
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
 from rereview_core.imports.scans import LEVELS
-from rereview_core.severity import DEFAULT_SEVERITY, SEVERITIES
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.severity import DEFAULT_SEVERITY, SEVERITIES
 from rereview_core.text import listed
 
 _EXPORT = re.compile(r"# Review of \S+\n\n(?:No open findings|[\d,]+ findings? open)\.$", re.M)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from rereview_core.imports import cues
 from rereview_core.imports.outline import Block, Section
 from rereview_core.imports.places import opens_with_place, place_in
-from rereview_core.tuples import NamedTuple
 
 # A weaker passage counts only where no stronger one explains why changes are wanted. That is
 # what keeps fix steps, summaries and failed checklist rows from doubling the findings.

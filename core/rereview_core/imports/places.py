@@ -2,7 +2,7 @@
 
 import re
 
-from rereview_core.anchors import Anchor
+from rereview_core.review.anchors import Anchor
 
 _SUFFIXES = (
     "py pyi js jsx mjs cjs ts tsx go rs c h cc cpp hpp cs java kt swift rb php scala ex exs lua sh "

@@ -7,11 +7,11 @@ Anything less is only offered, because a new defect that hid behind a waived one
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
 
-from rereview_core.anchors import Anchor, Location
 from rereview_core.imports.model import Candidate
-from rereview_core.model import Finding
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.anchors import Anchor, Location
+from rereview_core.review.model import Finding
 
 _WORD = re.compile(r"[^\W_]+")
 _AFFIX = re.compile(r"^un(?=.{4})|(?<=...)(?:ing|e[sd]?|s)$")

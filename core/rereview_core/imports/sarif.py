@@ -3,12 +3,12 @@
 import re
 from urllib.parse import unquote
 
-from rereview_core.anchors import Anchor
 from rereview_core.errors import BadInput
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at
 from rereview_core.imports.scans import did_not_run, scan_result
-from rereview_core.severity import SEVERITIES
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.severity import SEVERITIES
 
 # The name under which our own export keeps what SARIF has no field for.
 PROPERTY = "rereview"

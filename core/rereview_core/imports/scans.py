@@ -1,9 +1,9 @@
 """What all scanner formats share, so that one result reads the same in each."""
 
-from rereview_core.anchors import Anchor
 from rereview_core.errors import BadInput
 from rereview_core.imports.model import Candidate, title_of
-from rereview_core.severity import DEFAULT_SEVERITY
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.severity import DEFAULT_SEVERITY
 
 LEVELS = {
     "fatal": "blocker",

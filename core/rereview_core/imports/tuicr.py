@@ -8,7 +8,7 @@ from rereview_core.imports import cues
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
 from rereview_core.imports.outline import marked_lines
-from rereview_core.severity import DEFAULT_SEVERITY
+from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _ITEM = re.compile(
     r"\d{1,6}\. (?:\*\*\[(?P<type>[^\]]{1,60})\]\*\* )?`(?P<place>[^`]+)`"

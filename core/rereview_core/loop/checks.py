@@ -1,21 +1,20 @@
 """The checks of a pass: what they say, and the findings that they raise and decide."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from rereview_core.drafts import Judgement, Remark
-from rereview_core.evidence import Evidence, excerpt
 from rereview_core.imports.model import title_of
-from rereview_core.review import Review
+from rereview_core.log.drafts import NewAssessment, NewFinding
+from rereview_core.review.evidence import Evidence, excerpt
+from rereview_core.review.state import Review
 from rereview_core.text import fenced, listed
-from rereview_core.tuples import NamedTuple
 
 ASSESSOR = "checks"
 MAX_LOG_CHARS = 16_000
 MAX_ALL_LOGS_CHARS = 48_000
 
 
-class Check(NamedTuple):
+class LoopCheck(NamedTuple):
     name: str
     state: Literal["passed", "failed", "unsettled"]
     # How it ended, such as "exited 1".
@@ -29,15 +28,15 @@ class Check(NamedTuple):
         return f"`{self.name}` {self.ending}"
 
 
-def not_green(checks: Sequence[Check]) -> list[Check]:
+def not_green(checks: Sequence[LoopCheck]) -> list[LoopCheck]:
     return [check for check in checks if check.state != "passed"]
 
 
-def in_words(checks: Sequence[Check]) -> str:
+def in_words(checks: Sequence[LoopCheck]) -> str:
     return listed(check.describe() for check in checks)
 
 
-def failing_logs(checks: Sequence[Check]) -> str:
+def failing_logs(checks: Sequence[LoopCheck]) -> str:
     """A section for a prompt. The logs share one budget, and each says what was left out of it."""
     failing = not_green(checks)
     if not failing:
@@ -50,9 +49,9 @@ def failing_logs(checks: Sequence[Check]) -> str:
     return "\n\n".join(["## Failing checks", *logs])
 
 
-def check_finding(check: Check) -> Remark:
+def check_finding(check: LoopCheck) -> NewFinding:
     """A rejection carries a finding, so where checks alone stand in the way they raise one."""
-    return Remark(
+    return NewFinding(
         title_of(f"A check fails: {check.name}"),
         f"{check.describe()}. The check decides this finding: it closes when the check passes.",
         repro=check.evidence.command,
@@ -60,7 +59,7 @@ def check_finding(check: Check) -> Remark:
     )
 
 
-def decided_by_checks(review: Review, checks: Sequence[Check]) -> dict[str, Judgement]:
+def decided_by_checks(review: Review, checks: Sequence[LoopCheck]) -> dict[str, NewAssessment]:
     """By finding id. One that a person has waived, withdrawn or superseded is theirs to decide."""
     settled = {check.name: check for check in checks if check.state != "unsettled"}
     judgements = {}
@@ -71,5 +70,5 @@ def decided_by_checks(review: Review, checks: Sequence[Check]) -> dict[str, Judg
                 transition = "fixed" if finding.open else "holds"
             else:
                 transition = "still-open" if finding.open else "reopened"
-            judgements[finding.id] = Judgement(transition, ASSESSOR, [check.evidence])
+            judgements[finding.id] = NewAssessment(transition, ASSESSOR, [check.evidence])
     return judgements

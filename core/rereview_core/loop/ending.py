@@ -1,10 +1,10 @@
 """What ends the loop. Only a recorded approval ends it as approved."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rereview_core.loop.checks import Check, in_words
+from rereview_core.loop.checks import LoopCheck, in_words
 from rereview_core.text import counted
-from rereview_core.tuples import NamedTuple
 
 APPROVED, NEEDS_OPERATOR = "approved", "needs-operator"
 
@@ -22,7 +22,7 @@ TAKEN_OVER = Ending("taken-over", "A person took over. What was recorded before 
 INTERRUPTED = Ending("interrupted", "Interrupted. Run the loop again to go on from here.")
 
 
-def after_checks(checks: Sequence[Check], *, until_green: bool) -> Ending | None:
+def after_checks(checks: Sequence[LoopCheck], *, until_green: bool) -> Ending | None:
     unsettled = [check for check in checks if check.state == "unsettled"]
     if not (until_green and unsettled):
         return None

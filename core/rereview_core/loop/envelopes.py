@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
-from rereview_core.tuples import NamedTuple
 
 
 class Unwrapped(NamedTuple):

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from rereview_core.anchors import Placed
-from rereview_core.drafts import Remark
 from rereview_core.errors import NotFound, Refused
-from rereview_core.events import Draft
-from rereview_core.fold import ATTACHMENTS
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.repeats import known_finding, match_repeats
-from rereview_core.loop.checks import Check
+from rereview_core.log.drafts import NewFinding
+from rereview_core.log.events import Draft
+from rereview_core.log.fold import ATTACHMENTS
+from rereview_core.log.shapes import fits
+from rereview_core.loop.checks import LoopCheck
 from rereview_core.loop.ending import Ending
-from rereview_core.model import Finding, Version
-from rereview_core.review import Review
-from rereview_core.severity import gravest
-from rereview_core.shapes import fits
+from rereview_core.review.anchors import Placed
+from rereview_core.review.model import Finding, Version
+from rereview_core.review.severity import gravest
+from rereview_core.review.state import Review
+from rereview_core.review.transitions import DECLINING
 from rereview_core.text import counted
-from rereview_core.transitions import DECLINING
 
 KIND = "loop"
 
@@ -34,7 +34,7 @@ def check_not_overtaken(review: Review, seen: Review) -> None:
 
 
 def repeated_findings(
-    review: Review, remarks: Sequence[Remark], placed: Mapping[str, Placed]
+    review: Review, remarks: Sequence[NewFinding], placed: Mapping[str, Placed]
 ) -> list[Finding | None]:
     """For each remark, the finding that it surely repeats.
 
@@ -59,7 +59,7 @@ def transcript_draft(
     version: Version,
     fate: str,
     blobs: tuple[str, str],
-    checks: Sequence[Check],
+    checks: Sequence[LoopCheck],
     left_out: Sequence[str],
 ) -> Draft:
     """One exchange with the reviewer. `blobs` hold its prompt and all that it printed."""

@@ -1,8 +1,6 @@
 """The command lines of coding agents, which a bare name stands for."""
 
-from typing import Literal
-
-from rereview_core.tuples import NamedTuple
+from typing import Literal, NamedTuple
 
 Role = Literal["reviewer", "fixer"]
 

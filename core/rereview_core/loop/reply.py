@@ -4,14 +4,13 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.loop.schema import APPROVE, REQUEST_CHANGES
-from rereview_core.severity import DEFAULT_SEVERITY, parse_severity
-from rereview_core.transitions import parse_transition
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.severity import DEFAULT_SEVERITY, parse_severity
+from rereview_core.review.transitions import parse_transition
 
 MAX_ENTRIES = 2_000
 _MAX_TRIES = 20_000

@@ -1,8 +1,8 @@
 """The JSON Schema of a reviewer's reply."""
 
 from rereview_core.canonical import Json
-from rereview_core.severity import DEFAULT_SEVERITY, SEVERITIES
-from rereview_core.transitions import TRANSITIONS
+from rereview_core.review.severity import DEFAULT_SEVERITY, SEVERITIES
+from rereview_core.review.transitions import TRANSITIONS
 
 APPROVE, REQUEST_CHANGES = "approve", "request_changes"
 

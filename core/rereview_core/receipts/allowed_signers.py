@@ -1,10 +1,10 @@
 """OpenSSH's `allowed_signers` file: `PRINCIPALS [OPTIONS] TYPE KEY [COMMENT]` on each line."""
 
 import re
+from typing import NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.receipts.public_keys import SSH_TYPE, from_openssh, keys_in, to_openssh
-from rereview_core.tuples import NamedTuple
 
 NAMESPACE = "rereview"
 

@@ -1,12 +1,12 @@
 """What a receipt signs. Bernstein rebuilds a binding from the keys it knows, so none is added."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json, sha256_hex
 from rereview_core.errors import BadInput
 from rereview_core.receipts.layout import autofix_path, receipt_path
 from rereview_core.receipts.stored_json import read_object
-from rereview_core.tuples import NamedTuple
 
 FORMAT = 1
 

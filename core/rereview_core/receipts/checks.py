@@ -1,6 +1,7 @@
 """The checks that every receipt must pass, whatever it is about."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
@@ -9,10 +10,9 @@ from rereview_core.receipts.bindings import FORMAT, path_of, step_of
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.layout import STAND_IN_URL
 from rereview_core.receipts.public_keys import fingerprint
-from rereview_core.receipts.report import Check, Checked, failed, proved, unproved
-from rereview_core.receipts.spine import Row
+from rereview_core.receipts.report import Checked, ReceiptCheck, failed, proved, unproved
+from rereview_core.receipts.spine import SpineRow
 from rereview_core.receipts.spine_audit import SpineAudit
-from rereview_core.tuples import NamedTuple
 
 
 class Pins(NamedTuple):
@@ -22,15 +22,15 @@ class Pins(NamedTuple):
     source: str = ""
 
 
-class Evidence(NamedTuple):
+class ReceiptFiles(NamedTuple):
     """What lies in a folder: receipts and round records by path, and the spine's audit."""
 
     files: Mapping[str, bytes]
     spine: SpineAudit
 
-    def anchored(self) -> dict[str, list[Row]]:
+    def anchored(self) -> dict[str, list[SpineRow]]:
         """The rows for each path, oldest first, less one whose emit crashed before its receipt."""
-        by_path: dict[str, list[Row]] = {}
+        by_path: dict[str, list[SpineRow]] = {}
         for row in self.spine.rows:
             if not self.spine.is_unacknowledged(row) or names(
                 self.files.get(row.artifact_path), row
@@ -39,13 +39,13 @@ class Evidence(NamedTuple):
         return by_path
 
 
-def names(receipt: bytes | None, row: Row) -> bool:
+def names(receipt: bytes | None, row: SpineRow) -> bool:
     """Whether a receipt's file gives this row as its anchor."""
     return receipt is not None and row.entry_hash.encode() in receipt
 
 
 def check_receipt(
-    number: int, path: str, data: bytes | None, rows: Sequence[Row], pins: Pins
+    number: int, path: str, data: bytes | None, rows: Sequence[SpineRow], pins: Pins
 ) -> Checked:
     """`rows` are the spine's rows for `path`. Raises BadInput for an honest but newer format."""
     if data is None:
@@ -64,13 +64,13 @@ def check_receipt(
     return Checked(number, receipt, checks)
 
 
-def _signature(receipt: Receipt) -> Check:
+def _signature(receipt: Receipt) -> ReceiptCheck:
     if receipt.signature_holds():
         return proved("signature", "nothing was changed after signing")
     return failed("signature", "bad-signature", "the receipt was changed after it was signed")
 
 
-def _signer(receipt: Receipt, pins: Pins) -> Check:
+def _signer(receipt: Receipt, pins: Pins) -> ReceiptCheck:
     shown = fingerprint(receipt.signer)
     if not pins.signers:
         return unproved("signer", f"not known: {shown[:19]}… is not pinned (see `rereview trust`)")
@@ -80,7 +80,7 @@ def _signer(receipt: Receipt, pins: Pins) -> Check:
     return failed("signer", "untrusted-signer", f"{shown} is not pinned in {pins.source}")
 
 
-def _subject(receipt: Receipt, path: str) -> Check:
+def _subject(receipt: Receipt, path: str) -> ReceiptCheck:
     binding = receipt.binding
     if path_of(binding) == path:
         return proved("subject", f"signed for this {_kind_of_subject(binding)}")
@@ -95,7 +95,7 @@ def _kind_of_subject(binding: Json) -> str:
     return "review" if str(binding.get("pr_url")).startswith(STAND_IN_URL) else "pull request"
 
 
-def _anchor(receipt: Receipt, rows: Sequence[Row]) -> Check:
+def _anchor(receipt: Receipt, rows: Sequence[SpineRow]) -> ReceiptCheck:
     row = next((row for row in rows if row.entry_hash == receipt.anchor), None)
     if row is None:
         return failed("anchor", "not-anchored", "the spine has no row for this receipt")
@@ -107,7 +107,7 @@ def _anchor(receipt: Receipt, rows: Sequence[Row]) -> Check:
     )
 
 
-def staleness(row: Row, rivals: Sequence[Row]) -> Check | None:
+def staleness(row: SpineRow, rivals: Sequence[SpineRow]) -> ReceiptCheck | None:
     """A failure if one of `rivals`, which include `row`, anchors a newer receipt."""
     # The anchor is not signed, so anyone can anchor an old receipt anew: its first row counts.
     first = next(other for other in rivals if other.content_hash == row.content_hash)

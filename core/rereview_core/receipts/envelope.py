@@ -2,13 +2,13 @@
 
 import binascii
 import re
+from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
+from rereview_core.log.signing import SigningKey, signature_holds
 from rereview_core.receipts.bindings import digest
 from rereview_core.receipts.public_keys import from_pem, to_pem
 from rereview_core.receipts.stored_json import read_object
-from rereview_core.signing import SigningKey, signature_holds
-from rereview_core.tuples import NamedTuple
 
 _ENVELOPE = ("signature", "signer_public_key_pem", "journal_entry_hash")
 # The last character has four spare bits, which a lax decoder would let anyone change.

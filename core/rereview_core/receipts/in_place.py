@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from rereview_core.errors import NotFound
-from rereview_core.events import Event
-from rereview_core.mirrored import forged_event, mirrored_ids
+from rereview_core.log.events import Event
+from rereview_core.log.mirrored import forged_event, mirrored_ids
 from rereview_core.receipts import inputs
 from rereview_core.receipts.bindings import portable, short_hash
-from rereview_core.receipts.checks import Evidence, Pins
+from rereview_core.receipts.checks import Pins, ReceiptFiles
 from rereview_core.receipts.issuing import receipt_url
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, receipt_stem
 from rereview_core.receipts.logged import Logged, chains_of, logged_receipts, sdd_files, spine_of
-from rereview_core.receipts.report import Check, Checked, Report, failed, proved, unproved
+from rereview_core.receipts.report import Checked, ReceiptCheck, Report, failed, proved, unproved
 from rereview_core.receipts.round_record import assessment_events
 from rereview_core.receipts.spine_audit import SpineAudit
 from rereview_core.receipts.verification import verify_chain
-from rereview_core.review import Review
+from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
 
 DiffReader = Callable[[Logged], bytes | None]
@@ -71,7 +71,7 @@ def _verify_rows(
     rules, plan = portable(brief.rules), portable(brief.plan) or None
     presented = inputs.Presented(url, portable(brief.text), None, rules, plan, journal_head)
     try:
-        report = verify_chain(Evidence(files, audit), presented, pins)
+        report = verify_chain(ReceiptFiles(files, audit), presented, pins)
     except NotFound:
         reason = "the receipts in the log were signed for something else"
         return Report(review.name, (), (failed("subject", "wrong-subject", reason),))
@@ -97,7 +97,7 @@ def _with_log(checked: Checked, logged: Logged | None, diff_of: DiffReader) -> C
     )
 
 
-def _whole_log(review: Review, receipts: Sequence[Logged]) -> Check:
+def _whole_log(review: Review, receipts: Sequence[Logged]) -> ReceiptCheck:
     if forged := forged_event(review):
         return failed("log", "event-altered", f"the signature of event {forged.id[:12]} fails")
     # Rounds that were held in Spec Kitty have no receipt.
@@ -108,7 +108,7 @@ def _whole_log(review: Review, receipts: Sequence[Logged]) -> Check:
     return proved("log", f"every event is signed, and every verdict has its receipt{but}")
 
 
-def _earlier_chains(reports: Sequence[Report]) -> list[Check]:
+def _earlier_chains(reports: Sequence[Report]) -> list[ReceiptCheck]:
     name = "older chains"
     for number, report in enumerate(reports, 1):
         if failure := report.failure:

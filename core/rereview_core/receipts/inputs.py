@@ -1,10 +1,11 @@
 """Comparing what a verifier presents with what a review's receipt binds."""
 
+from typing import NamedTuple
+
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import digest, text_digest
-from rereview_core.receipts.report import Check, failed, proved, unproved
+from rereview_core.receipts.report import ReceiptCheck, failed, proved, unproved
 from rereview_core.receipts.ruleset import parse_ruleset
-from rereview_core.tuples import NamedTuple
 
 _CONTOUR_LIMIT = 12_000
 _BOM = "\ufeff"
@@ -21,7 +22,7 @@ class Presented(NamedTuple):
     journal_head: str | None = None
 
 
-def check_issue(binding: Json, issue: str) -> Check:
+def check_issue(binding: Json, issue: str) -> ReceiptCheck:
     bound = binding.get("issue_hash")
     # Bernstein's contour hashes a pull request's description with its CRLFs left in.
     if bound in (text_digest(issue), digest(issue.encode())):
@@ -32,7 +33,7 @@ def check_issue(binding: Json, issue: str) -> Check:
     return failed("issue", "issue-differs", f"differs from the one that was reviewed{hint}")
 
 
-def check_diff(binding: Json, diff: bytes) -> Check:
+def check_diff(binding: Json, diff: bytes) -> ReceiptCheck:
     bound = binding.get("diff_hash")
     if bound == digest(diff):
         return proved("diff", "the one that was reviewed, byte for byte")
@@ -46,7 +47,7 @@ def check_diff(binding: Json, diff: bytes) -> Check:
     return failed("diff", "diff-differs", reason)
 
 
-def check_plan(binding: Json, plan: str | None) -> Check:
+def check_plan(binding: Json, plan: str | None) -> ReceiptCheck:
     bound = binding.get("plan_hash")
     if plan is None and bound == text_digest(""):
         return unproved("plan", "none was bound")
@@ -57,7 +58,7 @@ def check_plan(binding: Json, plan: str | None) -> Check:
     return failed("plan", "plan-differs", "differs from the one that was reviewed")
 
 
-def check_journal(binding: Json, head: str | None) -> Check:
+def check_journal(binding: Json, head: str | None) -> ReceiptCheck:
     name, bound = "tool calls", binding.get("journal_head")
     if head is None and bound:
         return unproved(name, "bound, but not compared; give the journal with --journal")
@@ -69,7 +70,7 @@ def check_journal(binding: Json, head: str | None) -> Check:
     return failed(name, "journal-differs", reason)
 
 
-def check_rules(binding: Json, rules: str | None) -> list[Check]:
+def check_rules(binding: Json, rules: str | None) -> list[ReceiptCheck]:
     bound = binding.get("ruleset_digest")
     if rules is None:
         wanted = bound and bound != parse_ruleset("").digest

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from rereview_core.canonical import Json, sha256_hex
-from rereview_core.events import Draft
-from rereview_core.model import Finding, Verdict
+from rereview_core.log.events import Draft
+from rereview_core.log.signing import SigningKey
 from rereview_core.receipts.bindings import (
     BoundFinding,
     ReviewBinding,
@@ -21,8 +21,8 @@ from rereview_core.receipts.round_checks import TASK_PREFIX
 from rereview_core.receipts.round_record import assessment_events, record_bytes, record_outline
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.receipts.spine import anchoring_row
-from rereview_core.review import Review
-from rereview_core.signing import SigningKey
+from rereview_core.review.model import Finding, Verdict
+from rereview_core.review.state import Review
 
 
 def receipt_url(review: Review) -> str:

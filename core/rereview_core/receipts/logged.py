@@ -1,19 +1,19 @@
 """Receipts as a review's log keeps them: one `receipt` event after each verdict."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
-from rereview_core.events import Event
-from rereview_core.model import Verdict
+from rereview_core.log.events import Event
+from rereview_core.log.shapes import fits
 from rereview_core.receipts.bindings import path_of, portable
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
 from rereview_core.receipts.round_record import assessment_events, record_bytes
 from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from rereview_core.receipts.tags import TagKey
-from rereview_core.review import Review
-from rereview_core.shapes import fits
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.model import Verdict
+from rereview_core.review.state import Review
 
 _SHAPE = {
     "verdict": str,

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import short_hash
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.public_keys import fingerprint
 from rereview_core.text import counted
-from rereview_core.tuples import NamedTuple
 
 Outcome = Literal["proved", "failed", "unproved"]
 MARKS: dict[Outcome, str] = {"proved": "✓", "failed": "✗", "unproved": "?"}
 
 
-class Check(NamedTuple):
+class ReceiptCheck(NamedTuple):
     """A failed check has a stable `code`."""
 
     name: str
@@ -25,16 +24,16 @@ class Check(NamedTuple):
     code: str = ""
 
 
-def proved(name: str, reason: str) -> Check:
-    return Check(name, "proved", reason)
+def proved(name: str, reason: str) -> ReceiptCheck:
+    return ReceiptCheck(name, "proved", reason)
 
 
-def unproved(name: str, reason: str) -> Check:
-    return Check(name, "unproved", reason)
+def unproved(name: str, reason: str) -> ReceiptCheck:
+    return ReceiptCheck(name, "unproved", reason)
 
 
-def failed(name: str, code: str, reason: str) -> Check:
-    return Check(name, "failed", reason, code)
+def failed(name: str, code: str, reason: str) -> ReceiptCheck:
+    return ReceiptCheck(name, "failed", reason, code)
 
 
 class Checked(NamedTuple):
@@ -42,9 +41,9 @@ class Checked(NamedTuple):
 
     number: int
     receipt: Receipt | None
-    checks: tuple[Check, ...]
+    checks: tuple[ReceiptCheck, ...]
 
-    def plus(self, *more: Check) -> Checked:
+    def plus(self, *more: ReceiptCheck) -> Checked:
         return self._replace(checks=(*self.checks, *more))
 
     @property
@@ -94,16 +93,16 @@ class Report(NamedTuple):
 
     subject: str
     passes: tuple[Checked, ...]
-    checks: tuple[Check, ...]
+    checks: tuple[ReceiptCheck, ...]
     notes: tuple[str, ...] = ()
 
-    def every_check(self) -> Iterator[tuple[int, Check]]:
+    def every_check(self) -> Iterator[tuple[int, ReceiptCheck]]:
         """Each check with the number of its pass, or 0."""
         yield from ((one.number, check) for one in self.passes for check in one.checks)
         yield from ((0, check) for check in self.checks)
 
     @property
-    def failure(self) -> Check | None:
+    def failure(self) -> ReceiptCheck | None:
         return next((check for _, check in self.every_check() if check.outcome == "failed"), None)
 
     @property

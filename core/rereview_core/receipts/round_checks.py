@@ -3,7 +3,7 @@
 from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import NO_RESOLUTION, digest
 from rereview_core.receipts.layout import record_path
-from rereview_core.receipts.report import Check, failed, proved
+from rereview_core.receipts.report import ReceiptCheck, failed, proved
 from rereview_core.receipts.stored_json import read_object
 from rereview_core.text import first_few, listed
 
@@ -14,7 +14,7 @@ TASK_PREFIX = "rereview:"
 _FILES_NAMED = 10
 
 
-def check_record(binding: Json, record: bytes | None) -> list[Check]:
+def check_record(binding: Json, record: bytes | None) -> list[ReceiptCheck]:
     bound = binding.get("resolution_hash")
     if not str(binding.get("task_id")).startswith(TASK_PREFIX) or bound == NO_RESOLUTION:
         return []

@@ -7,10 +7,10 @@ events' own words filled in, so evidence is stored once and any clone rebuilds t
 from collections.abc import Iterable, Mapping
 
 from rereview_core.canonical import Json, canonical_json
-from rereview_core.events import Event
-from rereview_core.model import Finding, Verdict, Version
+from rereview_core.log.events import Event
 from rereview_core.receipts.round_checks import RECORD_FORMAT
-from rereview_core.review import Review
+from rereview_core.review.model import Finding, Verdict, Version
+from rereview_core.review.state import Review
 
 _ASSESSMENT_FIELDS = ("transition", "assessor", "evidence", "note", "by", "self_review")
 

@@ -1,11 +1,11 @@
 """A ruleset: the bullets under `Raise` and `Guard` headings, and Bernstein's digest of them."""
 
 import re
+from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json
 from rereview_core.receipts.bindings import digest
 from rereview_core.text import listed
-from rereview_core.tuples import NamedTuple
 
 _HEADING = re.compile(r"\s{0,3}#{1,6}\s(.+)")
 _BULLET = re.compile(r"\s{0,3}[-*+]\s(.+)")

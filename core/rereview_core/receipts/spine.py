@@ -2,12 +2,12 @@
 
 import re
 from hashlib import sha256
+from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.receipts.bindings import digest, path_of, step_of
 from rereview_core.receipts.stored_json import read_object
 from rereview_core.receipts.tags import TagKey
-from rereview_core.tuples import NamedTuple
 
 MAX_ROW_BYTES = 32 << 10
 
@@ -27,7 +27,7 @@ _ROW = re.compile(
 )
 
 
-class Row(NamedTuple):
+class SpineRow(NamedTuple):
     """What a row says of its receipt. Rows are numbered from 1."""
 
     number: int
@@ -38,7 +38,7 @@ class Row(NamedTuple):
     timestamp: int
 
 
-class Line:
+class SpineLine:
     """One line of a spine. Raises ValueError if it is not a row."""
 
     __slots__ = ("_after", "_baggage", "_before", "_path", "_tag", "_version", "entry", "previous")
@@ -64,9 +64,9 @@ class Line:
     def is_under(self, path_start: bytes) -> bool:
         return self._path.startswith(path_start, 1)
 
-    def row(self, number: int) -> Row:
+    def row(self, number: int) -> SpineRow:
         fields = read_object(self._untagged())
-        return Row(number, *(fields[name] for name in Row._fields[1:]))
+        return SpineRow(number, *(fields[name] for name in SpineRow._fields[1:]))
 
     def _untagged(self) -> bytes:
         parts = (self._before, self.entry, self._after, self._version)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from rereview_core.errors import BadInput
 from rereview_core.receipts.bindings import short_hash
-from rereview_core.receipts.report import Check, failed, proved, unproved
-from rereview_core.receipts.spine import Head, Line, Row, is_torn, read_head
+from rereview_core.receipts.report import ReceiptCheck, failed, proved, unproved
+from rereview_core.receipts.spine import Head, SpineLine, SpineRow, is_torn, read_head
 from rereview_core.receipts.tags import TagKey
 from rereview_core.text import counted
 
@@ -44,7 +44,7 @@ class SpineAudit:
         expected: str = "",
         follows: str = "",
     ) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[SpineRow] = []
         self.count = 0
         self.torn = False
         self.head: Head | None = None
@@ -80,7 +80,7 @@ class SpineAudit:
                 continue
             self.count += 1
             try:
-                line = Line(data)
+                line = SpineLine(data)
                 if line.is_under(about):
                     self.rows.append(line.row(self.count))
             except ValueError as error:
@@ -93,7 +93,7 @@ class SpineAudit:
             if expected and previous.startswith(expected):
                 self._expected_at = self.count
 
-    def _check_row(self, line: Line, previous: bytes) -> None:
+    def _check_row(self, line: SpineLine, previous: bytes) -> None:
         if not line.hash_holds():
             self._fault = self._fault or f"row {self.count} was edited: its hash does not fit"
         elif line.previous != previous:
@@ -119,11 +119,11 @@ class SpineAudit:
         elif not run.first_failure:
             run.first_failure = "spine.head"
 
-    def is_unacknowledged(self, row: Row) -> bool:
+    def is_unacknowledged(self, row: SpineRow) -> bool:
         """Whether this is the last row and the head stops short of it, as after a crash."""
         return row.number == self.count and self.count > (self.head.rows if self.head else 0)
 
-    def integrity(self) -> Check:
+    def integrity(self) -> ReceiptCheck:
         if self._fault:
             return failed("spine", "spine-broken", self._fault)
         if not self.count and self._head_fault:
@@ -132,7 +132,7 @@ class SpineAudit:
             return failed("spine", "spine-cut", self._head_fault)
         return proved("spine", f"every hash and link holds over {counted(self.count, 'row')}")
 
-    def tags(self) -> Check:
+    def tags(self) -> ReceiptCheck:
         name, key = "HMAC tags", self._key
         if key is None:
             return unproved(name, "not checked: there is no audit key on this machine")
@@ -151,7 +151,7 @@ class SpineAudit:
             return unproved(name, f"not checked: {which} were made with a key not in {key.source}")
         return proved(name, f"checked with {key.source}")
 
-    def completeness(self) -> Check:
+    def completeness(self) -> ReceiptCheck:
         name = "completeness"
         if self._expected and not self._expected_at:
             return failed(name, "head-differs", f"the spine has no row {self._expected}")

@@ -6,18 +6,18 @@ from rereview_core.canonical import Json
 from rereview_core.errors import NotFound
 from rereview_core.receipts import inputs
 from rereview_core.receipts.bindings import BoundFinding, short_hash
-from rereview_core.receipts.checks import Evidence, Pins, check_receipt, staleness
+from rereview_core.receipts.checks import Pins, ReceiptFiles, check_receipt, staleness
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.layout import autofix_path, pass_of, receipt_path, record_path
-from rereview_core.receipts.report import Check, Checked, Report, failed, proved
+from rereview_core.receipts.report import Checked, ReceiptCheck, Report, failed, proved
 from rereview_core.receipts.round_checks import check_record, record_notes
-from rereview_core.receipts.spine import Row
+from rereview_core.receipts.spine import SpineRow
 from rereview_core.text import counted
 
 _CHECK_THE_URL = "Check --workdir, and that the URL is spelled exactly as it was at emit."
 
 
-def verify_single(evidence: Evidence, presented: Presented, pins: Pins) -> Report:
+def verify_single(evidence: ReceiptFiles, presented: Presented, pins: Pins) -> Report:
     """Raises NotFound if there is no trace of a receipt."""
     path, anchored = receipt_path(presented.pr_url), evidence.anchored()
     own, chain = anchored.get(path, []), _chain_rows(anchored)
@@ -33,7 +33,7 @@ def verify_single(evidence: Evidence, presented: Presented, pins: Pins) -> Repor
     return _report(presented.pr_url, [_against(checked, presented)], evidence, notes)
 
 
-def verify_chain(evidence: Evidence, presented: Presented, pins: Pins) -> Report:
+def verify_chain(evidence: ReceiptFiles, presented: Presented, pins: Pins) -> Report:
     """The spine, not the folder, says how long the chain is. Raises NotFound if there is none."""
     anchored = evidence.anchored()
     rows = _chain_rows(anchored)
@@ -59,7 +59,7 @@ def verify_chain(evidence: Evidence, presented: Presented, pins: Pins) -> Report
     return _report(presented.pr_url, passes, evidence, notes)
 
 
-def verify_autofix(evidence: Evidence, finding: BoundFinding, pins: Pins) -> Report:
+def verify_autofix(evidence: ReceiptFiles, finding: BoundFinding, pins: Pins) -> Report:
     """A failed gate verifies too: the receipt states it. Raises NotFound without a receipt."""
     path = autofix_path(finding.hash)
     rows = evidence.anchored().get(path, [])
@@ -73,11 +73,11 @@ def verify_autofix(evidence: Evidence, finding: BoundFinding, pins: Pins) -> Rep
     return _report(f"{finding.rule} {finding.summary}".strip(), [checked], evidence, [])
 
 
-def _chain_rows(anchored: dict[str, list[Row]]) -> list[Row]:
+def _chain_rows(anchored: dict[str, list[SpineRow]]) -> list[SpineRow]:
     return sorted(row for path, rows in anchored.items() if pass_of(path) for row in rows)
 
 
-def _chain_length(evidence: Evidence, pr_url: str, rows: Sequence[Row]) -> int:
+def _chain_length(evidence: ReceiptFiles, pr_url: str, rows: Sequence[SpineRow]) -> int:
     if rows:
         # A forged row may claim any index; one pass past all that exist is enough to fail.
         return min(pass_of(rows[-1].artifact_path), len(rows) + len(evidence.files) + 1)
@@ -88,12 +88,12 @@ def _chain_length(evidence: Evidence, pr_url: str, rows: Sequence[Row]) -> int:
     raise NotFound("no-receipt", f"There is no chain of receipts for {pr_url}. {mend}")
 
 
-def _passes_on_disk(evidence: Evidence, pr_url: str) -> list[int]:
+def _passes_on_disk(evidence: ReceiptFiles, pr_url: str) -> list[int]:
     numbers = {path: pass_of(path) for path in evidence.files}
     return sorted(n for path, n in numbers.items() if n and path == receipt_path(pr_url, n))
 
 
-def _links(binding: Json, earlier: Sequence[Checked]) -> list[Check]:
+def _links(binding: Json, earlier: Sequence[Checked]) -> list[ReceiptCheck]:
     link = binding.get("prev_entry_hash", "")
     if not earlier:
         return [failed("link", "broken-link", "the first pass follows another")] if link else []
@@ -111,7 +111,7 @@ def _links(binding: Json, earlier: Sequence[Checked]) -> list[Check]:
 
 
 def _strays(
-    evidence: Evidence, anchored: dict[str, list[Row]], pr_url: str, length: int
+    evidence: ReceiptFiles, anchored: dict[str, list[SpineRow]], pr_url: str, length: int
 ) -> list[Checked]:
     """Passes beyond the chain's end that are not the intact leftovers of a longer, earlier run."""
     run_start = max((row.number for row in anchored.get(receipt_path(pr_url, 1), [])), default=0)
@@ -130,12 +130,12 @@ def _strays(
     return strays
 
 
-def _only_failures(checked: Checked) -> tuple[Check, ...]:
+def _only_failures(checked: Checked) -> tuple[ReceiptCheck, ...]:
     return tuple(check for check in checked.checks if check.outcome == "failed")
 
 
 def _chain_notes(
-    passes: Sequence[Checked], rows: Sequence[Row], single: Sequence[Row]
+    passes: Sequence[Checked], rows: Sequence[SpineRow], single: Sequence[SpineRow]
 ) -> list[str]:
     notes = []
     if (earlier := len(rows) - len(passes)) > 0:
@@ -163,7 +163,7 @@ def _against(checked: Checked, presented: Presented) -> Checked:
 
 
 def _report(
-    subject: str, passes: Sequence[Checked], evidence: Evidence, notes: list[str]
+    subject: str, passes: Sequence[Checked], evidence: ReceiptFiles, notes: list[str]
 ) -> Report:
     spine = evidence.spine
     checks = (spine.integrity(), spine.tags(), spine.completeness())

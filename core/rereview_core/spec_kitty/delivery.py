@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from rereview_core.fallthrough import FallThrough
+from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
-from rereview_core.mirrored import is_mirrored
-from rereview_core.review import Review
+from rereview_core.log.mirrored import is_mirrored
+from rereview_core.review.state import Review
 from rereview_core.spec_kitty.packages import Package
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.stamps import is_intact, stamp_in
 from rereview_core.spec_kitty.traces import Trace, served_instead
 from rereview_core.spec_kitty.writeback import describe, pending
@@ -40,7 +40,7 @@ def package_gone(review: Review) -> FallThrough:
 
 
 def feedback_warnings(
-    review: Review, package: Package, trace: Callable[[Row], Trace]
+    review: Review, package: Package, trace: Callable[[StatusRow], Trace]
 ) -> list[FallThrough]:
     """For the last rejection, which Spec Kitty serves, and any earlier one whose text is lost."""
     rows = [step.row for step in package.unanswered] if review.lane not in ENDED_LANES else []
@@ -53,7 +53,7 @@ def feedback_warnings(
     return warnings
 
 
-def held_text(review: Review, row: Row) -> str:
+def held_text(review: Review, row: StatusRow) -> str:
     """The feedback of a row as the review has it, which the files may no longer."""
     event = next((e for e in review.events if is_mirrored(e) and e.data.get("row") == row.id), None)
     ids = (event.id, event.data.get("of")) if event else ()
@@ -66,7 +66,7 @@ def with_held(found: Trace, held: str) -> Trace:
 
 
 def trace_warnings(
-    name: str, rows: Sequence[Row], row: Row, found: Trace, held: str
+    name: str, rows: Sequence[StatusRow], row: StatusRow, found: Trace, held: str
 ) -> list[FallThrough]:
     if found.status == "ok":
         edited = not is_intact(found.text) if stamp_in(row.reason) else held not in ("", found.text)

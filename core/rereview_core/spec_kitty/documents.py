@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.pointers import SEGMENT
-from rereview_core.revisions import title_of
+from rereview_core.review.revisions import title_of
 from rereview_core.text import decode_document
-from rereview_core.tuples import NamedTuple
 
 MAX_FRONT_MATTER = 256 << 10
 # The C parser would overflow its stack on the nesting that a longer text can hold.

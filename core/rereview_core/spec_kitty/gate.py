@@ -1,9 +1,9 @@
 """The gate for a work package. Anyone can write a row, so rows can shut it but never open it."""
 
-from rereview_core.gate import Gate
-from rereview_core.mirrored import is_mirrored, mirrored_ids
-from rereview_core.review import Review
-from rereview_core.rounds import Obstacle
+from rereview_core.log.mirrored import is_mirrored, mirrored_ids
+from rereview_core.review.gate import Gate
+from rereview_core.review.rounds import Obstacle
+from rereview_core.review.state import Review
 from rereview_core.spec_kitty.delivery import pending_warnings
 
 

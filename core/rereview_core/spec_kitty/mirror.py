@@ -5,22 +5,21 @@ what was stored stays as it is, whatever becomes of the files or of the way they
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from rereview_core import drafts
 from rereview_core.canonical import Json
-from rereview_core.drafts import Charter, Judgement, Remark
-from rereview_core.events import Draft, Event
-from rereview_core.fold import Fold
 from rereview_core.imports import kept
-from rereview_core.mirrored import MIRROR, is_mirrored, mirrored_event, mirrored_ids
-from rereview_core.model import APPROVED, CHANGES_REQUESTED, Finding, Submission, Version
-from rereview_core.review import Review
-from rereview_core.spec_kitty.packages import Package, Step
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.log import drafts
+from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
+from rereview_core.log.events import Draft, Event
+from rereview_core.log.fold import Fold
+from rereview_core.log.mirrored import MIRROR, is_mirrored, mirrored_event, mirrored_ids
+from rereview_core.review.model import APPROVED, CHANGES_REQUESTED, Finding, Submission, Version
+from rereview_core.review.state import Review
+from rereview_core.spec_kitty.packages import Package, PackageStep
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.stamps import stamp_in, stamp_of
 from rereview_core.spec_kitty.traces import Trace
-from rereview_core.tuples import NamedTuple
 
 _PASSED = "It was passed in Spec Kitty, which records no decision on single findings."
 
@@ -28,11 +27,13 @@ _PASSED = "It was passed in Spec Kitty, which records no decision on single find
 class Sources(Protocol):
     """What only files and git can tell."""
 
-    def trace(self, row: Row) -> Trace: ...
+    def trace(self, row: StatusRow) -> Trace: ...
 
-    def work(self, row: Row) -> Submission | None: ...
+    def work(self, row: StatusRow) -> Submission | None: ...
 
-    def anchored(self, version: Version | None, remarks: Sequence[Remark]) -> list[Remark]: ...
+    def anchored(
+        self, version: Version | None, remarks: Sequence[NewFinding]
+    ) -> list[NewFinding]: ...
 
 
 class Outset(NamedTuple):
@@ -79,8 +80,10 @@ class _Mirror:
         review, times = self._review, [row.time for row in package.rows] or [0]
         if not review.events:
             text = outset.brief or f"{package.name} has no brief in its tasks folder."
-            charter = Charter(package.name, package.title, text, outset.base, None, outset.branch)
-            self._add(drafts.opening(charter), MIRROR, min(times))
+            new_review = NewReview(
+                package.name, package.title, text, outset.base, None, outset.branch
+            )
+            self._add(drafts.opening(new_review), MIRROR, min(times))
             return
         mirrored = mirrored_ids(review)
         last = [brief for brief in review.briefs.values() if brief.id in mirrored][-1]
@@ -90,7 +93,7 @@ class _Mirror:
                 drafts.revision(review, outset.brief, now.plan, now.rules), MIRROR, max(times)
             )
 
-    def take(self, step: Step) -> None:
+    def take(self, step: PackageStep) -> None:
         row = step.row
         work = self._sources.work(row) if step.kind == "submission" else None
         found = self._sources.trace(row) if step.kind == "rejection" else None
@@ -107,7 +110,7 @@ class _Mirror:
         data = {**draft.data, **lanes, "row": row.id, "lane": step.lanes[1]}
         self._add(draft._replace(data=data), row.judge, row.time)
 
-    def take_late_text(self, row: Row) -> None:
+    def take_late_text(self, row: StatusRow) -> None:
         """A record that has changed, or turned up, since its row was stored."""
         review, found = self._review, self._sources.trace(row)
         held = [cycle.message for cycle in review.cycles]
@@ -120,16 +123,16 @@ class _Mirror:
     def _add(self, draft: Draft, actor: str, time: int) -> None:
         self._folding.add(mirrored_event(draft, self._review, actor, time))
 
-    def _add_in_place(self, draft: Draft, row: Row) -> None:
+    def _add_in_place(self, draft: Draft, row: StatusRow) -> None:
         """Only rows change the lane."""
         data: Json = {key: [] if key == "lanes" else value for key, value in draft.data.items()}
         self._add(draft._replace(data=data), row.judge, row.time)
 
-    def _written_back(self, row: Row, found: Trace | None) -> Event | None:
+    def _written_back(self, row: StatusRow, found: Trace | None) -> Event | None:
         stamp = stamp_in(row.reason) or (stamp_in(found.text) if found else None)
         return self._ours.get(stamp or "")
 
-    def _submission(self, row: Row, work: Submission) -> Draft:
+    def _submission(self, row: StatusRow, work: Submission) -> Draft:
         """A worker that submitted to us as well keeps the claims that it made there."""
         review = self._review
         latest = review.latest_version
@@ -137,7 +140,7 @@ class _Mirror:
         claims = latest.claims if latest and not judged else {}
         return drafts.submission(review, work, row.actor, claims)
 
-    def _rejection(self, row: Row, found: Trace) -> Draft:
+    def _rejection(self, row: StatusRow, found: Trace) -> Draft:
         review = self._review
         if found.text:
             # Another clone's write-back repeats each open finding, with more said under it.
@@ -150,13 +153,15 @@ class _Mirror:
         }
         return self._verdict(CHANGES_REQUESTED, {"cycle": cycle, "review_ref": row.ref})
 
-    def _raise(self, row: Row, text: str, *, by_title: bool) -> None:
+    def _raise(self, row: StatusRow, text: str, *, by_title: bool) -> None:
         from rereview_core.imports.markdown import split_markdown  # Slow to import.
 
         review, version = self._review, self._review.latest_version
         origin = {"spec_kitty_row": row.id}
         remarks = [
-            Remark(found.title, found.body, found.severity, found.anchor, found.repro, "", origin)
+            NewFinding(
+                found.title, found.body, found.severity, found.anchor, found.repro, "", origin
+            )
             for found in split_markdown(text, requests_changes=True)
         ]
         earlier = review.open_findings
@@ -167,7 +172,7 @@ class _Mirror:
             else:
                 self._add_in_place(drafts.raising(review, version, remark), row)
 
-    def _passage(self, step: Step) -> Draft:
+    def _passage(self, step: PackageStep) -> Draft:
         plain: Json = {"cycle": None, "review_ref": None}
         if step.kind in ("approval", "override"):
             self._close_untouched(step.row)
@@ -182,13 +187,13 @@ class _Mirror:
         grounds: Json = {"assessments": [], "self_review": "", "review_result": None}
         return Draft("verdict", {**passage, **on, **grounds, "verdict": verdict})
 
-    def _close_untouched(self, row: Row) -> None:
+    def _close_untouched(self, row: StatusRow) -> None:
         """An unsigned row closes only what such rows opened, and nobody here has spoken of."""
         review, mirrored = self._review, mirrored_ids(self._review)
         version = review.latest_version
         for finding in review.open_findings:
             if _events_of(finding) <= mirrored:
-                judgement = Judgement("waived", row.judge, note=_PASSED)
+                judgement = NewAssessment("waived", row.judge, note=_PASSED)
                 self._add_in_place(_closing(finding, version, judgement), row)
 
 
@@ -197,7 +202,7 @@ def _events_of(finding: Finding) -> set[str]:
     return {finding.id, finding.opened_in, *said}
 
 
-def _closing(finding: Finding, version: Version | None, judgement: Judgement) -> Draft:
+def _closing(finding: Finding, version: Version | None, judgement: NewAssessment) -> Draft:
     data = {
         **judgement._asdict(),
         "finding": finding.id,

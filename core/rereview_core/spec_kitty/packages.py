@@ -1,22 +1,21 @@
 """A work package: its rows, read as the steps of a review."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rereview_core.lanes import WORKER_LANES
 from rereview_core.pointers import latest_pointer
+from rereview_core.review.summary import Summary
 from rereview_core.spec_kitty.reducer import replay
-from rereview_core.spec_kitty.rows import GENESIS, Row
-from rereview_core.summary import Summary
-from rereview_core.tuples import NamedTuple
+from rereview_core.spec_kitty.rows import GENESIS, StatusRow
 
 PASSED_LANES = ("approved", "done")
 Kind = Literal["submission", "rejection", "approval", "override", "move"]
 
 
-class Step(NamedTuple):
+class PackageStep(NamedTuple):
     kind: Kind
-    row: Row
+    row: StatusRow
     # The lanes before and after. They are the same for a rejection that lost a race.
     lanes: tuple[str, str]
 
@@ -26,8 +25,8 @@ class Package(NamedTuple):
     id: str
     title: str
     # In the file's order.
-    rows: Sequence[Row]
-    steps: Sequence[Step]
+    rows: Sequence[StatusRow]
+    steps: Sequence[PackageStep]
     # None if the log cannot be reached.
     lane: str | None
 
@@ -36,9 +35,9 @@ class Package(NamedTuple):
         return f"{self.mission}/{self.id}"
 
     @property
-    def unanswered(self) -> list[Step]:
+    def unanswered(self) -> list[PackageStep]:
         """The rejections since it was last approved."""
-        found: list[Step] = []
+        found: list[PackageStep] = []
         for step in self.steps:
             if step.kind == "rejection":
                 found.append(step)
@@ -47,7 +46,9 @@ class Package(NamedTuple):
         return found
 
 
-def read_package(mission: str, package: str, title: str, rows: Sequence[Row] | None) -> Package:
+def read_package(
+    mission: str, package: str, title: str, rows: Sequence[StatusRow] | None
+) -> Package:
     """`rows` is None if the log cannot be reached."""
     if rows is None:
         return Package(mission, package, title, (), (), None)
@@ -55,9 +56,9 @@ def read_package(mission: str, package: str, title: str, rows: Sequence[Row] | N
     for row, applies in replay(rows):
         after = row.to_lane if applies else lane
         if _is_round(row, rows) and after not in PASSED_LANES:
-            steps.append(Step("rejection", row, (lane, after)))
+            steps.append(PackageStep("rejection", row, (lane, after)))
         elif after != lane:
-            steps.append(Step(_kind(row, lane), row, (lane, after)))
+            steps.append(PackageStep(_kind(row, lane), row, (lane, after)))
         lane = after
     return Package(mission, package, title, rows, steps, lane)
 
@@ -79,7 +80,7 @@ def quick_summary(package: Package) -> Summary:
     )
 
 
-def _is_round(row: Row, rows: Sequence[Row]) -> bool:
+def _is_round(row: StatusRow, rows: Sequence[StatusRow]) -> bool:
     if not row.is_rejection:
         # More feedback for work that is back in `planned` already.
         planned = row.to_lane == "planned" and row.from_lane != GENESIS
@@ -88,7 +89,7 @@ def _is_round(row: Row, rows: Sequence[Row]) -> bool:
     return not row.migrated or all(row.reference != other.ref for other in rows)
 
 
-def _kind(row: Row, lane: str) -> Kind:
+def _kind(row: StatusRow, lane: str) -> Kind:
     if row.to_lane == "for_review" and lane in (*WORKER_LANES, "blocked", *PASSED_LANES):
         return "submission"
     if row.to_lane not in PASSED_LANES or lane in PASSED_LANES:

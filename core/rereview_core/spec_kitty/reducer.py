@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 
 from rereview_core.lanes import WORKER_LANES
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 
 
-def replay(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
+def replay(rows: Sequence[StatusRow]) -> Iterator[tuple[StatusRow, bool]]:
     """Each row in order, and whether it set the lane."""
     is_plain = all(a.at < b.at and a.to_lane == b.from_lane for a, b in pairwise(rows))
     if is_plain and all(row.from_lane != "approved" for row in rows[:1]):
@@ -15,7 +15,7 @@ def replay(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
     return _arbitrated(rows)
 
 
-def _arbitrated(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
+def _arbitrated(rows: Sequence[StatusRow]) -> Iterator[tuple[StatusRow, bool]]:
     setter = None
     for row in _in_order(rows):
         applies = setter is None or _applies(row, setter, rows)
@@ -24,19 +24,19 @@ def _arbitrated(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
             setter = row
 
 
-def _when(row: Row) -> tuple[str, str]:
+def _when(row: StatusRow) -> tuple[str, str]:
     return row.at, row.id
 
 
-def _enters_approved(row: Row) -> bool:
+def _enters_approved(row: StatusRow) -> bool:
     return row.to_lane == "approved" != row.from_lane and not row.migrated
 
 
-def _leaves_approved(row: Row) -> bool:
+def _leaves_approved(row: StatusRow) -> bool:
     return row.from_lane == "approved" != row.to_lane and not row.migrated
 
 
-def _in_order(rows: Sequence[Row]) -> list[Row]:
+def _in_order(rows: Sequence[StatusRow]) -> list[StatusRow]:
     """By time, except that a row which leaves `approved` waits for the approval it must follow."""
     timed = sorted(rows, key=_when)
     approvals = [row for row in timed if _enters_approved(row)]
@@ -61,14 +61,14 @@ def _in_order(rows: Sequence[Row]) -> list[Row]:
     return sorted(timed, key=lambda row: keys[row.id])
 
 
-def _rolls_back(row: Row) -> bool:
+def _rolls_back(row: StatusRow) -> bool:
     reviewed = row.from_lane == "in_review" or (
         row.from_lane == "for_review" and row.ref is not None
     )
     return reviewed and row.to_lane in WORKER_LANES
 
 
-def _outranks(rollback: Row, other: Row, rows: Sequence[Row]) -> bool:
+def _outranks(rollback: StatusRow, other: StatusRow, rows: Sequence[StatusRow]) -> bool:
     """A rollback beats whatever raced it; one that a migration made, only an unused approval."""
     if not rollback.migrated:
         return True
@@ -77,7 +77,7 @@ def _outranks(rollback: Row, other: Row, rows: Sequence[Row]) -> bool:
     return rivals and not any(_when(row) > _when(other) for row in left)
 
 
-def _applies(row: Row, setter: Row, rows: Sequence[Row]) -> bool:
+def _applies(row: StatusRow, setter: StatusRow, rows: Sequence[StatusRow]) -> bool:
     follows = row.forced or row.from_lane == setter.to_lane
     if _rolls_back(row):
         return follows or (setter.migrated and _rolls_back(setter)) or _outranks(row, setter, rows)

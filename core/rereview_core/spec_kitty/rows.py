@@ -4,23 +4,22 @@ import codecs
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.lanes import LANES, is_review_rejection_edge, resolve_alias
-from rereview_core.mirrored import split_package_name
+from rereview_core.log.mirrored import split_package_name
 from rereview_core.text import decode_document
-from rereview_core.tuples import NamedTuple
 
 GENESIS = "genesis"
 _NEEDED = ("event_id", "wp_id", "from_lane", "to_lane", "at")
 _LAST_TIME = 253_402_300_799
 
 
-class Row(NamedTuple):
+class StatusRow(NamedTuple):
     """One change of lane. A text that the row lacks is empty."""
 
     id: str
@@ -72,9 +71,9 @@ def _rejects(start: str, goal: str) -> bool:
     return start not in (GENESIS, "planned") and is_review_rejection_edge(start, goal)
 
 
-class Log(NamedTuple):
+class StatusLog(NamedTuple):
     # By package, in the file's order.
-    rows: dict[str, list[Row]]
+    rows: dict[str, list[StatusRow]]
     # The agent that last claimed each package.
     holders: dict[str, str]
     # Each line that could not be read, and what is wrong with it.
@@ -85,8 +84,8 @@ class _BadRow(Exception):
     """Its text completes the sentence "The line ..."."""
 
 
-def read_log(data: bytes) -> Log:
-    log, seen = Log({}, {}, []), set()
+def read_log(data: bytes) -> StatusLog:
+    log, seen = StatusLog({}, {}, []), set()
     claims = []
     for number, line in enumerate(_as_utf8(data).splitlines(), 1):
         if not line or line.isspace():
@@ -136,7 +135,7 @@ def _is_lifecycle(fields: Json) -> bool:
     )
 
 
-def _row(fields: Json, number: int) -> Row:
+def _row(fields: Json, number: int) -> StatusRow:
     """Written for speed: a board reads tens of thousands."""
     get = fields.get
     try:
@@ -158,7 +157,7 @@ def _row(fields: Json, number: int) -> Row:
         get("review_ref"),
         get("policy_metadata"),
     )
-    return Row(
+    return StatusRow(
         event_id,
         package,
         start,

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rereview_core.pointers import SCHEME, latest_pointer
 from rereview_core.spec_kitty.documents import read_record
-from rereview_core.spec_kitty.rows import Row, seconds_of
-from rereview_core.tuples import NamedTuple
+from rereview_core.spec_kitty.rows import StatusRow, seconds_of
 
 Status = Literal["ok", "no-pointer", "record-missing", "record-unreadable"]
 
@@ -45,7 +44,7 @@ class Trace(NamedTuple):
         return bool(self.text) and not self.source.startswith(_IN_ROW)
 
 
-def trace(row: Row, fetch: Fetch) -> Trace:
+def trace(row: StatusRow, fetch: Fetch) -> Trace:
     if pointer := latest_pointer([row.ref]):
         found = _follow(pointer.strip(), fetch)
     else:
@@ -58,7 +57,7 @@ def trace(row: Row, fetch: Fetch) -> Trace:
 
 
 def with_stray_record(
-    found: Trace, row: Row, rows: Sequence[Row], pointers: Iterable[str], fetch: Fetch
+    found: Trace, row: StatusRow, rows: Sequence[StatusRow], pointers: Iterable[str], fetch: Fetch
 ) -> Trace:
     """Add a record that was written during this very review, but that no row points to."""
     handed_in = (other.time for other in rows if other.to_lane == "for_review")
@@ -72,7 +71,7 @@ def with_stray_record(
     return found
 
 
-def served_instead(row: Row, rows: Sequence[Row]) -> str | None:
+def served_instead(row: StatusRow, rows: Sequence[StatusRow]) -> str | None:
     """For a rejection with no pointer, the earlier one that Spec Kitty gives the worker."""
     if latest_pointer([row.ref]):
         return None
@@ -96,7 +95,7 @@ def _follow(ref: str, fetch: Fetch) -> Trace:
     return Trace("ok", "", body, found.place)
 
 
-def _salvage(row: Row, fetch: Fetch) -> tuple[str, str]:
+def _salvage(row: StatusRow, fetch: Fetch) -> tuple[str, str]:
     reference = latest_pointer([row.reference])
     if reference and reference != row.ref and (found := _follow(reference, fetch)).text:
         return found.text, found.source

@@ -1,17 +1,18 @@
 """What of ours Spec Kitty has yet to be told, and the moves that tell it."""
 
-from rereview_core.events import Draft, Event
+from typing import NamedTuple
+
+from rereview_core.handoff.records import render_feedback
 from rereview_core.lanes import REVIEWER_LANES
-from rereview_core.mirrored import is_mirrored
-from rereview_core.records import render_feedback
-from rereview_core.review import Review
+from rereview_core.log.events import Draft, Event
+from rereview_core.log.mirrored import is_mirrored
+from rereview_core.review.state import Review
+from rereview_core.review.timeline import grounds_of
 from rereview_core.spec_kitty.mirror import own_passages
 from rereview_core.spec_kitty.packages import PASSED_LANES
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.stamps import stamp_of, stamped
 from rereview_core.text import visible, visible_line
-from rereview_core.timeline import grounds_of
-from rereview_core.tuples import NamedTuple
 
 
 class Hop(NamedTuple):
@@ -81,7 +82,7 @@ def feedback_text(review: Review, passage: Event) -> str:
     return stamped("\n\n".join(parts), passage.id)
 
 
-def confirmation(review: Review, passage: Event, row: Row) -> Draft:
+def confirmation(review: Review, passage: Event, row: StatusRow) -> Draft:
     summary = f"confirmed that Spec Kitty has {describe(review, passage)}"
     return Draft("writeback", {"summary": summary, "confirms": passage.id, "row": row.id})
 

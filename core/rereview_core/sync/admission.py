@@ -5,13 +5,13 @@ depends on neither the order of arrival nor the clone that asks.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from rereview_core.errors import RereviewError
-from rereview_core.events import FORMAT, Event
-from rereview_core.fold import Fold, start_fold
-from rereview_core.rules import check
-from rereview_core.sync.parcels import Refusal, refuse
-from rereview_core.tuples import NamedTuple
+from rereview_core.log.events import FORMAT, Event
+from rereview_core.log.fold import Fold, start_fold
+from rereview_core.log.rules import check
+from rereview_core.sync.transfer import Refusal, refuse
 
 # One for each fork or view of trust that is in play at the same time.
 _FOLDS_KEPT = 16

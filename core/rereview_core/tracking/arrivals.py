@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
-from rereview_core.anchors import Anchor, Location
+from rereview_core.review.anchors import Anchor, Location
 from rereview_core.tracking.line_map import LineMap
-from rereview_core.tracking.source import Source, Span
+from rereview_core.tracking.source import RowSpan, Source
 
 # Rows on each side of an anchor that can vouch for a move.
 _CONTEXT = 8
@@ -38,12 +38,14 @@ class Arrivals:
             for key in keys - had:
                 self._gained_by[key].append(path)
 
-    def find(self, anchor: Anchor, lines: Span, home: LineMap, home_path: str) -> Location | None:
+    def find(
+        self, anchor: Anchor, lines: RowSpan, home: LineMap, home_path: str
+    ) -> Location | None:
         """Where lines that `home` lost have gone; None if no other file has a sign of them."""
         rows = _lost_around(home, lines)
         lost = {home.old.keys[row] for row in rows} - self._stock
         around = (
-            Span(*(home.old.line_of_row[row] for row in (rows[0], rows[-1]))) if rows else lines
+            RowSpan(*(home.old.line_of_row[row] for row in (rows[0], rows[-1]))) if rows else lines
         )
         found = []
         for path in self._likely_homes(lost, home_path):
@@ -79,13 +81,13 @@ class Arrivals:
         return self._maps[home, path]
 
 
-def _lost_around(home: LineMap, lines: Span) -> range:
+def _lost_around(home: LineMap, lines: RowSpan) -> range:
     """The anchor's rows, and the rows next to them that were lost as well."""
 
     def lost(row: int) -> bool:
         if not 0 <= row < len(home.old) or row in home.settled:
             return False
-        return home.is_lost(Span(home.old.line_of_row[row], home.old.line_of_row[row]))
+        return home.is_lost(RowSpan(home.old.line_of_row[row], home.old.line_of_row[row]))
 
     rows = home.rows(lines)
     above = [n for n in range(1, _CONTEXT + 1) if lost(rows.start - n)]
@@ -102,7 +104,7 @@ def _reach(distances: list[int]) -> int:
     return reach
 
 
-def _carried(moves: LineMap, around: Span, target: Anchor) -> set[str]:
+def _carried(moves: LineMap, around: RowSpan, target: Anchor) -> set[str]:
     """The rows of `around` that arrived unchanged near `target`."""
     near = range(target.first - 3 * _CONTEXT, target.last + 3 * _CONTEXT)
     return {

@@ -14,14 +14,14 @@ from rereview_core.tracking.likeness import Likeness
 from rereview_core.tracking.links import Link, Proposals, stretches
 from rereview_core.tracking.rewrap import targets
 from rereview_core.tracking.rivalry import Rivalry
-from rereview_core.tracking.source import Fate, Source, Span
+from rereview_core.tracking.source import Fate, RowSpan, Source
 
 _ROUNDS = 7
 _PROPOSING_ROUNDS = (0, 1, 3)
 _TIE_BREAKS = 4
 
 # For each old row, the probability of each place that it may have gone to.
-Beliefs = dict[int, dict[Span, float]]
+Beliefs = dict[int, dict[RowSpan, float]]
 
 
 def assign(
@@ -67,7 +67,7 @@ def _chains(old: Source, new: Source, known: Mapping[int, int], rows: Sequence[i
             nearest += step
         image = known[nearest]
         shift = new.indents[image] - old.indents[nearest] if 0 <= nearest < len(old) else 0
-        return Link(Span(row, row), Span(image, image), 0.0, shift)
+        return Link(RowSpan(row, row), RowSpan(image, image), 0.0, shift)
 
     return [
         Chain(border(first - 1, -1), border(last + 1, 1), settled_before)
@@ -108,8 +108,8 @@ def _likely(beliefs: Beliefs) -> dict[int, int]:
     return {row: span.first for row, b in beliefs.items() for span, p in b.items() if p > 0.6}
 
 
-def _decide(belief: Mapping[Span, float]) -> Fate:
-    def support(span: Span) -> float:
+def _decide(belief: Mapping[RowSpan, float]) -> Fate:
+    def support(span: RowSpan) -> float:
         """Readings that differ only in how far a split line reaches support each other."""
         return sum(p for other, p in belief.items() if other.first == span.first)
 

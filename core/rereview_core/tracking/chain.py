@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from rereview_core.tracking import weights
 from rereview_core.tracking.links import Link
-from rereview_core.tracking.source import Span
+from rereview_core.tracking.source import RowSpan
 
 # How many links are kept as possible predecessors, and how far behind the best they may be.
 _BEAM = 16
@@ -45,7 +45,7 @@ class Chain:
 
     def __init__(self, above: Link, below: Link, settled_before: Sequence[int]) -> None:
         self.above, self.below = above, below
-        self.rows = Span(above.old.last + 1, below.old.first - 1).members
+        self.rows = RowSpan(above.old.last + 1, below.old.first - 1).members
         self._settled_before = settled_before
 
     def update(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from rereview_core.anchors import Anchor, Location
 from rereview_core.diffs.changes import MAX_FILE_BYTES
+from rereview_core.review.anchors import Anchor, Location
 from rereview_core.text import decode_source, source_lines
 from rereview_core.tracking.arrivals import Arrivals
 from rereview_core.tracking.line_map import LineMap, lines_of

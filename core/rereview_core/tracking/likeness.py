@@ -12,13 +12,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
 from rereview_core.tracking import weights
-from rereview_core.tracking.source import LONGEST_ROW, WORD, Source, Span
-from rereview_core.tuples import NamedTuple
+from rereview_core.tracking.source import LONGEST_ROW, WORD, RowSpan, Source
 
 # Searches among all rows compare this many symbols of each.
 SEARCHED = 192
@@ -104,13 +104,13 @@ class Likeness:
             return 1
         return max(1, min(4, round(weights.RARITY * math.log(self._sampled / max(rows, 1)))))
 
-    def streams(self, old: Span, new: Span) -> tuple[str, str]:
+    def streams(self, old: RowSpan, new: RowSpan) -> tuple[str, str]:
         return (
             "".join([self.old_streams[row] for row in old.members]),
             "".join([self.new_streams[row] for row in new.members]),
         )
 
-    def evidence(self, old: Span, new: Span) -> float:
+    def evidence(self, old: RowSpan, new: RowSpan) -> float:
         """Log odds, from their text alone, that `old` became `new`."""
         before, after = self.streams(old, new)
         old_text, new_text = _joined(self.old, old), _joined(self.new, new)
@@ -139,5 +139,5 @@ class Likeness:
         return math.log(math.exp(edited) + math.exp(-weights.REWRITTEN))
 
 
-def _joined(source: Source, rows: Span) -> str:
+def _joined(source: Source, rows: RowSpan) -> str:
     return "".join([source.keys[row][:LONGEST_ROW] for row in rows.members])

@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from rereview_core.anchors import Anchor, Location
+from rereview_core.review.anchors import Anchor, Location
 from rereview_core.tracking.exact import settled_rows
-from rereview_core.tracking.source import Fate, Source, Span
+from rereview_core.tracking.source import Fate, RowSpan, Source
 
 # More open rows than this are decided in pieces, each against the new rows nearest to it.
 MOST_OPEN_ROWS = 1500
@@ -31,11 +31,11 @@ class LineMap:
         self._open = [row for row in range(len(old)) if row not in self.settled]
         self._decided: dict[int, Fate] = {}
 
-    def rows(self, lines: Span) -> range:
+    def rows(self, lines: RowSpan) -> range:
         line_of_row = self.old.line_of_row
         return range(bisect_left(line_of_row, lines.first), bisect_right(line_of_row, lines.last))
 
-    def telling_rows(self, lines: Span) -> list[int]:
+    def telling_rows(self, lines: RowSpan) -> list[int]:
         """The rows by which a range is judged: of a very long one, its ends and settled rows."""
         rows = self.rows(lines)
         middle = rows[_RANGE_ENDS:-_RANGE_ENDS]
@@ -43,18 +43,18 @@ class LineMap:
 
     def fate(self, row: int) -> Fate:
         if row in self.settled:
-            return Fate(Span(self.settled[row], self.settled[row]))
+            return Fate(RowSpan(self.settled[row], self.settled[row]))
         if row not in self._decided:
             self._decide_around(row)
         return self._decided[row]
 
-    def kept(self, lines: Span) -> float:
+    def kept(self, lines: RowSpan) -> float:
         """How much of these lines' wording is in their counterparts, from 0 to 1."""
         rows = self.telling_rows(lines)
         kept = sum(len(self.old.keys[row]) * self._words_kept(row) for row in rows)
         return kept / self._size(rows) if rows else float(bool(self._follow(lines).span))
 
-    def is_lost(self, lines: Span) -> bool:
+    def is_lost(self, lines: RowSpan) -> bool:
         """Whether so little is left here that another file may hold a better match."""
         return self.kept(lines) < _WELL_KEPT
 
@@ -62,7 +62,7 @@ class LineMap:
         span = self.fate(row).span
         if not span or self.old.keys[row] == self.new.keys[span.first]:
             return float(bool(span))
-        words = self.old.words(Span(row, row))
+        words = self.old.words(RowSpan(row, row))
         return len(words & self.new.words(span)) / len(words) if words else 1.0
 
     def locate(self, anchor: Anchor, new_path: str) -> Location:
@@ -76,11 +76,11 @@ class LineMap:
         stayed = new_path == anchor.path and span == lines
         return Location(anchor, "same") if stayed else Location(found, "moved")
 
-    def _same_text(self, old: Span, new: Span) -> bool:
+    def _same_text(self, old: RowSpan, new: RowSpan) -> bool:
         before = self.old.lines[old.first : old.last + 1]
         return new.first >= 0 and before == self.new.lines[new.first : new.last + 1]
 
-    def _follow(self, lines: Span) -> Fate:
+    def _follow(self, lines: RowSpan) -> Fate:
         rows = self.telling_rows(lines)
         if not rows:
             return self._follow_blank(lines, self.rows(lines).start)
@@ -90,17 +90,17 @@ class LineMap:
             return Fate(None, any(self.fate(row).unsure for row in rows))
         longest = max(part, key=lambda row: len(self.old.keys[row]))
         offset = self.new.line_of_row[spans[longest].first] - self.old.line_of_row[longest]
-        if self._same_text(lines, shifted := Span(lines.first + offset, lines.last + offset)):
+        if self._same_text(lines, shifted := RowSpan(lines.first + offset, lines.last + offset)):
             return Fate(shifted)
         first = self.new.line_of_row[min(spans[row].first for row in part)]
         last = self.new.line_of_row[max(spans[row].last for row in part)]
         above = self.old.line_of_row[rows[0]] - lines.first
         below = lines.last - self.old.line_of_row[rows[-1]]
         return Fate(
-            Span(first - self._blanks(first, -1, above), last + self._blanks(last, 1, below))
+            RowSpan(first - self._blanks(first, -1, above), last + self._blanks(last, 1, below))
         )
 
-    def _parts(self, spans: dict[int, Span]) -> list[list[int]]:
+    def _parts(self, spans: dict[int, RowSpan]) -> list[list[int]]:
         """The rows of a range, grouped by where they went."""
         parts: list[list[int]] = []
         reached = 0
@@ -114,7 +114,7 @@ class LineMap:
             reached = max(reached, spans[row].last)
         return parts
 
-    def _follow_blank(self, lines: Span, row_below: int) -> Fate:
+    def _follow_blank(self, lines: RowSpan, row_below: int) -> Fate:
         """Blank lines keep their distance from the row below them, or else from the row above."""
         for row, step in ((row_below, -1), (row_below - 1, 1)):
             if 0 <= row < len(self.old) and (span := self.fate(row).span):
@@ -123,7 +123,7 @@ class LineMap:
                 near, far = sorted((abs(line - lines.first), abs(line - lines.last)))
                 far = self._blanks(image, step, far)
                 if far >= near:
-                    return Fate(Span(*sorted((image + step * near, image + step * far))))
+                    return Fate(RowSpan(*sorted((image + step * near, image + step * far))))
         return Fate(None)
 
     def _blanks(self, line: int, step: int, most: int) -> int:
@@ -171,8 +171,8 @@ class LineMap:
         return new_rows[start : start + _MOST_NEW_ROWS]
 
 
-def lines_of(anchor: Anchor, line_count: int) -> Span | None:
+def lines_of(anchor: Anchor, line_count: int) -> RowSpan | None:
     """The lines of an anchor that exist in its file."""
     if not 1 <= anchor.first <= line_count:
         return None
-    return Span(anchor.first - 1, min(max(anchor.first, anchor.last), line_count) - 1)
+    return RowSpan(anchor.first - 1, min(max(anchor.first, anchor.last), line_count) - 1)

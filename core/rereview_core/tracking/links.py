@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from rereview_core.tracking import weights
 from rereview_core.tracking.likeness import SEARCHED, Likeness
 from rereview_core.tracking.rewrap import groups_around
-from rereview_core.tracking.source import Span
+from rereview_core.tracking.source import RowSpan
 
 _MOST_ALIKE = 5
 _LEAST_SIMILARITY = 0.35
@@ -25,7 +25,7 @@ class Link:
 
     __slots__ = ("evidence", "new", "old", "probability", "shift", "weight")
 
-    def __init__(self, old: Span, new: Span, evidence: float, shift: int) -> None:
+    def __init__(self, old: RowSpan, new: RowSpan, evidence: float, shift: int) -> None:
         self.old, self.new = old, new
         self.evidence = evidence
         self.shift = shift  # The change of indentation.
@@ -39,7 +39,7 @@ class Proposals:
         self.starting_at: dict[int, list[Link]] = {row: [] for row in likeness.old_streams}
         self._open = list(likeness.new_streams)
         self._streams = [stream[:SEARCHED] for stream in likeness.new_streams.values()]
-        self._tried: set[tuple[Span, Span]] = set()
+        self._tried: set[tuple[RowSpan, RowSpan]] = set()
 
     def __iter__(self) -> Iterator[Link]:
         return (link for links in self.starting_at.values() for link in links)
@@ -90,11 +90,13 @@ class Proposals:
         return [self._open[start + place] for _, _, place in found]
 
     def _add(self, row: int, image: int) -> None:
-        if image in self.likeness.new_streams and self._link(Span(row, row), Span(image, image)):
+        if image in self.likeness.new_streams and self._link(
+            RowSpan(row, row), RowSpan(image, image)
+        ):
             for old, new in groups_around(self.likeness, row, image):
                 self._link(old, new)
 
-    def _link(self, old: Span, new: Span) -> bool:
+    def _link(self, old: RowSpan, new: RowSpan) -> bool:
         """False if these rows were tried before."""
         if (old, new) in self._tried:
             return False
@@ -111,10 +113,10 @@ class Proposals:
         return True
 
 
-def stretches(rows: Sequence[int]) -> Iterator[Span]:
+def stretches(rows: Sequence[int]) -> Iterator[RowSpan]:
     """Sorted rows as runs of consecutive ones."""
     start = 0
     for n, row in enumerate(rows, 1):
         if n == len(rows) or rows[n] != row + 1:
-            yield Span(rows[start], row)
+            yield RowSpan(rows[start], row)
             start = n

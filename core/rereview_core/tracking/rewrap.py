@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import LCSseq
 
 from rereview_core.tracking.likeness import Likeness
-from rereview_core.tracking.source import Span
+from rereview_core.tracking.source import RowSpan
 
 _MOST_STEPS = 12
 _LONGEST_GROUP = 1000
@@ -20,9 +20,11 @@ _ABSORBED_IN_STATEMENT = 0.3
 _CROSSING = 3
 
 
-def groups_around(likeness: Likeness, old_row: int, new_row: int) -> Iterator[tuple[Span, Span]]:
+def groups_around(
+    likeness: Likeness, old_row: int, new_row: int
+) -> Iterator[tuple[RowSpan, RowSpan]]:
     """Grow a pair of rows for as long as the rows beside them hold the missing tokens."""
-    group: tuple[Span, Span] | None = Span(old_row, old_row), Span(new_row, new_row)
+    group: tuple[RowSpan, RowSpan] | None = RowSpan(old_row, old_row), RowSpan(new_row, new_row)
     for _ in range(_MOST_STEPS):
         group = group and _grow(likeness, *group)
         if not group:
@@ -32,7 +34,7 @@ def groups_around(likeness: Likeness, old_row: int, new_row: int) -> Iterator[tu
             yield group
 
 
-def _grow(likeness: Likeness, old: Span, new: Span) -> tuple[Span, Span] | None:
+def _grow(likeness: Likeness, old: RowSpan, new: RowSpan) -> tuple[RowSpan, RowSpan] | None:
     before, after = likeness.streams(old, new)
     shared = LCSseq.similarity(before, after)
     if (
@@ -66,13 +68,13 @@ def _grow(likeness: Likeness, old: Span, new: Span) -> tuple[Span, Span] | None:
     return best
 
 
-def _widened(span: Span, more: str, down: bool) -> Span:
+def _widened(span: RowSpan, more: str, down: bool) -> RowSpan:
     if not more:
         return span
-    return Span(span.first, span.last + 1) if down else Span(span.first - 1, span.last)
+    return RowSpan(span.first, span.last + 1) if down else RowSpan(span.first - 1, span.last)
 
 
-def targets(likeness: Likeness, old: Span, new: Span) -> list[Span]:
+def targets(likeness: Likeness, old: RowSpan, new: RowSpan) -> list[RowSpan]:
     """For each old row of a group, the new rows that received its tokens."""
     if old.first == old.last or new.first == new.last:
         return [new for _ in old.members]
@@ -86,5 +88,5 @@ def targets(likeness: Likeness, old: Span, new: Span) -> list[Span]:
     for counts in received.values():
         # A stray comment mark or bracket does not make a row a target.
         rows = [row for row, weight in counts.items() if weight >= _CROSSING] or list(counts)
-        spans.append(Span(min(rows), max(rows)) if rows else new)
+        spans.append(RowSpan(min(rows), max(rows)) if rows else new)
     return spans

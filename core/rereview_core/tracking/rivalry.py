@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from heapq import nlargest
 
 from rereview_core.tracking.links import Link
-from rereview_core.tracking.source import Span
+from rereview_core.tracking.source import RowSpan
 
 _DAMPING = 0.5
 _CERTAIN = 1 - 1e-6
@@ -19,8 +19,8 @@ class Rivalry:
     """What it costs a link that other old rows want its new rows."""
 
     def __init__(self) -> None:
-        self._costs: dict[tuple[Span, int], float] = {}
-        self._claims: dict[int, dict[Span, float]] = {}
+        self._costs: dict[tuple[RowSpan, int], float] = {}
+        self._claims: dict[int, dict[RowSpan, float]] = {}
         self._outbid: set[Link] = set()
 
     def cost(self, link: Link) -> float:
@@ -28,17 +28,17 @@ class Rivalry:
             return _PROHIBITIVE
         return max(self._cost(link.old, row) for row in link.new.members)
 
-    def _cost(self, old: Span, row: int) -> float:
+    def _cost(self, old: RowSpan, row: int) -> float:
         if (old, row) not in self._costs:
             self._costs[old, row] = _DAMPING * self._pressure(old, row)
         return self._costs[old, row]
 
-    def _pressure(self, old: Span, row: int) -> float:
+    def _pressure(self, old: RowSpan, row: int) -> float:
         rivals = self._claims.get(row, {}).items()
         return math.log1p(sum([odds for span, odds in rivals if span.is_apart_from(old)]))
 
     def update(self, links: Iterable[Link]) -> None:
-        wanted: dict[tuple[Span, int], float] = defaultdict(float)
+        wanted: dict[tuple[RowSpan, int], float] = defaultdict(float)
         for link in links:
             if link.probability > 1e-7:
                 for row in link.new.members:

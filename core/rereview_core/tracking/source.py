@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-
-from rereview_core.tuples import NamedTuple
+from typing import NamedTuple
 
 # Rows that differ are compared on this many characters.
 LONGEST_ROW = 600
@@ -17,7 +16,7 @@ _LEAVES_OPEN = ("(", "[", "=", "+", "&", "|", "?", "\\")
 _CARRIES_ON = (".", "?", ":", "+", "&", "|", ",", "=")
 
 
-class Span(NamedTuple):
+class RowSpan(NamedTuple):
     """Rows or lines `first` to `last`, counted from 0."""
 
     first: int
@@ -27,14 +26,14 @@ class Span(NamedTuple):
     def members(self) -> range:
         return range(self.first, self.last + 1)
 
-    def is_apart_from(self, other: Span) -> bool:
+    def is_apart_from(self, other: RowSpan) -> bool:
         return self.last < other.first or self.first > other.last
 
 
 class Fate(NamedTuple):
     """What became of a row or of some lines. With no span they are gone, or may be if `unsure`."""
 
-    span: Span | None
+    span: RowSpan | None
     unsure: bool = False
 
 
@@ -55,7 +54,7 @@ class Source:
     def text(self, row: int) -> str:
         return self.lines[self.line_of_row[row]]
 
-    def words(self, rows: Span) -> set[str]:
+    def words(self, rows: RowSpan) -> set[str]:
         return {w for row in rows.members for w in WORD.findall(self.text(row), 0, LONGEST_ROW)}
 
     @cached_property
@@ -93,7 +92,7 @@ class Source:
             )
         return [*runs_on, False]
 
-    def hard_breaks(self, rows: Span) -> int:
+    def hard_breaks(self, rows: RowSpan) -> int:
         return self.runs_on[rows.first : rows.last].count(False)
 
     def closes(self, row: int) -> bool:

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rereview_core.errors import RereviewError
-from rereview_core.github import markers, remarks
+from rereview_core.github import comments as remarks
+from rereview_core.github import markers
 from rereview_core.github.address import (
     Project,
     issues_closed_by,
@@ -14,7 +15,7 @@ from rereview_core.github.address import (
 from rereview_core.github.replies import documents, read_comment, read_post, read_pull
 from rereview_core.github.rollup import read_rollup
 from rereview_core.github.threads import join_threads
-from rereview_core.rules import MAX_TITLE
+from rereview_core.log.rules import MAX_TITLE
 
 HOME = Project("github.com", "acme", "up.loads")
 COMMIT = "a" * 40

@@ -1,10 +1,10 @@
 import pytest
 
-from rereview_core.anchors import Anchor
 from rereview_core.errors import BadInput
 from rereview_core.imports.edits import merge, split_at
 from rereview_core.imports.markdown import split_markdown
 from rereview_core.imports.model import Candidate
+from rereview_core.review.anchors import Anchor
 
 [FINDING] = split_markdown("\n## Issue 1: No cap\nIt grows.\n\nnit: `b.py:7` has a typo.\n")
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rereview_core.anchors import Anchor
 from rereview_core.errors import BadInput
 from rereview_core.imports.formats import FORMATS, read_findings
+from rereview_core.review.anchors import Anchor
 from tests.core.imports.samples import SAMPLES, diagnostic, sarif, sarif_result
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rereview_core.anchors import Anchor
 from rereview_core.imports.markdown import split_markdown
+from rereview_core.review.anchors import Anchor
 from tests.bench import splitting
 from tests.support import needs_shared
 

@@ -1,8 +1,8 @@
 import pytest
 
-from rereview_core.anchors import Anchor
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.repeats import Known, Match, match_repeats
+from rereview_core.review.anchors import Anchor
 
 TITLE = "Retry delay has no upper bound"
 

@@ -9,8 +9,8 @@ from jsonschema import Draft7Validator
 from rereview_core.loop.envelopes import unwrap
 from rereview_core.loop.reply import Answer, Assessing, Raising, Unacceptable, read_answer
 from rereview_core.loop.schema import reply_schema
-from rereview_core.severity import SEVERITIES
-from rereview_core.transitions import TRANSITIONS
+from rereview_core.review.severity import SEVERITIES
+from rereview_core.review.transitions import TRANSITIONS
 from tests.support import PROJECT
 
 BODY = 'Use `{"verdict": "approve"}` in\n```json\n{}\n```\u2028'

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from rereview.commands.receipt_report import report_reply
-from rereview.workspace.sdd.reading import audit_key, audit_key_path
+from rereview.commands.receipts.report import report_reply
+from rereview.workspace.receipts.reading import audit_key, audit_key_path
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.receipts import layout
 from rereview_core.receipts.bindings import digest
-from rereview_core.receipts.checks import Evidence, Pins
+from rereview_core.receipts.checks import Pins, ReceiptFiles
 from rereview_core.receipts.envelope import sign_receipt
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.ruleset import parse_ruleset
@@ -82,7 +82,7 @@ def test_no_single_changed_byte_verifies(folder):
         *lines, rest = files["rows"].split(b"\n")
         lines = [line + b"\n" for line in lines] + [rest] * bool(rest)
         audit = SpineAudit(lines, files["head"], layout.receipt_stem(PR), key)
-        return verify_chain(Evidence(files, audit), Presented(PR, ISSUE, DIFF), Pins()).verified
+        return verify_chain(ReceiptFiles(files, audit), Presented(PR, ISSUE, DIFF), Pins()).verified
 
     assert verifies(honest)
     for name, data in honest.items():

@@ -1,18 +1,18 @@
 """Clones of one review with no git and no store, which act at random and exchange events."""
 
-from rereview_core import drafts, moves
-from rereview_core.anchors import Anchor
 from rereview_core.errors import RereviewError
-from rereview_core.events import Draft, seal
-from rereview_core.evidence import Evidence
-from rereview_core.fold import fold
 from rereview_core.lanes import ENDED_LANES, LANES
-from rereview_core.model import Submission
-from rereview_core.rounds import Round
-from rereview_core.rules import check
-from rereview_core.severity import SEVERITIES
-from rereview_core.signing import SigningKey
-from rereview_core.transitions import transitions_from
+from rereview_core.log import drafts, moves
+from rereview_core.log.events import Draft, seal
+from rereview_core.log.fold import fold
+from rereview_core.log.rules import check
+from rereview_core.log.signing import SigningKey
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Submission
+from rereview_core.review.rounds import Round
+from rereview_core.review.severity import SEVERITIES
+from rereview_core.review.transitions import transitions_from
 
 BASE = "0" * 40
 CITE = Evidence("cite", "1" * 40, "x.py", 1, 1, "x")
@@ -49,7 +49,7 @@ class Replica:
         return event
 
     def open(self, name="retry"):
-        return self.write(drafts.opening(drafts.Charter(name, "Retry", "Retry uploads.", BASE)))
+        return self.write(drafts.opening(drafts.NewReview(name, "Retry", "Retry uploads.", BASE)))
 
     def submit(self, digit="1"):
         work = Submission(BASE, digit * 40, digit * 40)
@@ -58,12 +58,12 @@ class Replica:
     def find(self, severity="major"):
         review = self.review
         anchor = Anchor("x.py", 1, 1) if review.latest_version else None
-        remark = drafts.Remark("No cap", severity=severity, anchor=anchor)
+        remark = drafts.NewFinding("No cap", severity=severity, anchor=anchor)
         return self.write(drafts.raising(review, review.latest_version, remark))
 
     def assess(self, finding_id, transition, by=None):
         review = self.review
-        judgement = drafts.Judgement(transition, self.actor, [CITE], "Seen.", by)
+        judgement = drafts.NewAssessment(transition, self.actor, [CITE], "Seen.", by)
         finding = review.findings[finding_id]
         return self.write(drafts.assessment(review, review.version(), finding, judgement))
 

@@ -4,19 +4,19 @@ from random import Random
 
 import pytest
 
-from rereview_core import drafts
-from rereview_core import fold as folding
 from rereview_core.canonical import canonical_json, sha256_hex
-from rereview_core.events import Draft, Event
-from rereview_core.fold import fold
-from rereview_core.gate import standing_approval
-from rereview_core.prompt import Request, build_prompt
-from rereview_core.summary import summarise
+from rereview_core.handoff.prompt import Request, build_prompt
+from rereview_core.log import drafts
+from rereview_core.log import fold as folding
+from rereview_core.log.events import Draft, Event
+from rereview_core.log.fold import fold
+from rereview_core.review.gate import standing_approval
+from rereview_core.review.summary import summarise
+from rereview_core.review.timeline import timeline
 from rereview_core.sync.admission import admit
-from rereview_core.sync.cargo import items_named
-from rereview_core.sync.parcels import ANY_REVIEW, Refusal, pack, unpack
-from rereview_core.sync.twins import settle_names
-from rereview_core.timeline import timeline
+from rereview_core.sync.attached import items_named
+from rereview_core.sync.name_clashes import settle_names
+from rereview_core.sync.transfer import ANY_REVIEW, Refusal, pack, unpack
 from tests.core.sync.replicas import Replica
 
 SEEDS = int(os.environ.get("SYNC_SEEDS", "12"))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rereview_core.anchors import Anchor
+from rereview_core.review.anchors import Anchor
 from rereview_core.tracking.line_map import MOST_OPEN_ROWS, LineMap
 from rereview_core.tracking.source import Source
 from tests.bench.tracking import by_greedy_match, by_tracker, make_case, score

@@ -9,18 +9,18 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from rereview.actions.desk import Glance, first_glance
-from rereview.actions.listing import list_reviews, review_of_this_branch
-from rereview.commands.common import workspace_for
-from rereview.commands.parsing import examples
-from rereview.commands.reply import Reply
+from rereview.actions.desk.loading import Overview, first_overview
+from rereview.actions.review.listing import list_reviews, review_of_this_branch
+from rereview.commands.base.common import workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply
 from rereview.workspace.context import Workspace
-from rereview.workspace.keys import state_home
+from rereview.workspace.trust.keys import state_home
 from rereview_core.errors import BadInput, NotFound
-from rereview_core.summary import Summary
+from rereview_core.review.summary import Summary
 
 if TYPE_CHECKING:
-    from rereview.screens.page import Page
+    from rereview.screens.base.page import Page
 
 _Result = TypeVar("_Result")
 _SWITCH_SECONDS = 0.001
@@ -54,7 +54,7 @@ def open_app(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_open)
 
 
-def _read_ahead(args: Namespace) -> tuple[Workspace | None, Glance | list[Summary]]:
+def _read_ahead(args: Namespace) -> tuple[Workspace | None, Overview | list[Summary]]:
     try:
         workspace = workspace_for(args)
     except NotFound:
@@ -62,7 +62,7 @@ def _read_ahead(args: Namespace) -> tuple[Workspace | None, Glance | list[Summar
             raise
         return None, []
     if name := args.id or (not args.board and review_of_this_branch(workspace)):
-        return workspace, first_glance(workspace, name, ignore_whitespace=False)
+        return workspace, first_overview(workspace, name, ignore_whitespace=False)
     return workspace, list_reviews(workspace, check_records=False)
 
 
@@ -76,21 +76,21 @@ def _open(args: Namespace) -> Reply:
     from rereview.screens.app import RereviewApp
 
     if not args.board:
-        import rereview.screens.desk  # noqa: F401 (while git is still at work)
+        import rereview.screens.desk.screen  # noqa: F401 (while git is still at work)
 
     workspace, found = ahead.result()
 
     def first() -> Page:
-        if workspace and isinstance(found, Glance):
-            from rereview.screens.desk import DeskScreen
+        if workspace and isinstance(found, Overview):
+            from rereview.screens.desk.screen import DeskScreen
 
-            glance = None if app.preferences.layout.ignore_whitespace else found
-            return DeskScreen(workspace, found.review.name, glance=glance)
+            overview = None if app.preferences.layout.ignore_whitespace else found
+            return DeskScreen(workspace, found.review.name, overview=overview)
         if workspace and isinstance(found, list) and found:
-            from rereview.screens.board import BoardScreen
+            from rereview.screens.board.screen import BoardScreen
 
             return BoardScreen(workspace, summaries=found)
-        from rereview.screens.starting import WelcomeScreen
+        from rereview.screens.board.starting import WelcomeScreen
 
         return WelcomeScreen(workspace)
 

@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from rereview.commands.parsing import examples
-from rereview.commands.reply import Reply, Span
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply, Span
 from rereview.scenarios.playing import played
 from rereview.scenarios.sandbox import sandbox
 from rereview.scenarios.script import MARKS, Kind, Scenario, Step, all_scenarios, find_scenario
-from rereview.workspace.keys import state_home
+from rereview.workspace.trust.keys import state_home
 from rereview_core.canonical import Json
 from rereview_core.text import source_lines
 
@@ -42,7 +42,7 @@ def _demo(args: Namespace) -> Reply:
     if args.print or not on_terminal:
         return _print(scenario or all_scenarios()[0])
     from rereview.screens.app import RereviewApp
-    from rereview.screens.player import DemoScreen
+    from rereview.screens.demo.player import DemoScreen
 
     # Even the layout that the app remembers goes to the sandbox.
     with sandbox():

@@ -9,13 +9,13 @@ from rereview.actions.doctor.checking import Diagnosis
 from rereview.actions.doctor.checking import doctor as diagnose
 from rereview.actions.doctor.examining import Problem
 from rereview.actions.doctor.safekeeping import back_up, remove_blob
-from rereview.commands.common import workspace_for
-from rereview.commands.parsing import examples
-from rereview.commands.reply import ATTENTION, DONE, MISMATCH, Reply, Span
+from rereview.commands.base.common import workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import ATTENTION, DONE, MISMATCH, Reply, Span
 from rereview.workspace.context import Workspace
-from rereview.workspace.keys import key_path
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview.workspace.sync.state import remote_states
+from rereview.workspace.trust.keys import key_path
 from rereview_core.canonical import Json
 from rereview_core.text import counted, listed, visible_line
 

@@ -4,30 +4,35 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from rereview.actions.ledger import load
+from rereview.actions.log.ledger import load
 from rereview.actions.loop.one_pass import read_transcript
-from rereview.actions.loop.plan import PRESET_DIFF_CHARS, PULL_CHECKS_SECONDS, Orders, plan_loop
+from rereview.actions.loop.plan import (
+    PRESET_DIFF_CHARS,
+    PULL_CHECKS_SECONDS,
+    LoopOptions,
+    plan_loop,
+)
 from rereview.actions.loop.progress import Progress, take_over
 from rereview.actions.loop.running import Looped, News, Pass, run_loop
-from rereview.commands.common import (
+from rereview.commands.base.common import (
     reply_about,
     takes_review,
     takes_self_review,
     with_consent,
     workspace_for,
 )
-from rereview.commands.parsing import examples
-from rereview.commands.reply import ATTENTION, DONE, Reply, Span, progress_line, write
-from rereview.commands.writeback import carried_over, takes_no_writeback
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, progress_line, write
+from rereview.commands.spec_kitty.writeback import carried_over, takes_no_writeback
 from rereview.workspace.context import Workspace
-from rereview.workspace.files import read_document
-from rereview.workspace.interrupts import stopping_on_signals
+from rereview.workspace.system.files import read_document
+from rereview.workspace.system.interrupts import stopping_on_signals
 from rereview_core.canonical import Json
 from rereview_core.loop.checks import not_green
 from rereview_core.loop.ending import APPROVED, INTERRUPTED
 from rereview_core.loop.presets import PRESETS
 from rereview_core.receipts.bindings import short_hash
-from rereview_core.review import Review
+from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
 
 
@@ -91,7 +96,7 @@ def _loop(args: Namespace) -> Reply:
 
 
 def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
-    orders = Orders(
+    options = LoopOptions(
         args.reviewer,
         args.fix,
         args.check,
@@ -112,9 +117,9 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
             _tell(news)
 
     # Questions come first, while Ctrl-C still ends one.
-    with_consent(workspace, lambda: plan_loop(workspace, review, orders))
+    with_consent(workspace, lambda: plan_loop(workspace, review, options))
     with stopping_on_signals() as cancel:
-        looped = run_loop(workspace, args.id, orders, tell, cancel)
+        looped = run_loop(workspace, args.id, options, tell, cancel)
     if looped.ending == INTERRUPTED:
         _tell(f"{counted(len(looped.passes), 'pass', 'passes')} recorded. Run it again to go on.")
         raise KeyboardInterrupt

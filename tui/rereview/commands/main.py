@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from rereview.commands.parsing import parse
-from rereview.commands.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
-from rereview.workspace.files import system_failure
+from rereview.commands.base.parsing import parse
+from rereview.commands.base.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
 from rereview.workspace.notices import take_notices
+from rereview.workspace.system.files import system_failure
 from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
 
 _INTERRUPTED = 130

@@ -5,17 +5,17 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from rereview.actions.sync.exchange import Outcome
+from rereview.actions.sync.exchange import Synced
 from rereview.actions.sync.exchange import sync as exchange
-from rereview.commands.parsing import examples
-from rereview.commands.reply import DONE, MISMATCH, REFUSED, Reply, agrees
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import DONE, MISMATCH, REFUSED, Reply, agrees
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remotes import LOG_REF, Remote
 from rereview_core.canonical import Json
 from rereview_core.names import suggest_name
-from rereview_core.review import Review
-from rereview_core.sync.cargo import UNCOMMITTED, describe_private
-from rereview_core.sync.parcels import ANY_REVIEW
+from rereview_core.review.state import Review
+from rereview_core.sync.attached import UNCOMMITTED, describe_private
+from rereview_core.sync.transfer import ANY_REVIEW
 from rereview_core.text import counted, listed, visible_line
 
 _MAX_LINES = 12
@@ -79,7 +79,7 @@ def _ask(remote: Remote, counts: Mapping[str, int]) -> bool:
     )
 
 
-def _gains(outcome: Outcome) -> Counter[str]:
+def _gains(outcome: Synced) -> Counter[str]:
     """Events received, by the review's present name."""
     names = {change.after.id: change.after.name for change in outcome.changes}
     gains: Counter[str] = Counter()
@@ -88,7 +88,7 @@ def _gains(outcome: Outcome) -> Counter[str]:
     return +gains
 
 
-def _lines(outcome: Outcome, receive_only: bool) -> Iterator[str]:
+def _lines(outcome: Synced, receive_only: bool) -> Iterator[str]:
     gains, label = _gains(outcome), outcome.remote.label
     came = _load(gains.total(), outcome.attachments_received)
     went = _load(len(outcome.sent), outcome.attachments_sent)
@@ -112,7 +112,7 @@ def _load(events: int, attachments: int) -> str:
     return counted(attachments, "commit or text", "commits and texts") if attachments else ""
 
 
-def _about_the_remote(outcome: Outcome, receive_only: bool) -> Iterator[str]:
+def _about_the_remote(outcome: Synced, receive_only: bool) -> Iterator[str]:
     label = outcome.remote.label
     if outcome.dropped:
         mend = "A sync that sends puts" if receive_only or outcome.failure else "This sync put"
@@ -139,7 +139,7 @@ def _about_the_remote(outcome: Outcome, receive_only: bool) -> Iterator[str]:
         )
 
 
-def _about_reviews(outcome: Outcome) -> Iterator[str]:
+def _about_reviews(outcome: Synced) -> Iterator[str]:
     for before, after in outcome.changes:
         given = after.events[0].data["name"]
         if after.name != (before.name if before else given):
@@ -169,7 +169,7 @@ def _relabelled(before: Review, after: Review) -> list[str]:
     return [f"your {old} is now {new}" for old, new in ends if old != new]
 
 
-def _about_withheld(outcome: Outcome) -> Iterator[str]:
+def _about_withheld(outcome: Synced) -> Iterator[str]:
     if not outcome.withheld:
         return
     quoted = f" {_QUOTED}" if UNCOMMITTED in outcome.withheld and outcome.sent else ""
@@ -183,7 +183,7 @@ def _about_withheld(outcome: Outcome) -> Iterator[str]:
         yield f"Withheld, as you chose: {describe_private(outcome.withheld)}.{quoted}"
 
 
-def _about_trust(workspace: Workspace, outcome: Outcome) -> Iterator[str]:
+def _about_trust(workspace: Workspace, outcome: Synced) -> Iterator[str]:
     keys = {signer.key: signer.judge or "" for signer in outcome.strangers}
     if not keys and not outcome.own_key_unpinned:
         return
@@ -207,7 +207,7 @@ def _about_trust(workspace: Workspace, outcome: Outcome) -> Iterator[str]:
     yield from (f"  {command}" for command in commands)
 
 
-def _as_json(outcome: Outcome, receive_only: bool) -> Json:
+def _as_json(outcome: Synced, receive_only: bool) -> Json:
     gains = _gains(outcome)
     return {
         "remote": outcome.remote.label,

@@ -1,6 +1,6 @@
 """The project that the scenarios share: an uploader, a first try at retries, and its mends."""
 
-from rereview_core.tuples import NamedTuple
+from typing import NamedTuple
 
 # Edits, each as (path, old text, new text). With no old text, it is a new file.
 Change = tuple[tuple[str, str, str], ...]

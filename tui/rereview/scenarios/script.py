@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rereview.scenarios import stories
 from rereview_core.errors import NotFound
-from rereview_core.fallthrough import FallThrough
-from rereview_core.review import Review
-from rereview_core.tuples import NamedTuple
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.review.state import Review
 
 if TYPE_CHECKING:
     from rereview.scenarios.stage import Stage
@@ -39,7 +38,7 @@ class Scenario(NamedTuple):
     script: Callable[[Stage], Iterator[str]]
 
 
-class Line(NamedTuple):
+class SceneLine(NamedTuple):
     side: Side
     kind: Kind
     text: str
@@ -49,7 +48,7 @@ class Step(NamedTuple):
     """One step of a scenario, as it turned out."""
 
     narration: str
-    lines: tuple[Line, ...]
+    lines: tuple[SceneLine, ...]
     # Those that a handoff gave in this step, or else those that stand after it.
     warnings: tuple[FallThrough, ...]
     # The codes of the refusals met in this step.

@@ -11,26 +11,26 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from rereview.actions import assessing, findings, starting, submitting, verdicts
-from rereview.actions.gate import check_gate
-from rereview.actions.handoff import hand_off
-from rereview.actions.ledger import load
-from rereview.actions.warnings import warnings_for
+from rereview.actions.handoff.prompting import hand_off
+from rereview.actions.handoff.warnings import warnings_for
+from rereview.actions.log.ledger import load
+from rereview.actions.review import assessing, findings, starting, submitting, verdicts
+from rereview.actions.review.gate import check_gate
 from rereview.scenarios import sample
-from rereview.scenarios.script import Kind, Line, Side, Step
+from rereview.scenarios.script import Kind, SceneLine, Side, Step
 from rereview.workspace.context import Workspace
-from rereview.workspace.files import write_atomically
-from rereview.workspace.git import Git
-from rereview.workspace.keys import key_path
-from rereview.workspace.repository import find_repository
-from rereview_core.anchors import Anchor
-from rereview_core.drafts import Remark
+from rereview.workspace.git.command import Git
+from rereview.workspace.git.repository import find_repository
+from rereview.workspace.system.files import write_atomically
+from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import RereviewError
-from rereview_core.fallthrough import FallThrough
-from rereview_core.moves import Feedback
-from rereview_core.prompt import Prompt, Request
-from rereview_core.review import Review
-from rereview_core.timeline import timeline
+from rereview_core.handoff.prompt import Prompt, Request
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.log.drafts import NewFinding
+from rereview_core.log.moves import Feedback
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.state import Review
+from rereview_core.review.timeline import timeline
 
 REVIEWER, WORKER = "reviewer", "worker-1"
 _FIRST_MORNING = 1_772_442_000  # 2026-03-02, 09:00 UTC.
@@ -46,7 +46,7 @@ class Stage:
         # The review that the methods below act on.
         self.name = sample.REVIEW
         self.time = _FIRST_MORNING
-        self._lines: list[Line] = []
+        self._lines: list[SceneLine] = []
         self._warnings: list[FallThrough] | None = None
         self._refusals: list[str] = []
         self._told: set[str] = set()
@@ -71,7 +71,7 @@ class Stage:
     # Telling what happened
 
     def show(self, side: Side, kind: Kind, text: str) -> None:
-        self._lines.append(Line(side, kind, text))
+        self._lines.append(SceneLine(side, kind, text))
 
     def warn(self, warnings: Sequence[FallThrough]) -> None:
         """Show these, which an action returned, in place of the review's standing warnings."""
@@ -160,7 +160,7 @@ class Stage:
     def submit(self, **claims: str) -> None:
         said = _options(*(("--claim", f"{label}={text}") for label, text in claims.items()))
         with self.typing("worker", "submit", self.name, "--worker", WORKER, *said):
-            offer = submitting.Offer(worker=WORKER, claims=claims)
+            offer = submitting.NewVersion(worker=WORKER, claims=claims)
             submitting.submit(self.worker, self.name, offer)
 
     # The reviewer's commands
@@ -179,7 +179,9 @@ class Stage:
             at = self.anchor(spot)
             options = _options(("--at", str(at)), ("--severity", severity))
             with self.typing("reviewer", "finding", "add", self.name, title, *options):
-                findings.raise_finding(self.reviewer, self.name, Remark(title, body, severity, at))
+                findings.raise_finding(
+                    self.reviewer, self.name, NewFinding(title, body, severity, at)
+                )
 
     def assess(
         self, label: str, transition: str, spot: sample.Spot | None = None, note: str = ""

@@ -20,13 +20,13 @@ from textual.theme import Theme
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
-from rereview.screens.keyed import Keyed
-from rereview.screens.keymap import shown
-from rereview.screens.themes import THEMES
-from rereview.screens.vocabulary import VOCABULARY, spelled
-from rereview.workspace.files import write_atomically
-from rereview.workspace.interrupts import on_ending_signals
-from rereview.workspace.preferences import Preferences
+from rereview.screens.base.keyed import Keyed
+from rereview.screens.base.keymap import shown
+from rereview.screens.base.themes import THEMES
+from rereview.screens.base.vocabulary import VOCABULARY, spelled
+from rereview.workspace.config.preferences import Preferences
+from rereview.workspace.system.files import write_atomically
+from rereview.workspace.system.interrupts import on_ending_signals
 from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.text import visible
 
@@ -173,7 +173,7 @@ class RereviewApp(App[None]):
 
     def copy(self, text: str) -> None:
         """Ask the terminal, which also works over SSH, and any clipboard program."""
-        from rereview.workspace.desktop import copy_with_programs
+        from rereview.workspace.system.desktop import copy_with_programs
 
         self.copy_to_clipboard(visible(text))
         if not self.is_headless:

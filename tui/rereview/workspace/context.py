@@ -9,14 +9,14 @@ from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 
-from rereview.workspace.git import Git, answer_of
-from rereview.workspace.keys import announce_new_key, key_path, load_or_create_key, state_home
-from rereview.workspace.repository import Repository, find_repository, moved_store
-from rereview.workspace.shelf import Shelf
-from rereview.workspace.store import Store
+from rereview.workspace.git.command import Git, answer_of
+from rereview.workspace.git.repository import Repository, find_repository, moved_store
+from rereview.workspace.store.database import Store
+from rereview.workspace.store.local_data import LocalData
+from rereview.workspace.trust.keys import announce_new_key, key_path, load_or_create_key, state_home
 from rereview_core.errors import BadInput
+from rereview_core.log.signing import SigningKey, load_ed25519
 from rereview_core.names import parse_person
-from rereview_core.signing import SigningKey, load_ed25519
 
 _USER_NAME = ("config", "user.name")
 
@@ -98,12 +98,12 @@ class Workspace:
     def clear_leftovers(self) -> None:
         """Remove the worktrees of killed processes. A half-made one breaks `git fetch` and `gc`."""
         if any(self.repository.store_folder.glob("scratch/rereview-*")):
-            from rereview.workspace.scratch import clear_leftovers  # Slow to import.
+            from rereview.workspace.git.scratch import clear_leftovers  # Slow to import.
 
             clear_leftovers(self.repository)
 
     def now(self) -> int:
         return int(self._clock())
 
-    def shelf(self, name: str) -> Shelf:
-        return Shelf(self.repository.store_folder / name)
+    def local_data(self, name: str) -> LocalData:
+        return LocalData(self.repository.store_folder / name)

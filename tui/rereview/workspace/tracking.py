@@ -5,9 +5,9 @@ Git only lists and reads objects here. It compares no text, so no setting or att
 
 from collections.abc import Callable, Iterable, Sequence
 
-from rereview.workspace.git import Git, git_failure
-from rereview_core.anchors import Anchor, Location
+from rereview.workspace.git.command import Git, git_failure
 from rereview_core.diffs.changes import SUBMODULE, FileChange, parse_changes
+from rereview_core.review.anchors import Anchor, Location
 from rereview_core.text import decode_source
 from rereview_core.tracking.follow import Follower
 

@@ -1,13 +1,13 @@
 """A passed autofix as evidence, once a version contains its fix."""
 
-from rereview.workspace.checkout import apply_patch
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import patch_bytes
+from rereview.workspace.git.checkout import apply_patch
+from rereview.workspace.git.diffs import patch_bytes
+from rereview_core.autofix.attempts import Attempt, attempts_at
 from rereview_core.errors import Refused
-from rereview_core.evidence import Evidence
-from rereview_core.loop.attempts import Attempt, attempts_at
-from rereview_core.model import Finding, Version
-from rereview_core.review import Review
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Finding, Version
+from rereview_core.review.state import Review
 
 
 def passed_autofix(

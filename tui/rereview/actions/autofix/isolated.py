@@ -4,22 +4,22 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from rereview.actions.loop.agents import Call, ask, ending_of
-from rereview.workspace.checkout import apply_patch, take_snapshot
+from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import patch_bytes
-from rereview.workspace.processes import Outcome, run_shell
-from rereview.workspace.scratch import scratch_worktree
-from rereview.workspace.sdd.appending import append_receipt
-from rereview.workspace.settings import Settings
+from rereview.workspace.git.checkout import apply_patch, take_snapshot
+from rereview.workspace.git.diffs import patch_bytes
+from rereview.workspace.git.scratch import scratch_worktree
+from rereview.workspace.receipts.appending import append_receipt
+from rereview.workspace.system.processes import Outcome, run_shell
+from rereview_core.autofix.attempts import Autofix, bare_fix_prompt, gate_summary
 from rereview_core.errors import BadInput, Refused, Unavailable
-from rereview_core.loop.attempts import Autofix, bare_fix_prompt, gate_summary
 from rereview_core.loop.presets import agent_for
 from rereview_core.receipts.bindings import AutofixBinding, BoundFinding, portable
 from rereview_core.receipts.layout import AUTOFIX_SPINE
 from rereview_core.text import decode_source, encode_source, listed
-from rereview_core.tuples import NamedTuple
 
 _NOTHING_KEPT = "Nothing was committed or signed."
 

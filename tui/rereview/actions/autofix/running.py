@@ -1,21 +1,21 @@
 """Autofix for a review's finding: running it, reading its attempts, and applying one."""
 
-from rereview.actions.assessing import Watch
+from typing import NamedTuple
+
 from rereview.actions.autofix.evidence import holds_fix
 from rereview.actions.autofix.isolated import Job, fix_in_isolation
-from rereview.actions.ledger import editing, load
+from rereview.actions.checks.trials import Trials
+from rereview.actions.log.ledger import editing, load
+from rereview.actions.log.withheld import require_files
 from rereview.actions.loop.agents import Call, chosen_commands, environment_for
-from rereview.actions.placing import place_findings
-from rereview.actions.submitting import workspace_of
-from rereview.actions.trials import Trials
-from rereview.actions.withheld import require_files
-from rereview.workspace.checkout import take_snapshot
+from rereview.actions.review.assessing import Watch
+from rereview.actions.review.submitting import workspace_of
+from rereview.actions.tracking.following import place_findings
+from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import patch_bytes, read_diff
-from rereview.workspace.settings import read_settings
-from rereview_core.diffs.model import Diff
-from rereview_core.errors import BadInput, NotFound, Refused
-from rereview_core.loop.attempts import (
+from rereview.workspace.git.checkout import take_snapshot
+from rereview.workspace.git.diffs import patch_bytes, read_diff
+from rereview_core.autofix.attempts import (
     Attempt,
     all_of,
     applied_draft,
@@ -23,16 +23,17 @@ from rereview_core.loop.attempts import (
     attempts_at,
     review_fix_prompt,
 )
+from rereview_core.diffs.model import Diff
+from rereview_core.errors import BadInput, NotFound, Refused
+from rereview_core.log.rules import check_not_ended
 from rereview_core.loop.presets import agent_for
-from rereview_core.model import Finding
 from rereview_core.receipts.issuing import bound_finding, task_id
-from rereview_core.review import Review
-from rereview_core.rules import check_not_ended
+from rereview_core.review.model import Finding
+from rereview_core.review.state import Review
 from rereview_core.text import counted, decode_source
-from rereview_core.tuples import NamedTuple
 
 
-class Remedy(NamedTuple):
+class AutofixOptions(NamedTuple):
     """What is None comes from the settings: `fix`, all of `checks`, and the time limits."""
 
     fix: str | None = None
@@ -41,7 +42,7 @@ class Remedy(NamedTuple):
 
 
 def run_autofix(
-    workspace: Workspace, name: str, label: str, remedy: Remedy, watch: Watch | None = None
+    workspace: Workspace, name: str, label: str, remedy: AutofixOptions, watch: Watch | None = None
 ) -> tuple[Review, Attempt]:
     """On the latest version. Whatever the gate says, the finding stays as it is."""
     review = load(workspace, name)
@@ -56,10 +57,10 @@ def run_autofix(
     return edit.review, attempts_at(edit.review, finding)[-1]
 
 
-def default_remedy(workspace: Workspace, review: Review) -> Remedy:
+def default_remedy(workspace: Workspace, review: Review) -> AutofixOptions:
     """What the settings would run. For showing: nothing here has been accepted."""
     settings = read_settings(workspace.repository, review.base)
-    return Remedy(settings.fix, all_of(settings.checks))
+    return AutofixOptions(settings.fix, all_of(settings.checks))
 
 
 def read_fix(workspace: Workspace, attempt: Attempt, ignore_whitespace: bool = False) -> Diff:
@@ -106,7 +107,7 @@ def apply_autofix(
 
 
 def _job(
-    workspace: Workspace, review: Review, finding: Finding, remedy: Remedy, watch: Watch
+    workspace: Workspace, review: Review, finding: Finding, remedy: AutofixOptions, watch: Watch
 ) -> Job:
     check_not_ended(review)
     if not finding.open:

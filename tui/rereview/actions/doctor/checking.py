@@ -3,18 +3,25 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rereview.actions.doctor.examining import RESTORE, Log, Problem, examine_blobs, examine_log
-from rereview.actions.ledger import save_summary
-from rereview.actions.summaries import note_signers
-from rereview.actions.trusted_signers import pinned_signers
-from rereview.actions.warnings import faulty_records, restore_records
-from rereview.workspace import leftovers, pins, upkeep
+from rereview.actions.doctor.examining import (
+    RESTORE,
+    ExaminedLog,
+    Problem,
+    examine_blobs,
+    examine_log,
+)
+from rereview.actions.handoff.warnings import faulty_records, restore_records
+from rereview.actions.log.ledger import save_summary
+from rereview.actions.log.summaries import note_signers
+from rereview.actions.log.trusted_signers import pinned_signers
 from rereview.workspace.context import Workspace
-from rereview.workspace.keys import key_path, load_or_create_key
-from rereview.workspace.schema import DERIVED, LOG, OF_REMOTES
-from rereview.workspace.scratch import clear_leftovers
-from rereview.workspace.store import summary_row
+from rereview.workspace.git import pins
+from rereview.workspace.git.scratch import clear_leftovers
+from rereview.workspace.store import upkeep
+from rereview.workspace.store.database import summary_row
+from rereview.workspace.store.schema import DERIVED, LOG, OF_REMOTES
 from rereview.workspace.sync.remote_log import reading_objects
 from rereview.workspace.sync.state import (
     known_signers,
@@ -22,16 +29,17 @@ from rereview.workspace.sync.state import (
     remote_states,
     standing_refusals,
 )
+from rereview.workspace.system import leftovers
+from rereview.workspace.trust.keys import key_path, load_or_create_key
 from rereview_core.errors import BadInput, RereviewError, Unavailable
-from rereview_core.fold import start_fold
-from rereview_core.mirrored import MIRROR, is_work_package
-from rereview_core.placement import Artifact
-from rereview_core.review import Review
-from rereview_core.summary import summarise
-from rereview_core.sync.cargo import commits_named
-from rereview_core.sync.twins import settle_names
+from rereview_core.handoff.placement import Artifact
+from rereview_core.log.fold import start_fold
+from rereview_core.log.mirrored import MIRROR, is_work_package
+from rereview_core.review.state import Review
+from rereview_core.review.summary import summarise
+from rereview_core.sync.attached import commits_named
+from rereview_core.sync.name_clashes import settle_names
 from rereview_core.text import counted, listed
-from rereview_core.tuples import NamedTuple
 
 
 class Diagnosis(NamedTuple):
@@ -59,7 +67,7 @@ class _Checkup:
         self.checked: dict[str, int] = {}
         self._workspace, self._store = workspace, workspace.store
         self._pinned_signers: set[str] = set()
-        self._log: Log | None = None
+        self._log: ExaminedLog | None = None
         self._unpinned: set[str] = set()
         self._broken_refs: list[str] = []
         self._faults = upkeep.integrity_faults(self._store)
@@ -104,12 +112,12 @@ class _Checkup:
     def _trusted(self) -> set[str]:
         return self._store.local_signers() | self._pinned_signers
 
-    def _reviews(self, log: Log) -> list[Review]:
+    def _reviews(self, log: ExaminedLog) -> list[Review]:
         trusts = {MIRROR, *self._trusted()}.__contains__
         names = settle_names(log.openings)
         return [start_fold(events, trusts, names[key]).review for key, events in log.sound.items()]
 
-    def _check_summaries(self, log: Log, reviews: Sequence[Review]) -> Iterator[Problem]:
+    def _check_summaries(self, log: ExaminedLog, reviews: Sequence[Review]) -> Iterator[Problem]:
         self.checked["review"] = len(reviews)
         try:
             rows, signers = upkeep.summary_rows(self._store), known_signers(self._store)
@@ -207,7 +215,7 @@ class _Checkup:
         workspace, repository = self._workspace, self._workspace.repository
         leftovers.remove_all([*leftovers.stale_ref_locks(repository), *self._drafts()])
         clear_leftovers(repository)
-        if (cache := workspace.shelf("cache").folder).is_dir():
+        if (cache := workspace.local_data("cache").folder).is_dir():
             shutil.rmtree(cache)
         if any(problem.code == "key-exposed" for problem in self.problems):
             key_path(workspace.home).chmod(0o600)
@@ -252,7 +260,7 @@ def _kept_commits(review: Review) -> list[str]:
     return [commit for event in events for commit in commits_named(event)]
 
 
-def _lost_its_end(log: Log, review: Review, row: tuple[object, ...] | None) -> bool:
+def _lost_its_end(log: ExaminedLog, review: Review, row: tuple[object, ...] | None) -> bool:
     count = row[2] if row else None
     return log.lost > 0 and isinstance(count, int) and count > len(review.events)
 

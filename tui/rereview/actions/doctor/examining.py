@@ -1,17 +1,17 @@
 """Reading the whole log as if nothing in the store could be believed."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from rereview.workspace.store import Store
+from rereview.workspace.store.database import Store
+from rereview.workspace.store.upkeep import EventRow, blob_states, event_rows, lost_events
 from rereview.workspace.sync.state import never_came
-from rereview.workspace.upkeep import EventRow, blob_states, event_rows, lost_events
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import Mismatch
-from rereview_core.events import Event, is_authentic, read_event
-from rereview_core.mirrored import is_mirrored, is_package_log
+from rereview_core.log.events import Event, is_authentic, read_event
+from rereview_core.log.mirrored import is_mirrored, is_package_log
 from rereview_core.sync.admission import admit
 from rereview_core.text import counted
-from rereview_core.tuples import NamedTuple
 
 RESTORE = "Restore the store from a backup, or move it away and run `rereview sync`."
 
@@ -25,7 +25,7 @@ class Problem(NamedTuple):
     altered: bool = False
 
 
-class Log(NamedTuple):
+class ExaminedLog(NamedTuple):
     # The events of each review that can be folded, by review id.
     sound: dict[str, list[Event]]
     # The ids of the other reviews.
@@ -37,7 +37,7 @@ class Log(NamedTuple):
     problems: list[Problem]
 
 
-def examine_log(store: Store) -> Log:
+def examine_log(store: Store) -> ExaminedLog:
     rows, lost = event_rows(store), lost_events(store)
     logs: dict[str, list[Event]] = {}
     problems, unsound = [], set()
@@ -58,7 +58,7 @@ def examine_log(store: Store) -> Log:
     sound = {key: events for key, events in logs.items() if key not in unsound}
     firsts = (event for events in logs.values() for event in events if event.id == event.review)
     openings = [event for event in firsts if isinstance(event.data.get("name"), str)]
-    return Log(sound, unsound, openings, len(rows), lost, problems)
+    return ExaminedLog(sound, unsound, openings, len(rows), lost, problems)
 
 
 def _altered(event_id: str, fault: str) -> Problem:
@@ -93,7 +93,7 @@ def _log_problems(events: Sequence[Event]) -> Iterator[Problem]:
             yield Problem("rule-broken", f"Event {refusal}.", RESTORE)
 
 
-def examine_blobs(store: Store, log: Log) -> tuple[int, list[Problem]]:
+def examine_blobs(store: Store, log: ExaminedLog) -> tuple[int, list[Problem]]:
     """How many blobs there are, and what is wrong with them."""
     states, problems = dict(blob_states(store)), []
     or_else = (

@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.pins import bundle_pins
-from rereview.workspace.signers import own_signers_path
-from rereview.workspace.upkeep import blobs_starting, copy_store, erase_blob
+from rereview.workspace.git.pins import bundle_pins
+from rereview.workspace.store.upkeep import blobs_starting, copy_store, erase_blob
+from rereview.workspace.trust.signers import own_signers_path
 from rereview_core.errors import BadInput, NotFound, Refused, Unavailable
 
 BUNDLE = "pins.bundle"

@@ -2,17 +2,17 @@
 
 import time
 
-from rereview.actions.assessing import Watch
+from rereview.actions.review.assessing import Watch
 from rereview.workspace.context import Workspace
 from rereview.workspace.github.gh import Gh
 from rereview_core.errors import Cancelled, Unavailable
-from rereview_core.evidence import Evidence
 from rereview_core.github.address import Address
 from rereview_core.github.log import Memory
 from rereview_core.github.rollup import FIELDS, Rollup, read_rollup
-from rereview_core.loop.checks import Check
-from rereview_core.model import Version
-from rereview_core.review import Review
+from rereview_core.loop.checks import LoopCheck
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
 from rereview_core.text import encode_source
 
 # One check stands for the whole rollup, so that its finding outlives a job that is renamed.
@@ -29,7 +29,7 @@ def await_checks(
     address: Address,
     seconds: float,
     watch: Watch,
-) -> Check:
+) -> LoopCheck:
     """`workspace` is the working tree that the version came from, if it came from one."""
     commits = _commits_of(workspace, review, version)
     if not commits:
@@ -51,7 +51,7 @@ def await_checks(
         output=workspace.store.put_blob(encode_source(rollup.log())),
         passed=rollup.state == "passed",
     )
-    return Check(NAME, rollup.state, f"{rollup.state} {told}", rollup.log(), evidence)
+    return LoopCheck(NAME, rollup.state, f"{rollup.state} {told}", rollup.log(), evidence)
 
 
 def _commits_of(workspace: Workspace, review: Review, version: Version) -> list[str]:
@@ -95,6 +95,6 @@ def _sleep_until(moment: float, watch: Watch) -> None:
         time.sleep(min(left, _TICK))
 
 
-def _unsettled(version: Version, ending: str, mend: str) -> Check:
+def _unsettled(version: Version, ending: str, mend: str) -> LoopCheck:
     evidence = Evidence("scan", version.work.head, summary=f"{NAME} {ending}")
-    return Check(NAME, "unsettled", ending, "", evidence, mend)
+    return LoopCheck(NAME, "unsettled", ending, "", evidence, mend)

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cache
 
-from rereview.actions.findings import anchor_where_possible
-from rereview.actions.github.places import Places
-from rereview.actions.ledger import Edit
-from rereview.actions.placing import place_findings
-from rereview.workspace.bases import Base
-from rereview_core import drafts
-from rereview_core.github import remarks
+from rereview.actions.github.anchoring import CommentAnchors
+from rereview.actions.log.ledger import Edit
+from rereview.actions.review.findings import anchor_where_possible
+from rereview.actions.tracking.following import place_findings
+from rereview.workspace.git.bases import Base
+from rereview_core.github import comments as remarks
 from rereview_core.github.log import Memory
 from rereview_core.github.markers import digest, finding_in, part_in, unmarked
 from rereview_core.github.replies import Comment, Post
@@ -18,7 +17,8 @@ from rereview_core.github.threads import Thread
 from rereview_core.imports.kept import keeping
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.repeats import known_finding, match_repeats
-from rereview_core.model import Finding, Version
+from rereview_core.log import drafts
+from rereview_core.review.model import Finding, Version
 
 
 class Intake:
@@ -26,7 +26,7 @@ class Intake:
 
     def __init__(self, edit: Edit, memory: Memory, bases: Mapping[str, Base]) -> None:
         self._edit, self._review, self._memory = edit, edit.review, memory
-        self._places = Places(edit.workspace, edit.review, memory, bases)
+        self._places = CommentAnchors(edit.workspace, edit.review, memory, bases)
         self._acting_as = cache(edit.workspace.acting_as)  # Each reads the key once.
         self._by_thread = {
             str(finding.origin["thread"]): finding
@@ -66,10 +66,12 @@ class Intake:
         version, anchor, code, aside = self._places.of(first)
         body = remarks.joined(found.body, aside, *map(self._news, replies))
         origin = remarks.origin_of(first)
-        remark = drafts.Remark(found.title, body, found.severity, anchor, found.repro, code, origin)
+        remark = drafts.NewFinding(
+            found.title, body, found.severity, anchor, found.repro, code, origin
+        )
         return self._raise_for(first.author, version, remark)
 
-    def _raise_for(self, author: str, version: Version, remark: drafts.Remark) -> Finding:
+    def _raise_for(self, author: str, version: Version, remark: drafts.NewFinding) -> Finding:
         """In the same transaction and with the same key, under the name of whoever said it."""
         theirs = copy(self._edit)
         theirs.workspace = self._acting_as(f"{author[:100]} (GitHub)")
@@ -118,7 +120,7 @@ class Intake:
 
     def _raise_or_repeat(self, post: Post, found: Sequence[Candidate]) -> None:
         version, origin = self._places.version_of(post.commit), remarks.origin_of(post)
-        unplaced = [drafts.Remark(*one[:4], one.repro, origin=origin) for one in found]
+        unplaced = [drafts.NewFinding(*one[:4], one.repro, origin=origin) for one in found]
         placed = anchor_where_possible(self._edit.workspace, version, unplaced)
         for remark, earlier in zip(placed, self._repeated(placed, version), strict=True):
             if earlier is None:
@@ -130,7 +132,9 @@ class Intake:
                 self._edit.append(drafts.repetition(earlier, version, remark))
                 self._touch(earlier)
 
-    def _repeated(self, found: Sequence[drafts.Remark], version: Version) -> list[Finding | None]:
+    def _repeated(
+        self, found: Sequence[drafts.NewFinding], version: Version
+    ) -> list[Finding | None]:
         """A bot says the same after every push, and an edited review mostly says what it did."""
         findings = self._review.findings.values()
         placed = place_findings(self._edit.workspace, findings, version)

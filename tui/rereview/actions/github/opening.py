@@ -1,30 +1,30 @@
 """Making or refreshing the review of a pull request: all of it in one transaction, or none."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rereview.actions.github.findings import Intake
-from rereview.actions.ledger import Edit, create, editing
-from rereview.actions.submitting import version_notices
-from rereview.workspace.bases import Base
+from rereview.actions.log.ledger import Edit, create, editing
+from rereview.actions.review.submitting import version_notices
+from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.bases import Base
 from rereview.workspace.github.commits import Commits
 from rereview.workspace.github.gh import Gh
 from rereview.workspace.github.projects import find_pull
 from rereview.workspace.github.reading import Conversation, fetch_conversation
-from rereview.workspace.settings import SHARED_RULES, committed_text
-from rereview_core import drafts
 from rereview_core.errors import Refused
-from rereview_core.gate import standing_approval
 from rereview_core.github.address import Address, pull_at
 from rereview_core.github.log import Memory, pull_url
 from rereview_core.github.markers import digest
 from rereview_core.github.threads import commented_heads
-from rereview_core.model import Finding, Submission, Version
+from rereview_core.log import drafts
 from rereview_core.names import free_label, parse_person, parse_review_name
 from rereview_core.receipts.comment import MARKER
-from rereview_core.review import Review
+from rereview_core.review.gate import standing_approval
+from rereview_core.review.model import Finding, Submission, Version
+from rereview_core.review.state import Review
 from rereview_core.text import counted
-from rereview_core.tuples import NamedTuple
 
 
 class Opened(NamedTuple):
@@ -90,7 +90,7 @@ def _create(
     url = pull.url if pull_at(pull.url) else address.url
     title = pull.title or str(address)
     workspace.git.pin(base.commit)
-    create(workspace, drafts.Charter(name, title, talk.brief, *base, pull.branch, "", rules, url))
+    create(workspace, drafts.NewReview(name, title, talk.brief, *base, pull.branch, "", rules, url))
 
 
 def _refresh(

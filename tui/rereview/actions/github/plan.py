@@ -1,12 +1,13 @@
 """What `pr publish` would send, given the log and what GitHub has already. Nothing is sent here."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rereview.actions.gate import check_gate
-from rereview.actions.placing import place_findings
 from rereview.actions.receipts.of_review import receipt_comment
+from rereview.actions.review.gate import check_gate
+from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import read_diff
+from rereview.workspace.git.diffs import read_diff
 from rereview.workspace.github.commits import Commits
 from rereview.workspace.github.gh import Gh
 from rereview.workspace.github.projects import pull_of
@@ -17,18 +18,17 @@ from rereview.workspace.github.reading import (
     fetch_reviews,
 )
 from rereview_core.errors import Refused
-from rereview_core.fold import as_of
 from rereview_core.github import posting as posts
 from rereview_core.github.address import Address
 from rereview_core.github.log import Memory
 from rereview_core.github.markers import part_in
 from rereview_core.github.posting import Posting
 from rereview_core.github.replies import Post, Pull
-from rereview_core.model import Verdict, Version
+from rereview_core.log.fold import as_of
 from rereview_core.names import same_person
 from rereview_core.receipts.comment import MARKER
-from rereview_core.review import Review
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.model import Verdict, Version
+from rereview_core.review.state import Review
 
 
 class Publication(NamedTuple):

@@ -4,21 +4,21 @@ What is left to send is read from GitHub each time, so a retry after a lost repl
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rereview.actions.github.plan import Publication, plan_publication, require_address
-from rereview.actions.ledger import editing, load
+from rereview.actions.log.ledger import editing, load
 from rereview.workspace.context import Workspace
 from rereview.workspace.github.gh import Declined, Gh
-from rereview.workspace.posix import file_lock
+from rereview.workspace.system.posix import file_lock
 from rereview_core.errors import Refused, Unavailable
 from rereview_core.github.log import Memory
 from rereview_core.github.posting import Posting, after_refusal
 from rereview_core.github.replies import text_at
+from rereview_core.handoff.prompt import Prompt, handoff_draft
 from rereview_core.names import same_person
-from rereview_core.prompt import Prompt, handoff_draft
-from rereview_core.review import Review
+from rereview_core.review.state import Review
 from rereview_core.text import encode_source
-from rereview_core.tuples import NamedTuple
 
 
 class Published(NamedTuple):

@@ -1,7 +1,7 @@
 """A review's findings, placed on a version, for writing out."""
 
-from rereview.actions.ledger import load
-from rereview.actions.placing import place_findings
+from rereview.actions.log.ledger import load
+from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
 from rereview_core.imports.exports import Export
 

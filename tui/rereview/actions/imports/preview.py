@@ -6,18 +6,18 @@ from copy import copy
 from functools import cached_property
 from pathlib import Path
 
-from rereview.actions.imports.places import VersionFiles
-from rereview.actions.ledger import load
-from rereview.actions.placing import place_findings
-from rereview.workspace.checkout import take_snapshot
+from rereview.actions.imports.anchoring import VersionFiles
+from rereview.actions.log.ledger import load
+from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.checkout import take_snapshot
 from rereview_core.errors import BadInput
 from rereview_core.imports import absence, edits
 from rereview_core.imports.formats import read_findings
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.repeats import Match, known_finding, match_repeats, still_reported
-from rereview_core.model import Finding, Version
-from rereview_core.review import Review
+from rereview_core.review.model import Finding, Version
+from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
 
 MAX_SOURCE_BYTES = 32 << 20

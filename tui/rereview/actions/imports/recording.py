@@ -1,21 +1,21 @@
 """Recording an import that was previewed, and closing findings on the evidence of a scan."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from rereview.actions.assessing import Decision, judge
 from rereview.actions.imports.preview import Item, Preview
-from rereview.actions.ledger import Edit, editing
+from rereview.actions.log.ledger import Edit, editing
+from rereview.actions.review.assessing import Decision, judge
 from rereview.workspace.context import Workspace
-from rereview_core import drafts
 from rereview_core.canonical import Json, sha256_hex
 from rereview_core.errors import Refused
-from rereview_core.evidence import Evidence
 from rereview_core.imports.kept import keeping
 from rereview_core.imports.limits import check_finding_count
-from rereview_core.model import Finding
-from rereview_core.review import Review
+from rereview_core.log import drafts
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Finding
+from rereview_core.review.state import Review
 from rereview_core.text import counted, encode_source, listed
-from rereview_core.tuples import NamedTuple
 
 
 class Closing(NamedTuple):
@@ -96,7 +96,7 @@ def _keep_source(edit: Edit, preview: Preview, items: Sequence[Item]) -> None:
     edit.append(keeping(summary, preview.reading.prose, report))
 
 
-def _origin(preview: Preview, item: Item, remark: drafts.Remark) -> Json:
+def _origin(preview: Preview, item: Item, remark: drafts.NewFinding) -> Json:
     candidate = item.candidate
     origin = {
         "format": preview.format,
@@ -108,7 +108,7 @@ def _origin(preview: Preview, item: Item, remark: drafts.Remark) -> Json:
     return origin if candidate.anchor == remark.anchor else origin | {"at": candidate.anchor}
 
 
-def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.Remark) -> Finding:
+def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.NewFinding) -> Finding:
     review = edit.review
     if item.repeats is None:
         return review.findings[edit.append(drafts.raising(review, preview.version, remark)).id]
@@ -119,7 +119,9 @@ def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.Remark) -> 
     return finding
 
 
-def _judge(workspace: Workspace, preview: Preview, closing: Closing) -> dict[str, drafts.Judgement]:
+def _judge(
+    workspace: Workspace, preview: Preview, closing: Closing
+) -> dict[str, drafts.NewAssessment]:
     review = preview.review
     version = preview.version or review.version()
     check_closing(preview, closing)

@@ -3,20 +3,20 @@
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rereview.actions.commands_allowed import require_accepted
+from rereview.actions.checks.consent import require_accepted
+from rereview.workspace.config.settings import SHARED_CONFIG, Settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.files import MIB
-from rereview.workspace.processes import Outcome, run_shell
-from rereview.workspace.settings import SHARED_CONFIG, Settings
+from rereview.workspace.system.files import MIB
+from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import BadInput
-from rereview_core.evidence import excerpt
 from rereview_core.loop.envelopes import unwrap
 from rereview_core.loop.presets import Agent
-from rereview_core.model import Version
-from rereview_core.review import Review
+from rereview_core.review.evidence import excerpt
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
 from rereview_core.text import decode_document, decode_source, encode_source
-from rereview_core.tuples import NamedTuple
 
 MAX_REPLY_BYTES = 16 * MIB
 _MAX_QUOTED_CHARS = 2_000

@@ -1,23 +1,23 @@
 """The checks of a pass. The loop knows of them only through `checks_of_pass`."""
 
-from rereview.actions.assessing import Watch
+from rereview.actions.checks.trials import Trials
 from rereview.actions.github.checks import await_checks
 from rereview.actions.loop.agents import ending_of, environment_for
 from rereview.actions.loop.plan import PULL_CHECKS_SECONDS, Plan
-from rereview.actions.trials import Trials
+from rereview.actions.review.assessing import Watch
 from rereview.workspace.context import Workspace
-from rereview.workspace.processes import Outcome, run_shell
+from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import BadInput
-from rereview_core.evidence import Evidence
-from rereview_core.loop.checks import Check
-from rereview_core.model import Version
-from rereview_core.review import Review
+from rereview_core.loop.checks import LoopCheck
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
 from rereview_core.text import decode_source
 
 
 def require_checks(plan: Plan) -> None:
     """With nothing to check, green would mean nothing."""
-    if plan.orders.until_green and not plan.checks and plan.pull is None:
+    if plan.options.until_green and not plan.checks and plan.pull is None:
         raise BadInput(
             "usage",
             "--until-checks-green needs a check. Give --check CMD or `checks` in config.toml, or "
@@ -27,18 +27,18 @@ def require_checks(plan: Plan) -> None:
 
 def checks_of_pass(
     workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
-) -> list[Check]:
+) -> list[LoopCheck]:
     checks = _local_checks(workspace, review, version, plan, watch)
     if plan.pull is None:
         return checks
-    seconds = plan.orders.checks_seconds or PULL_CHECKS_SECONDS
+    seconds = plan.options.checks_seconds or PULL_CHECKS_SECONDS
     home = plan.home or workspace
     return [*checks, await_checks(home, review, version, plan.pull, seconds, watch)]
 
 
 def _local_checks(
     workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
-) -> list[Check]:
+) -> list[LoopCheck]:
     """In order and in one worktree, so that a check may use what an earlier one built."""
     if not plan.checks:
         return []
@@ -55,7 +55,7 @@ def _local_checks(
 
 def _check(
     workspace: Workspace, version: Version, command: str, outcome: Outcome, seconds: float
-) -> Check:
+) -> LoopCheck:
     evidence = Evidence(
         "run",
         version.work.head,
@@ -64,7 +64,7 @@ def _check(
         output=workspace.store.put_blob(outcome.output),
         passed=outcome.passed,
     )
-    return Check(
+    return LoopCheck(
         command,
         "passed" if outcome.passed else "unsettled" if outcome.exit_code is None else "failed",
         "passed" if outcome.passed else ending_of(outcome, seconds),

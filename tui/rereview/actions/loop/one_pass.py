@@ -1,19 +1,19 @@
 """One pass's review: ask the reviewer, once more if its reply breaks a rule, and record it."""
 
-from rereview.actions.assessing import Watch
-from rereview.actions.ledger import editing
+from rereview.actions.log.ledger import editing
 from rereview.actions.loop.agents import Said
 from rereview.actions.loop.plan import Plan
 from rereview.actions.loop.reviewer import ask_reviewer
 from rereview.actions.loop.verdict import Recorder
+from rereview.actions.review.assessing import Watch
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
-from rereview_core.events import Draft
-from rereview_core.evidence import excerpt
+from rereview_core.log.events import Draft
 from rereview_core.loop.passes import last_transcript, transcript_draft
-from rereview_core.loop.prompt import Dossier, reviewer_prompt, second_prompt
+from rereview_core.loop.prompt import ReviewerInput, reviewer_prompt, second_prompt
 from rereview_core.loop.reply import Unacceptable, read_answer
-from rereview_core.review import Review
+from rereview_core.review.evidence import excerpt
+from rereview_core.review.state import Review
 from rereview_core.text import counted, decode_source, encode_source
 
 _MAX_REASONS_CHARS = 4_000
@@ -25,11 +25,18 @@ def read_transcript(workspace: Workspace, review: Review) -> list[str]:
     return ["(not kept in this clone)" if blob is None else decode_source(blob) for blob in blobs]
 
 
-class Hearing:
+class PassReview:
     """Whatever becomes of a reply, the log keeps it."""
 
-    def __init__(self, workspace: Workspace, dossier: Dossier, plan: Plan, watch: Watch) -> None:
-        self._workspace, self._dossier, self._plan, self._watch = workspace, dossier, plan, watch
+    def __init__(
+        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, watch: Watch
+    ) -> None:
+        self._workspace, self._dossier, self._plan, self._watch = (
+            workspace,
+            reviewer_input,
+            plan,
+            watch,
+        )
 
     def hold(self) -> Review:
         """The review with this pass's verdict. Raises Unavailable if the reviewer gave none."""
@@ -68,10 +75,14 @@ class Hearing:
             raise
 
     def _transcript(self, prompt: str, said: Said, fate: str) -> Draft:
-        put, dossier = self._workspace.store.put_blob, self._dossier
+        put, reviewer_input = self._workspace.store.put_blob, self._dossier
         blobs = put(encode_source(prompt)), put(said.outcome.output + said.outcome.errors)
         return transcript_draft(
-            dossier.version, fate, blobs, dossier.checks, dossier.whole.left_out
+            reviewer_input.version,
+            fate,
+            blobs,
+            reviewer_input.checks,
+            reviewer_input.whole.left_out,
         )
 
     def _keep(self, transcript: Draft) -> None:

@@ -1,31 +1,31 @@
 """What a loop is to run: the user's choices over the settings, checked before anything starts."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rereview.actions.loop.agents import chosen_commands
-from rereview.actions.submitting import workspace_of
-from rereview.workspace.checkout import take_snapshot
+from rereview.actions.review.submitting import workspace_of
+from rereview.workspace.config.settings import Settings, read_settings
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.checkout import take_snapshot
 from rereview.workspace.github.projects import pull_of
-from rereview.workspace.settings import Settings, read_settings
 from rereview_core.errors import BadInput, Refused
 from rereview_core.github.address import Address
 from rereview_core.github.log import Memory
+from rereview_core.log.mirrored import is_work_package
+from rereview_core.log.rules import check_not_ended, check_not_own_work
 from rereview_core.loop.presets import PRESETS, Agent, agent_for
-from rereview_core.mirrored import is_work_package
-from rereview_core.model import Version
 from rereview_core.names import parse_person, same_person
-from rereview_core.review import Review
-from rereview_core.rules import check_not_ended, check_not_own_work
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
 from rereview_core.text import listed
-from rereview_core.tuples import NamedTuple
 
 # About half of what the agents' models can hold, which leaves them room to read files.
 PRESET_DIFF_CHARS = 400_000
 PULL_CHECKS_SECONDS = 1_800
 
 
-class Orders(NamedTuple):
+class LoopOptions(NamedTuple):
     """What is None or empty comes from the settings, or has a default."""
 
     reviewer: str | None = None
@@ -46,7 +46,7 @@ class Orders(NamedTuple):
 
 
 class Plan(NamedTuple):
-    orders: Orders
+    options: LoopOptions
     settings: Settings
     reviewer: Agent
     fixer: Agent | None
@@ -58,36 +58,36 @@ class Plan(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        return self.orders.seconds or self.settings.agent_timeout
+        return self.options.seconds or self.settings.agent_timeout
 
     @property
     def diff_budget(self) -> int | None:
         default = PRESET_DIFF_CHARS if self.reviewer.is_preset else None
-        return self.orders.max_diff_chars or default
+        return self.options.max_diff_chars or default
 
 
-def plan_loop(workspace: Workspace, review: Review, orders: Orders) -> Plan:
+def plan_loop(workspace: Workspace, review: Review, options: LoopOptions) -> Plan:
     check_not_ended(review)
-    _check_numbers(orders)
+    _check_numbers(options)
     settings = read_settings(workspace.repository, review.base)
     chosen_commands(workspace, settings, "setup", ())
-    reviewers = chosen_commands(workspace, settings, "reviewer", [orders.reviewer])
+    reviewers = chosen_commands(workspace, settings, "reviewer", [options.reviewer])
     home = _working_tree(workspace, review)
-    if home is None and (orders.fix is not None or review.latest_version is None):
+    if home is None and (options.fix is not None or review.latest_version is None):
         raise _no_working_tree(review)
-    fixes = chosen_commands(workspace, settings, "fix", [orders.fix]) if home else []
-    checks = list(dict.fromkeys(chosen_commands(workspace, settings, "checks", orders.checks)))
+    fixes = chosen_commands(workspace, settings, "fix", [options.fix]) if home else []
+    checks = list(dict.fromkeys(chosen_commands(workspace, settings, "checks", options.checks)))
     if not reviewers:
         raise BadInput(
             "usage",
             f"Name a reviewer, with --reviewer or as `reviewer` in config.toml: a shell command, "
             f"{listed(PRESETS, 'or')}.",
         )
-    reviewer = agent_for(reviewers[0], "reviewer", _person(orders.assessor, "assessor"))
-    fixer = agent_for(fixes[0], "fixer", _person(orders.worker, "worker")) if fixes else None
-    asks_github = orders.until_green and not orders.local_checks_only
+    reviewer = agent_for(reviewers[0], "reviewer", _person(options.assessor, "assessor"))
+    fixer = agent_for(fixes[0], "fixer", _person(options.worker, "worker")) if fixes else None
+    asks_github = options.until_green and not options.local_checks_only
     pull = pull_of(workspace.git, review) if asks_github else None
-    plan = Plan(orders, settings, reviewer, fixer, checks, home, pull)
+    plan = Plan(options, settings, reviewer, fixer, checks, home, pull)
     _check_parties(review, plan)
     return plan
 
@@ -96,19 +96,19 @@ def _person(name: str | None, role: str) -> str | None:
     return None if name is None else parse_person(name, role)
 
 
-def _check_numbers(orders: Orders) -> None:
+def _check_numbers(options: LoopOptions) -> None:
     for flag, value in (
-        ("--max-passes", orders.max_passes),
-        ("--max-diff-chars", orders.max_diff_chars),
-        ("--timeout", orders.seconds),
-        ("--checks-timeout", orders.checks_seconds),
+        ("--max-passes", options.max_passes),
+        ("--max-diff-chars", options.max_diff_chars),
+        ("--timeout", options.seconds),
+        ("--checks-timeout", options.checks_seconds),
     ):
         if value is not None and not value > 0:
             raise BadInput("usage", f"{flag} is {value}. Give a number above 0.")
 
 
 def _check_parties(review: Review, plan: Plan) -> None:
-    fixer, reviewer, why = plan.fixer, plan.reviewer, plan.orders.self_review
+    fixer, reviewer, why = plan.fixer, plan.reviewer, plan.options.self_review
     if review.latest_version:
         check_not_own_work(review, review.latest_version, (reviewer.name,), why)
     if fixer and same_person(fixer.name, reviewer.name) and not why.strip():

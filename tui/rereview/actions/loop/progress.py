@@ -8,13 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.posix import file_lock
+from rereview.workspace.system.posix import file_lock
 from rereview_core.errors import NotFound, Refused, Unavailable
-from rereview_core.review import Review
-from rereview_core.shapes import fits
-from rereview_core.tuples import NamedTuple
+from rereview_core.log.shapes import fits
+from rereview_core.review.state import Review
 
 _SHELF = "loops"
 _TAKE_OVER_SECONDS = 30
@@ -34,19 +34,19 @@ class Progress(NamedTuple):
         return " · ".join(filter(None, (where, self.version, self.doing)))
 
 
-class Beacon(threading.Event):
+class ProgressWriter(threading.Event):
     """A loop's side. As an event it is set once the loop is cancelled or taken over."""
 
     def __init__(self, workspace: Workspace, review: Review, cancel: threading.Event | None):
         super().__init__()
-        self._shelf, self._key, self._cancel = workspace.shelf(_SHELF), review.id, cancel
+        self._local_data, self._key, self._cancel = workspace.local_data(_SHELF), review.id, cancel
 
     def show(self, progress: Progress) -> None:
-        self._shelf.put(self._key, progress._asdict())
+        self._local_data.put(self._key, progress._asdict())
 
     @property
     def taken_over(self) -> bool:
-        return bool(self._shelf.get(_request(self._key)))
+        return bool(self._local_data.get(_request(self._key)))
 
     def is_set(self) -> bool:
         return bool(self._cancel and self._cancel.is_set()) or self.taken_over
@@ -55,9 +55,12 @@ class Beacon(threading.Event):
 @contextmanager
 def running_alone(
     workspace: Workspace, review: Review, first: Progress, cancel: threading.Event | None
-) -> Iterator[Beacon]:
+) -> Iterator[ProgressWriter]:
     """Raises Refused if the review has a running loop."""
-    shelf, beacon = workspace.shelf(_SHELF), Beacon(workspace, review, cancel)
+    local_data, progress_writer = (
+        workspace.local_data(_SHELF),
+        ProgressWriter(workspace, review, cancel),
+    )
     with ExitStack() as held:
         with file_lock(_lock(workspace, "turnstile")):
             if not held.enter_context(file_lock(_lock(workspace, review.id), wait=False)):
@@ -66,21 +69,21 @@ def running_alone(
                     f"A loop is running on {review.name} already. Wait for it, or end it with "
                     f"`rereview loop {review.name} --take-over`.",
                 )
-            shelf.drop(_request(review.id))
-            beacon.show(first)
-        held.callback(shelf.drop, review.id)
-        yield beacon
+            local_data.drop(_request(review.id))
+            progress_writer.show(first)
+        held.callback(local_data.drop, review.id)
+        yield progress_writer
 
 
 def loop_progress(workspace: Workspace, review: Review) -> Progress | None:
     """None unless a loop is running on the review. With none, this costs one failed `open`."""
-    shelf = workspace.shelf(_SHELF)
-    shown = shelf.get(review.id)
+    local_data = workspace.local_data(_SHELF)
+    shown = local_data.get(review.id)
     if not fits(shown, {"number": int, "budget": int, "version": str, "doing": str, "since": int}):
         return None
     with _probed(workspace, review) as running:
         if not running:
-            shelf.drop(review.id)
+            local_data.drop(review.id)
     return Progress(*(shown[key] for key in Progress._fields)) if running else None
 
 
@@ -92,7 +95,7 @@ def take_over(workspace: Workspace, review: Review, cancel: threading.Event | No
     with _probed(workspace, review) as running:
         if not running:
             raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
-        workspace.shelf(_SHELF).put(_request(review.id), {"by": workspace.actor})
+        workspace.local_data(_SHELF).put(_request(review.id), {"by": workspace.actor})
     deadline = time.monotonic() + _TAKE_OVER_SECONDS
     while loop_progress(workspace, review):
         if time.monotonic() > deadline or (cancel and cancel.is_set()):
@@ -115,7 +118,7 @@ def _probed(workspace: Workspace, review: Review) -> Iterator[bool]:
 
 
 def _lock(workspace: Workspace, name: str) -> Path:
-    return workspace.shelf(_SHELF).folder / f"{name}.lock"
+    return workspace.local_data(_SHELF).folder / f"{name}.lock"
 
 
 def _request(review_id: str) -> str:

@@ -3,41 +3,41 @@
 import json
 from collections.abc import Sequence
 
-from rereview.actions.assessing import Watch
-from rereview.actions.comparing import Comparison, compare
+from rereview.actions.checks.trials import Trials
+from rereview.actions.diffs.comparing import Comparison, compare
 from rereview.actions.loop.agents import MAX_REPLY_BYTES, Call, Said, ask, environment_for
 from rereview.actions.loop.plan import Plan
-from rereview.actions.placing import place_findings
-from rereview.actions.submitting import version_notices
-from rereview.actions.trials import Trials
-from rereview.workspace.checkout import require_git
+from rereview.actions.review.assessing import Watch
+from rereview.actions.review.submitting import version_notices
+from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import read_diff
-from rereview.workspace.files import MIB, write_atomically
-from rereview_core.loop.checks import Check, decided_by_checks
+from rereview.workspace.git.checkout import require_git
+from rereview.workspace.git.diffs import read_diff
+from rereview.workspace.system.files import MIB, write_atomically
+from rereview_core.loop.checks import LoopCheck, decided_by_checks
 from rereview_core.loop.prompt import (
-    Dossier,
-    Shown,
+    ReviewerInput,
+    ShownDiff,
     findings_for_scripts,
     last_reviewed,
     show_diff,
     some_of,
 )
 from rereview_core.loop.schema import reply_schema
-from rereview_core.model import Version
-from rereview_core.review import Review
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
 
 
 def gather_dossier(
     workspace: Workspace,
     review: Review,
     version: Version,
-    checks: Sequence[Check],
+    checks: Sequence[LoopCheck],
     budget: int | None,
-) -> Dossier:
+) -> ReviewerInput:
     """The two diffs share the budget. What is new since the last pass may take half of it."""
 
-    def shown(comparison: Comparison, room: int | None) -> Shown:
+    def shown(comparison: Comparison, room: int | None) -> ShownDiff:
         span = comparison.old, comparison.new
         return show_diff(read_diff(workspace.git, *span), *span, room)
 
@@ -50,7 +50,7 @@ def gather_dossier(
     whole = shown(compare(workspace, None, version), budget)
     if whole.unreadable:
         notices.append(f"No diff can show the contents of {some_of(whole.unreadable)}.")
-    return Dossier(
+    return ReviewerInput(
         review,
         version,
         whole,
@@ -63,12 +63,12 @@ def gather_dossier(
 
 
 def ask_reviewer(
-    workspace: Workspace, dossier: Dossier, plan: Plan, prompt: str, watch: Watch
+    workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, prompt: str, watch: Watch
 ) -> Said:
     """Each time in a fresh worktree, so that nothing that it or a check has edited is reviewed."""
-    version = dossier.version
-    env = environment_for(dossier.review, version)
-    files = {"SCHEMA": reply_schema(strict=True), "FINDINGS": findings_for_scripts(dossier)}
+    version = reviewer_input.version
+    env = environment_for(reviewer_input.review, version)
+    files = {"SCHEMA": reply_schema(strict=True), "FINDINGS": findings_for_scripts(reviewer_input)}
     with Trials(workspace, version, *watch).worktree(version.work.head) as folder:
         # The worktree's own git folder is out of the reviewed files, and goes with them.
         private = require_git(workspace.in_worktree(folder).repository)

@@ -2,35 +2,35 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from rereview.actions.assessing import Watch
-from rereview.actions.handoff import hand_off
-from rereview.actions.ledger import editing, load
+from rereview.actions.handoff.prompting import hand_off
+from rereview.actions.log.ledger import editing, load
+from rereview.actions.log.withheld import sync_obstacles
 from rereview.actions.loop.agents import Call, ask, environment_for
 from rereview.actions.loop.checks import checks_of_pass, require_checks
-from rereview.actions.loop.one_pass import Hearing
-from rereview.actions.loop.plan import Orders, Plan, plan_loop
-from rereview.actions.loop.progress import Beacon, Progress, running_alone
+from rereview.actions.loop.one_pass import PassReview
+from rereview.actions.loop.plan import LoopOptions, Plan, plan_loop
+from rereview.actions.loop.progress import Progress, ProgressWriter, running_alone
 from rereview.actions.loop.reviewer import gather_dossier
-from rereview.actions.starting import revise_brief
-from rereview.actions.submitting import submit
-from rereview.actions.withheld import sync_obstacles
-from rereview.workspace.checkout import read_checkout, take_snapshot
+from rereview.actions.review.assessing import Watch
+from rereview.actions.review.starting import revise_brief
+from rereview.actions.review.submitting import submit
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.checkout import read_checkout, take_snapshot
 from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
-from rereview_core.gate import standing_approval
+from rereview_core.handoff.prompt import Request
 from rereview_core.loop import ending as endings
-from rereview_core.loop.checks import Check, failing_logs, in_words, not_green
+from rereview_core.loop.checks import LoopCheck, failing_logs, in_words, not_green
 from rereview_core.loop.ending import Ending
 from rereview_core.loop.passes import ending_draft
 from rereview_core.loop.prompt import some_of
-from rereview_core.model import Verdict, Version
-from rereview_core.prompt import Request
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.logged import logged_receipts
 from rereview_core.receipts.ruleset import parse_ruleset
-from rereview_core.review import Review
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.gate import standing_approval
+from rereview_core.review.model import Verdict, Version
+from rereview_core.review.state import Review
 
 
 class Pass(NamedTuple):
@@ -38,7 +38,7 @@ class Pass(NamedTuple):
     version: Version
     verdict: Verdict
     receipt: Receipt
-    checks: Sequence[Check]
+    checks: Sequence[LoopCheck]
     # The labels of the findings that were open after it.
     open_findings: Sequence[str]
     # The files that the reviewer's diff did not hold.
@@ -59,27 +59,27 @@ News = Progress | Pass | str
 def run_loop(
     workspace: Workspace,
     name: str,
-    orders: Orders,
+    options: LoopOptions,
     tell: Callable[[News], None] = lambda _: None,
     cancel: threading.Event | None = None,
 ) -> Looped:
     """Raises if it cannot start. Once it has, a failure is an ending that needs an operator."""
     review = load(workspace, name)
-    plan = plan_loop(workspace, review, orders)
+    plan = plan_loop(workspace, review, options)
     require_checks(plan)
-    first = Progress(0, orders.max_passes, "", "Starting", workspace.now())
-    with running_alone(workspace, review, first, cancel) as beacon:
-        if orders.rules is not None:
-            review, _ = revise_brief(workspace, name, rules=orders.rules)
-        loop = _Loop(workspace, review, plan, beacon, tell)
+    first = Progress(0, options.max_passes, "", "Starting", workspace.now())
+    with running_alone(workspace, review, first, cancel) as progress_writer:
+        if options.rules is not None:
+            review, _ = revise_brief(workspace, name, rules=options.rules)
+        loop = _Loop(workspace, review, plan, progress_writer, tell)
         try:
             ending = loop.run()
         except Mismatch:
             raise
         except RereviewError as error:
             # A Ctrl-C also reaches any git that is running, which then merely seems to fail.
-            stopped = endings.TAKEN_OVER if beacon.taken_over else endings.INTERRUPTED
-            ending = stopped if beacon.is_set() else Ending(error.code, error.message)
+            stopped = endings.TAKEN_OVER if progress_writer.taken_over else endings.INTERRUPTED
+            ending = stopped if progress_writer.is_set() else Ending(error.code, error.message)
         with editing(workspace, name) as edit:
             edit.append(ending_draft(ending))
     return Looped(edit.review, ending, loop.passes, loop.notices)
@@ -91,14 +91,14 @@ class _Loop:
         workspace: Workspace,
         review: Review,
         plan: Plan,
-        beacon: Beacon,
+        progress_writer: ProgressWriter,
         tell: Callable[[News], None],
     ) -> None:
         self.passes: list[Pass] = []
         self.notices: list[str] = []
         self._workspace, self._review, self._plan = workspace, review, plan
-        self._beacon, self._tell = beacon, tell
-        self._watch = Watch(self._step, beacon)
+        self._progress_writer, self._tell = progress_writer, tell
+        self._watch = Watch(self._step, progress_writer)
         self._number = 0
         self._branch = read_checkout(plan.home.repository).branch if plan.home else None
 
@@ -133,20 +133,20 @@ class _Loop:
         return None if ending and ending.reason == "fix-changed-nothing" else ending
 
     def _pass(self) -> Ending | None:
-        orders, version = self._plan.orders, self._take_version()
+        options, version = self._plan.options, self._take_version()
         checks = self._checks(version)
-        if ending := endings.after_checks(checks, until_green=orders.until_green):
+        if ending := endings.after_checks(checks, until_green=options.until_green):
             return ending
         self._review = load(self._workspace, self._review.name)
         if self._review.version().id != version.id:
             raise Refused("overtaken", "A new version came in during the checks. Run it again.")
-        if standing_approval(self._review).open and not (orders.until_green and not_green(checks)):
+        if standing_approval(self._review).open and not (options.until_green and not_green(checks)):
             return Ending(endings.APPROVED, f"{version.label} is approved already.")
         return endings.after_verdict(
             version.label,
             approved=self._judge(version, checks).approves,
             passes=self._number,
-            budget=orders.max_passes,
+            budget=options.max_passes,
             can_fix=self._plan.fixer is not None,
         ) or self._fix(version, checks)
 
@@ -162,20 +162,20 @@ class _Loop:
             raise Refused("empty-version", message)
         return version
 
-    def _checks(self, version: Version) -> list[Check]:
+    def _checks(self, version: Version) -> list[LoopCheck]:
         return checks_of_pass(self._workspace, self._review, version, self._plan, self._watch)
 
-    def _judge(self, version: Version, checks: Sequence[Check]) -> Verdict:
+    def _judge(self, version: Version, checks: Sequence[LoopCheck]) -> Verdict:
         workspace, plan = self._workspace, self._plan
-        dossier = gather_dossier(workspace, self._review, version, checks, plan.diff_budget)
-        for notice in dossier.notices:
+        reviewer_input = gather_dossier(workspace, self._review, version, checks, plan.diff_budget)
+        for notice in reviewer_input.notices:
             self._notice(notice)
-        if left_out := dossier.whole.left_out:
+        if left_out := reviewer_input.whole.left_out:
             self._notice(
                 f"The diff of {version.label} is too large for {plan.diff_budget:,} characters "
                 f"(--max-diff-chars). The reviewer is told to read {some_of(left_out)} for itself."
             )
-        review = self._review = Hearing(workspace, dossier, plan, self._watch).hold()
+        review = self._review = PassReview(workspace, reviewer_input, plan, self._watch).hold()
         verdict, receipt = review.verdicts[-1], logged_receipts(review)[-1].receipt
         labels = [finding.label for finding in review.open_findings]
         self.passes.append(Pass(self._number, version, verdict, receipt, checks, labels, left_out))
@@ -184,7 +184,7 @@ class _Loop:
             self._notice(f"Approved although {in_words(red)}. --until-checks-green forbids that.")
         return verdict
 
-    def _fix(self, version: Version, checks: Sequence[Check]) -> Ending | None:
+    def _fix(self, version: Version, checks: Sequence[LoopCheck]) -> Ending | None:
         fixer, home = self._plan.fixer, self._home()
         assert fixer is not None
         self._step(f"Fixing with {fixer.name}")
@@ -194,7 +194,7 @@ class _Loop:
         for warning in prompt.warnings:
             self._notice(str(warning))
         env = environment_for(self._review, version)
-        call = Call(fixer, prompt.text, self._plan.seconds, env, self._beacon)
+        call = Call(fixer, prompt.text, self._plan.seconds, env, self._progress_writer)
         said = ask(call, home.root, enveloped=fixer.is_preset)
         if said.failure:
             mend = "Whatever it changed is still in the working tree."
@@ -227,11 +227,11 @@ class _Loop:
         return home is not None and take_snapshot(home.repository).tree != taken
 
     def _step(self, doing: str) -> None:
-        if self._beacon.is_set():
+        if self._progress_writer.is_set():
             raise Cancelled
-        version, budget = self._review.version().label, self._plan.orders.max_passes
+        version, budget = self._review.version().label, self._plan.options.max_passes
         progress = Progress(self._number, budget, version, doing, self._workspace.now())
-        self._beacon.show(progress)
+        self._progress_writer.show(progress)
         self._tell(progress)
 
     def _notice(self, text: str) -> None:

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-from rereview.actions.assessing import Decision, Watch, judge
-from rereview.actions.ledger import Edit, editing
+from rereview.actions.log.ledger import Edit, editing
 from rereview.actions.loop.plan import Plan
-from rereview.actions.placing import read_lines
-from rereview.actions.verdicts import give_verdict
+from rereview.actions.review.assessing import Decision, Watch, judge
+from rereview.actions.review.verdicts import give_verdict
+from rereview.actions.tracking.following import read_lines
 from rereview.workspace.context import Workspace
-from rereview_core import drafts
-from rereview_core.anchors import Anchor, parse_anchor
 from rereview_core.errors import BadInput, Cancelled, NotFound, Refused
-from rereview_core.events import Draft
-from rereview_core.evidence import excerpt
 from rereview_core.imports.paths import Paths
+from rereview_core.log import drafts
+from rereview_core.log.events import Draft
 from rereview_core.loop.checks import check_finding, decided_by_checks, in_words, not_green
 from rereview_core.loop.passes import check_not_overtaken, repeated_findings
-from rereview_core.loop.prompt import Dossier
+from rereview_core.loop.prompt import ReviewerInput
 from rereview_core.loop.reply import Answer, Assessing, Raising, Unacceptable
-from rereview_core.review import Review
+from rereview_core.review.anchors import Anchor, parse_anchor
+from rereview_core.review.evidence import excerpt
+from rereview_core.review.state import Review
 from rereview_core.text import listed
 
 _MAX_ASIDE_CHARS = 8_000
@@ -29,10 +29,16 @@ _MAX_ASIDE_CHARS = 8_000
 class Recorder:
     """One answer to one dossier. It gathers every reason against it, since there is one retry."""
 
-    def __init__(self, workspace: Workspace, dossier: Dossier, plan: Plan, watch: Watch) -> None:
+    def __init__(
+        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, watch: Watch
+    ) -> None:
         self._workspace = workspace.acting_as(plan.reviewer.name)
-        self._dossier, self._review, self._version = dossier, dossier.review, dossier.version
-        self._orders, self._watch = plan.orders, watch
+        self._dossier, self._review, self._version = (
+            reviewer_input,
+            reviewer_input.review,
+            reviewer_input.version,
+        )
+        self._orders, self._watch = plan.options, watch
         self._reasons: list[str] = []
 
     def record(self, answer: Answer, transcript: Draft) -> Review:
@@ -60,7 +66,7 @@ class Recorder:
         except (BadInput, NotFound, Refused) as error:
             self._reasons.append(f"{subject}: {error.message}")
 
-    def _judgements(self, entries: Sequence[Assessing]) -> dict[str, drafts.Judgement]:
+    def _judgements(self, entries: Sequence[Assessing]) -> dict[str, drafts.NewAssessment]:
         judgements = decided_by_checks(self._review, self._dossier.checks)
         named: set[str] = set()
         for entry in entries:
@@ -75,7 +81,7 @@ class Recorder:
             self._reasons.append(f"No assessment of {listed(skipped)}. Assess every prior finding.")
         return judgements
 
-    def _judge(self, entry: Assessing) -> dict[str, drafts.Judgement]:
+    def _judge(self, entry: Assessing) -> dict[str, drafts.NewAssessment]:
         decision = Decision(
             entry.transition,
             self._workspace.actor,
@@ -87,13 +93,13 @@ class Recorder:
         seen = self._workspace, self._review, self._version
         return judge(*seen, [entry.finding], decision, self._watch)
 
-    def _remarks(self, entries: Sequence[Raising]) -> list[drafts.Remark]:
+    def _remarks(self, entries: Sequence[Raising]) -> list[drafts.NewFinding]:
         remarks = []
         for title, severity, at, body in entries:
             with self._noting(_new(title)):
                 anchor = self._place(at) if at else None
                 code = read_lines(self._workspace, self._version, anchor) if anchor else ""
-                remarks.append(drafts.Remark(title, body, severity, anchor, code=code))
+                remarks.append(drafts.NewFinding(title, body, severity, anchor, code=code))
         return remarks
 
     def _place(self, text: str) -> Anchor:
@@ -107,7 +113,7 @@ class Recorder:
     def _paths(self) -> Paths:
         return Paths(self._workspace.git.files(self._version.work.head))
 
-    def _assess(self, edit: Edit, judgements: dict[str, drafts.Judgement]) -> None:
+    def _assess(self, edit: Edit, judgements: dict[str, drafts.NewAssessment]) -> None:
         findings = edit.review.findings
         # A finding that replaces another must be open by then, so it may be reopened first.
         for key, judgement in sorted(judgements.items(), key=lambda item: bool(item[1].by)):
@@ -116,7 +122,7 @@ class Recorder:
                 made = findings[key], judgement._replace(by=by)
                 edit.append(drafts.assessment(edit.review, self._version, *made))
 
-    def _raise(self, edit: Edit, remarks: Sequence[drafts.Remark]) -> None:
+    def _raise(self, edit: Edit, remarks: Sequence[drafts.NewFinding]) -> None:
         repeated = repeated_findings(edit.review, remarks, self._dossier.placed)
         for remark, earlier in zip(remarks, repeated, strict=True):
             with self._noting(_new(remark.title)):

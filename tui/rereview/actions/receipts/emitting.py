@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from rereview.workspace.sdd.appending import append_receipt, folder_signer
+from rereview.workspace.receipts.appending import append_receipt, folder_signer
 from rereview_core.receipts.bindings import ReviewBinding, require_signable
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.layout import REVIEW_SPINE

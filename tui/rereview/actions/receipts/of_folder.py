@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rereview.workspace.sdd.reading import autofix_evidence, review_evidence
-from rereview.workspace.signers import folder_signers, named_signers
+from rereview.workspace.receipts.reading import autofix_evidence, review_evidence
+from rereview.workspace.trust.signers import folder_signers, named_signers
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.inputs import Presented

@@ -3,19 +3,25 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rereview.actions.ledger import load
+from rereview.actions.log.ledger import load
+from rereview.actions.log.trusted_signers import trunk_commit
 from rereview.actions.receipts.of_folder import named_pins
-from rereview.actions.trusted_signers import trunk_commit
 from rereview.workspace.context import Workspace
-from rereview.workspace.diffs import patch_bytes
-from rereview.workspace.sdd.appending import ensure_audit_key
-from rereview.workspace.sdd.bundle import write_bundle
-from rereview.workspace.sdd.reading import autofix_evidence
-from rereview.workspace.signers import SHARED_SIGNERS, committed_signers, own_signers, read_signers
+from rereview.workspace.git.diffs import patch_bytes
+from rereview.workspace.receipts.appending import ensure_audit_key
+from rereview.workspace.receipts.bundle import write_bundle
+from rereview.workspace.receipts.reading import autofix_evidence
+from rereview.workspace.trust.signers import (
+    SHARED_SIGNERS,
+    committed_signers,
+    own_signers,
+    read_signers,
+)
+from rereview_core.autofix.attempts import attempts_at
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, Mismatch, Unavailable
-from rereview_core.loop.attempts import attempts_at
 from rereview_core.receipts.allowed_signers import Signer
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.comment import tracker_comment
@@ -26,8 +32,7 @@ from rereview_core.receipts.logged import Logged, bundle_files
 from rereview_core.receipts.report import Report
 from rereview_core.receipts.spine_audit import hash_prefix
 from rereview_core.receipts.verification import verify_autofix
-from rereview_core.review import Review
-from rereview_core.tuples import NamedTuple
+from rereview_core.review.state import Review
 
 
 class Comment(NamedTuple):

@@ -1,11 +1,11 @@
 """Signing the receipt of a verdict, in the verdict's own transaction."""
 
-from rereview.actions.comparing import unreadable_files
-from rereview.actions.ledger import Edit
-from rereview.actions.withheld import require_files
-from rereview.workspace.diffs import patch_bytes
-from rereview_core.model import Version
+from rereview.actions.diffs.comparing import unreadable_files
+from rereview.actions.log.ledger import Edit
+from rereview.actions.log.withheld import require_files
+from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.receipts.issuing import receipt_draft
+from rereview_core.review.model import Version
 
 
 def append_verdict_receipt(edit: Edit, version: Version) -> None:

@@ -1,17 +1,22 @@
 """Showing this install's key, and pinning the keys that may sign."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from rereview.workspace.files import read_document, require_inside, source_name, write_atomically
-from rereview.workspace.keys import key_path, load_or_create_key, state_home
-from rereview.workspace.signers import read_signers, signer_files, signers_in
+from rereview.workspace.system.files import (
+    read_document,
+    require_inside,
+    source_name,
+    write_atomically,
+)
+from rereview.workspace.trust.keys import key_path, load_or_create_key, state_home
+from rereview.workspace.trust.signers import read_signers, signer_files, signers_in
 from rereview_core.errors import NotFound, Refused
 from rereview_core.receipts.allowed_signers import Signer, signer_line
 from rereview_core.receipts.public_keys import SSH_TYPE, fingerprint, keys_in
-from rereview_core.tuples import NamedTuple
 
 
-class Change(NamedTuple):
+class TrustChange(NamedTuple):
     path: Path
     signers: list[Signer]
 
@@ -25,7 +30,7 @@ def pinned(folder: Path) -> dict[Path, list[Signer]]:
     return {path: read_signers(path) for path in signer_files(folder) if path}
 
 
-def pin(folder: Path, name: str, key_source: str | None, *, local: bool = False) -> Change:
+def pin(folder: Path, name: str, key_source: str | None, *, local: bool = False) -> TrustChange:
     """Pin the keys in a file or a pasted OpenSSH line, or else this install's, once each."""
     path, text = _open(folder, local)
     known = {signer.key for signer in signers_in(text, str(path))}
@@ -34,10 +39,10 @@ def pin(folder: Path, name: str, key_source: str | None, *, local: bool = False)
         lines = [text.rstrip("\n")] if text.strip() else []
         lines += [signer_line(name, signer.key) for signer in added]
         write_atomically(path, "\n".join([*lines, ""]).encode())
-    return Change(path, added)
+    return TrustChange(path, added)
 
 
-def unpin(folder: Path, who: str, *, local: bool = False) -> Change:
+def unpin(folder: Path, who: str, *, local: bool = False) -> TrustChange:
     """Remove the lines with this name or fingerprint. Comments and other lines stay."""
     path, text = _open(folder, local)
     signers = signers_in(text, str(path))
@@ -47,7 +52,7 @@ def unpin(folder: Path, who: str, *, local: bool = False) -> Change:
     numbers = {signer.line for signer in removed}
     kept = [line for number, line in enumerate(text.split("\n"), 1) if number not in numbers]
     write_atomically(path, "\n".join(kept).encode())
-    return Change(path, removed)
+    return TrustChange(path, removed)
 
 
 def _keys(source: str | None) -> list[bytes]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rereview.actions.spec_kitty.packages import locate, missions
 from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import Mission
-from rereview_core.audit import Audit, Rejection, rejection_of
-from rereview_core.review import Review
+from rereview_core.handoff.audit import Audit, Rejection, rejection_of
+from rereview_core.review.state import Review
 from rereview_core.spec_kitty import delivery
 from rereview_core.spec_kitty.traces import served_instead
 from rereview_core.spec_kitty.writeback import unsent_rejections

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from rereview.actions.ledger import stored_fold
+from rereview.actions.log.ledger import stored_fold
 from rereview.actions.spec_kitty.packages import bring_up_to_date, missions, package_warnings
 from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import LOG, Mission
 from rereview_core.lanes import ENDED_LANES, REVIEWER_LANES
-from rereview_core.mirrored import is_work_package
+from rereview_core.log.mirrored import is_work_package
+from rereview_core.review.summary import Summary, summarise
 from rereview_core.spec_kitty.packages import PASSED_LANES, Package, quick_summary
-from rereview_core.summary import Summary, summarise
 
 
 def package_summaries(workspace: Workspace, stored: Collection[str]) -> Iterator[Summary]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from rereview.actions.ledger import editing, load
+from rereview.actions.log.ledger import editing, load
 from rereview.actions.spec_kitty.packages import locate
 from rereview.workspace.context import Workspace
-from rereview.workspace.posix import file_lock
 from rereview.workspace.spec_kitty.cli import find_program, move_task
 from rereview.workspace.spec_kitty.mission import Mission
+from rereview.workspace.system.posix import file_lock
 from rereview_core.errors import Unavailable
-from rereview_core.events import Event
-from rereview_core.review import Review
+from rereview_core.log.events import Event
+from rereview_core.review.state import Review
 from rereview_core.spec_kitty import writeback
 from rereview_core.spec_kitty.packages import Package
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.stamps import is_intact, stamp_in, stamp_of
 
 
@@ -59,7 +59,7 @@ def _reachable(workspace: Workspace, name: str) -> tuple[Mission, Package]:
     return found
 
 
-def _arrival(mission: Mission, package: Package, passage: Event) -> Row | None:
+def _arrival(mission: Mission, package: Package, passage: Event) -> StatusRow | None:
     """The row that holds the passage: for a rejection, with a pointer to all that we wrote."""
     stamp = stamp_of(passage.id)
     if not passage.data["cycle"]:

@@ -6,19 +6,19 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import Mission
 from rereview.workspace.spec_kitty.project import Project
 from rereview.workspace.spec_kitty.versions import Versions, same_work
-from rereview_core.drafts import Remark
-from rereview_core.fallthrough import FallThrough
-from rereview_core.fold import Fold
-from rereview_core.gate import Gate, judge_gate, standing_approval
-from rereview_core.mirrored import split_package_name
-from rereview_core.model import Submission, Version
-from rereview_core.review import Review
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.log.drafts import NewFinding
+from rereview_core.log.fold import Fold
+from rereview_core.log.mirrored import split_package_name
+from rereview_core.review.gate import Gate, judge_gate, standing_approval
+from rereview_core.review.model import Submission, Version
+from rereview_core.review.state import Review
 from rereview_core.spec_kitty import delivery
 from rereview_core.spec_kitty.documents import BriefFile
 from rereview_core.spec_kitty.gate import signed_only
 from rereview_core.spec_kitty.mirror import Outset, catch_up, last_known_lane
 from rereview_core.spec_kitty.packages import Package
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.traces import Trace
 
 
@@ -26,14 +26,14 @@ class _Sources:
     def __init__(self, workspace: Workspace, mission: Mission, versions: Versions | None) -> None:
         self._workspace, self._mission, self._versions = workspace, mission, versions
 
-    def trace(self, row: Row) -> Trace:
+    def trace(self, row: StatusRow) -> Trace:
         return self._mission.trace(row)
 
-    def work(self, row: Row) -> Submission | None:
+    def work(self, row: StatusRow) -> Submission | None:
         return self._versions.work(row) if self._versions else None
 
-    def anchored(self, version: Version | None, remarks: Sequence[Remark]) -> list[Remark]:
-        from rereview.actions.findings import anchor_where_possible  # It imports the ledger.
+    def anchored(self, version: Version | None, remarks: Sequence[NewFinding]) -> list[NewFinding]:
+        from rereview.actions.review.findings import anchor_where_possible  # It imports the ledger.
 
         return anchor_where_possible(self._workspace, version, remarks)
 

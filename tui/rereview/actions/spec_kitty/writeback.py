@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable
 
-from rereview.actions.ledger import load
+from rereview.actions.log.ledger import load
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
-from rereview_core.mirrored import is_work_package
-from rereview_core.review import Review
+from rereview_core.log.mirrored import is_work_package
+from rereview_core.review.state import Review
 
 Progress = Callable[[str], None]
 

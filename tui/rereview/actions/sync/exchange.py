@@ -9,22 +9,22 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rereview.actions.sync.sending import Offer, allowed_items, commit_offer, prepare_offer
-from rereview.actions.trusted_signers import FETCHED_TRUNK, pinned_signers
+from rereview.actions.log.trusted_signers import FETCHED_TRUNK, pinned_signers
+from rereview.actions.sync.sending import Outgoing, allowed_items, commit_offer, prepare_offer
 from rereview.workspace.context import Workspace
-from rereview.workspace.files import ignore_folder
-from rereview.workspace.keys import key_path
-from rereview.workspace.posix import file_lock
 from rereview.workspace.sync.remote_log import News, Objects, reading_objects
 from rereview.workspace.sync.remotes import LOG_REF, Remote, fetch, find_remote, push_log
-from rereview.workspace.sync.state import RemoteState, Signer, known_signers
+from rereview.workspace.sync.state import RemoteState, SeenSigner, known_signers
+from rereview.workspace.system.files import ignore_folder
+from rereview.workspace.system.posix import file_lock
+from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import NotFound, Unavailable
-from rereview_core.events import Event
-from rereview_core.sync.cargo import PRIVATE_KINDS, needs_trust
-from rereview_core.sync.parcels import Refusal
+from rereview_core.log.events import Event
+from rereview_core.sync.attached import PRIVATE_KINDS, needs_trust
+from rereview_core.sync.transfer import Refusal
 
 if TYPE_CHECKING:
-    from rereview.actions.sync.receiving import Change
+    from rereview.actions.sync.receiving import ReviewChange
 
 _ATTEMPTS = 12
 
@@ -32,10 +32,10 @@ _ATTEMPTS = 12
 Ask = Callable[[Remote, Mapping[str, int]], bool]
 
 
-class Outcome:
+class Synced:
     def __init__(self, remote: Remote) -> None:
         self.remote = remote
-        self.changes: list[Change] = []
+        self.changes: list[ReviewChange] = []
         self.attachments_received = 0
         # Under `receive_only`, these three say what would go.
         self.sent: list[Event] = []
@@ -48,7 +48,7 @@ class Outcome:
         # If the remote's history was rewritten: how many events it had and has no more.
         self.dropped: int | None = None
         # Those who have judged something, and whose word does not count here.
-        self.strangers: list[Signer] = []
+        self.strangers: list[SeenSigner] = []
         # A judgement was sent, and this install's key is not pinned for others to count it.
         self.own_key_unpinned = False
         # Why nothing could be sent. What was received is kept all the same.
@@ -62,7 +62,7 @@ def sync(
     share: bool | None = None,
     ask: Ask | None = None,
     receive_only: bool = False,
-) -> Outcome:
+) -> Synced:
     """`share` answers for the private things that wait now; False also takes back every yes."""
     repository = workspace.repository
     if repository.git_dir is None:
@@ -88,7 +88,7 @@ class _Exchange:
         ask: Ask | None,
         receive_only: bool,
     ) -> None:
-        self.outcome = Outcome(remote)
+        self.outcome = Synced(remote)
         self._workspace, self._remote = workspace, remote
         self._state = RemoteState(workspace.store, remote.key)
         self._share, self._ask, self._receive_only = share, ask, receive_only
@@ -130,7 +130,7 @@ class _Exchange:
             with store.transaction():
                 store.add_local_signer(self._own_key)
         if known_signers(store):
-            from rereview.actions.summaries import refresh_summaries
+            from rereview.actions.log.summaries import refresh_summaries
 
             refresh_summaries(workspace, self._trusted)
 
@@ -145,7 +145,7 @@ class _Exchange:
         if received.dropped is not None:
             outcome.dropped = received.dropped
 
-    def _send(self, offer: Offer, tip: str) -> str:
+    def _send(self, offer: Outgoing, tip: str) -> str:
         workspace, state, outcome = self._workspace, self._state, self.outcome
         consent = self._consent(offer.private)
         items = allowed_items(offer, state, [kind for kind in consent if consent[kind]])
@@ -195,7 +195,7 @@ class _Exchange:
 
     @cached_property
     def _pinned(self) -> set[str]:
-        from rereview.workspace.bases import find_trunk
+        from rereview.workspace.git.bases import find_trunk
 
         git = self._workspace.git
         # Only origin may say who is trusted: any other remote could pin its own key.

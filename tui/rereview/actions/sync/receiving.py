@@ -1,30 +1,30 @@
 """Taking in what a remote's log has gained, in one transaction."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from rereview.actions.ledger import save_summary
-from rereview.actions.summaries import note_signers
+from rereview.actions.log.ledger import save_summary
+from rereview.actions.log.summaries import note_signers
 from rereview.workspace.context import Workspace
-from rereview.workspace.record_files import read_record, record_file, write_record
+from rereview.workspace.handoff.record_files import read_record, record_file, write_record
 from rereview.workspace.sync.remote_log import MAX_BLOB_BYTES, Filed, News, Objects
 from rereview.workspace.sync.state import RemoteState, note_incoming
 from rereview_core.canonical import sha256_hex
-from rereview_core.events import Event
-from rereview_core.fold import start_fold
-from rereview_core.mirrored import is_package_log
+from rereview_core.handoff.records import record_fault
+from rereview_core.log.events import Event
+from rereview_core.log.fold import start_fold
+from rereview_core.log.mirrored import is_package_log
 from rereview_core.pointers import parse_pointer
-from rereview_core.records import record_fault
-from rereview_core.review import Review
+from rereview_core.review.state import Review
 from rereview_core.sync.admission import admit
-from rereview_core.sync.cargo import commits_named
-from rereview_core.sync.parcels import MAX_PARCEL_BYTES, Refusal, refuse, unpack
-from rereview_core.sync.twins import settle_names
-from rereview_core.tuples import NamedTuple
+from rereview_core.sync.attached import commits_named
+from rereview_core.sync.name_clashes import settle_names
+from rereview_core.sync.transfer import MAX_PARCEL_BYTES, Refusal, refuse, unpack
 
 _BLOB = "a blob"
 
 
-class Change(NamedTuple):
+class ReviewChange(NamedTuple):
     """A review that events arrived for, or that had to take another name."""
 
     before: Review | None
@@ -36,7 +36,7 @@ class Change(NamedTuple):
 
 
 class Received(NamedTuple):
-    changes: list[Change]
+    changes: list[ReviewChange]
     # Blobs and commits that came, with their events or after them.
     attachments: int
     refused: list[Refusal]
@@ -124,7 +124,7 @@ def _keep_blobs(
 
 def _settle(
     workspace: Workspace, admitted: Sequence[Event], trusts: Callable[[str], bool]
-) -> list[Change]:
+) -> list[ReviewChange]:
     """Bring names, summaries and record files up to date with the events just stored."""
     store, fresh = workspace.store, {event.id for event in admitted}
     names = {event.review: "" for event in admitted}
@@ -138,7 +138,7 @@ def _settle(
         events, old_name = store.events(review_id), store.name_of(review_id)
         earlier = [event for event in events if event.id not in fresh]
         before = start_fold(earlier, trusts, old_name).review if earlier else None
-        changes.append(Change(before, start_fold(events, trusts, name or old_name).review))
+        changes.append(ReviewChange(before, start_fold(events, trusts, name or old_name).review))
         store.drop_summary(review_id)  # All first, since one may take over another's name.
     for change in changes:
         save_summary(workspace, change.after)
@@ -146,7 +146,7 @@ def _settle(
     return changes
 
 
-def _write_records(workspace: Workspace, changes: Sequence[Change]) -> None:
+def _write_records(workspace: Workspace, changes: Sequence[ReviewChange]) -> None:
     """A pointer can pass to a twin cycle or review. The text that it led to is then no edit."""
     repository = workspace.repository
     was = _records(change.before for change in changes if change.before)

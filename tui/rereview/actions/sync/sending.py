@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remote_log import (
@@ -12,18 +13,17 @@ from rereview.workspace.sync.remote_log import (
 )
 from rereview.workspace.sync.remotes import Remote
 from rereview.workspace.sync.state import RemoteState
-from rereview_core.events import Event, altered, is_authentic
-from rereview_core.mirrored import is_package_log
-from rereview_core.sync.cargo import UNCOMMITTED, Item, items_named
-from rereview_core.sync.parcels import pack
-from rereview_core.tuples import NamedTuple
+from rereview_core.log.events import Event, altered, is_authentic
+from rereview_core.log.mirrored import is_package_log
+from rereview_core.sync.attached import UNCOMMITTED, Attached, items_named
+from rereview_core.sync.transfer import pack
 
 
-class Offer(NamedTuple):
+class Outgoing(NamedTuple):
     """All that the remote lacks."""
 
     events: list[Event]
-    items: list[Item]
+    items: list[Attached]
     # How far into the store this reaches.
     position: int
 
@@ -32,7 +32,7 @@ class Offer(NamedTuple):
         return Counter(item.kind for item in self.items if item.kind)
 
 
-def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) -> Offer:
+def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) -> Outgoing:
     store, progress = workspace.store, state.progress()
     # Read first: an event that is stored meanwhile goes now and is looked at again next time.
     position = store.position()
@@ -49,10 +49,12 @@ def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) ->
     if named:
         state.owe(named)
     owed = state.owed(MAX_BLOB_BYTES)
-    return Offer(events, _classified(workspace, objects, owed, progress.tip), position)
+    return Outgoing(events, _classified(workspace, objects, owed, progress.tip), position)
 
 
-def _classified(workspace: Workspace, objects: Objects, owed: list[Item], tip: str) -> list[Item]:
+def _classified(
+    workspace: Workspace, objects: Objects, owed: list[Attached], tip: str
+) -> list[Attached]:
     """Without the commits that git has lost, and with those marked that hold uncommitted work."""
     items = [item for item in owed if not item.is_commit or objects.is_commit(item.name)]
     unsure = [item.name for item in items if item.is_commit and not item.kind]
@@ -60,7 +62,7 @@ def _classified(workspace: Workspace, objects: Objects, owed: list[Item], tip: s
     return [item._replace(kind=UNCOMMITTED) if item.name in private else item for item in items]
 
 
-def allowed_items(offer: Offer, state: RemoteState, kinds: Collection[str]) -> list[Item]:
+def allowed_items(offer: Outgoing, state: RemoteState, kinds: Collection[str]) -> list[Attached]:
     """Those that need no consent, or are of one of these kinds."""
     going = [item for item in offer.items if not item.kind or item.kind in kinds]
     commits = {item.name for item in going if item.is_commit}
@@ -72,7 +74,11 @@ def allowed_items(offer: Offer, state: RemoteState, kinds: Collection[str]) -> l
 
 
 def commit_offer(
-    workspace: Workspace, remote: Remote, tip: str, events: Sequence[Event], items: Sequence[Item]
+    workspace: Workspace,
+    remote: Remote,
+    tip: str,
+    events: Sequence[Event],
+    items: Sequence[Attached],
 ) -> str:
     def files() -> Iterator[tuple[str, bytes]]:
         for event in events:

@@ -9,11 +9,11 @@ from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import Stage
+from rereview_core.log.signing import SigningKey
 from rereview_core.receipts.envelope import Receipt, sign_receipt
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.layout import receipt_path
 from rereview_core.receipts.public_keys import to_openssh
-from rereview_core.signing import SigningKey
 
 _PR = "https://example.com/acme/uploader/pull/7"
 _KEY_FILE = "reviewer.pub"

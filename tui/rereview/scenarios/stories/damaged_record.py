@@ -6,7 +6,7 @@ from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import Stage
-from rereview.workspace.record_files import record_file
+from rereview.workspace.handoff.record_files import record_file
 from rereview_core.pointers import parse_pointer
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rereview.actions.assessing import Decision, assess
-from rereview.actions.autofix.running import Remedy, apply_autofix, run_autofix
+from rereview.actions.autofix.running import AutofixOptions, apply_autofix, run_autofix
+from rereview.actions.review.assessing import Decision, assess
 from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario
@@ -44,7 +44,7 @@ def script(stage: Stage) -> Iterator[str]:
 def _autofix(stage: Stage, cap: str) -> None:
     fix, gate = _FIX.format(cap=cap, path=sample.RETRY), "sh test.sh"
     with stage.typing("reviewer", "autofix", "run", stage.name, "F1", "--fix", fix, "--gate", gate):
-        _, attempt = run_autofix(stage.reviewer, stage.name, "F1", Remedy(fix, gate))
+        _, attempt = run_autofix(stage.reviewer, stage.name, "F1", AutofixOptions(fix, gate))
     if not attempt.autofix.gate_passed:
         stage.show("reviewer", "alarm", f"✗ The gate {attempt.autofix.gate_summary}")
 

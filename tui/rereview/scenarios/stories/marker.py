@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from rereview.actions.audit import audit
+from rereview.actions.handoff.audit import audit
 from rereview.scenarios import sample
 from rereview.scenarios.script import Scenario, Side
 from rereview.scenarios.stage import REVIEWER, WORKER, Stage
 from rereview_core.canonical import Json
-from rereview_core.records import iso_time
+from rereview_core.handoff.records import iso_time
 
 _MISSION = "uploads-01KJQ4M7"
 _FOLDER = f"kitty-specs/{_MISSION}"

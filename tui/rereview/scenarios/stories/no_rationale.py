@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rereview.actions.verdicts import move
+from rereview.actions.review.verdicts import move
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import Stage

@@ -7,7 +7,7 @@ from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import Stage
-from rereview_core.placement import Artifact
+from rereview_core.handoff.placement import Artifact
 
 
 def script(stage: Stage) -> Iterator[str]:

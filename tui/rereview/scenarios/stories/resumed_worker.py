@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rereview.actions.workers.drift import find_drift, resume
+from rereview.actions.handoff.drift import find_drift, resume
 from rereview.scenarios import sample
 from rereview.scenarios.openings import first_version
 from rereview.scenarios.script import Scenario

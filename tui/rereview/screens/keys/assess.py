@@ -1,6 +1,6 @@
 """In the assess dialog, where a digit picks the transition."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("toggle_hunk", "h", "Use the changed hunk as evidence"),

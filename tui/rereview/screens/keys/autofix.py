@@ -1,6 +1,6 @@
 """An autofix."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("apply", "a", "Apply this fix to the working tree", "apply"),

@@ -1,6 +1,6 @@
 """The board."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("open", "enter", "Open the review's desk", "open"),

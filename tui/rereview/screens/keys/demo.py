@@ -1,6 +1,6 @@
 """The list of scenarios."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("play", "enter", "Play the scenario", "play"),

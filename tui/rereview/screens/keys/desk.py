@@ -1,6 +1,6 @@
 """The desk."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("assess", "a,enter", "Assess the selected finding", "assess"),

@@ -1,7 +1,7 @@
 """The diff."""
 
-from rereview.screens.keymap import Key
-from rereview.widgets.diff.commands import DIFF_COMMANDS
+from rereview.screens.base.keymap import Key
+from rereview.widgets.diffs.commands import DIFF_COMMANDS
 
 _IN_FOOTER = {"next_hunk": "change", "next_file": "file", "toggle_seen": "seen"}
 

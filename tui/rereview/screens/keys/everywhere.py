@@ -1,6 +1,6 @@
 """Everywhere."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("back", "escape", "Go back", "back"),

@@ -1,6 +1,6 @@
 """In a dialog."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("save", "enter,ctrl+s", "Save; in a text of several lines, only the second key", "save"),

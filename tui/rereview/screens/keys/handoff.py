@@ -1,6 +1,6 @@
 """The handoff."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("copy", "y", "Copy the prompt, and record it as handed over", "copy"),

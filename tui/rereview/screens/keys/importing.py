@@ -1,6 +1,6 @@
 """Importing findings."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("record", "enter,ctrl+s", "Record the findings as they are shown", "record"),

@@ -1,6 +1,6 @@
 """The scenario player."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("later", "right,l,space", "Go one step on", "next"),

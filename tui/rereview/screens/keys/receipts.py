@@ -1,6 +1,6 @@
 """The receipts."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("export", "e", "Export the chain as a bundle that verifies anywhere", "export"),

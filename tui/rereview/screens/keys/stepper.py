@@ -1,6 +1,6 @@
 """The stepper."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("earlier", "left,h", "Go one event back", "earlier"),

@@ -1,6 +1,6 @@
 """The first screen."""
 
-from rereview.screens.keymap import Key
+from rereview.screens.base.keymap import Key
 
 KEYS = (
     Key("new", "enter,n", "Review the present changes", "review"),

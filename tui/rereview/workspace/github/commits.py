@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from rereview.workspace.bases import Base
-from rereview.workspace.git import Git
+from rereview.workspace.git.bases import Base
+from rereview.workspace.git.command import Git
 from rereview.workspace.github.projects import remote_projects
 from rereview.workspace.sync.remotes import Remote, fetch
 from rereview_core.errors import NotFound, Unavailable

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rereview.workspace.processes import run_shell
+from rereview.workspace.system.processes import run_shell
 from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
 from rereview_core.github.address import Address

@@ -2,7 +2,7 @@
 
 import os
 
-from rereview.workspace.git import Git
+from rereview.workspace.git.command import Git
 from rereview.workspace.sync.remotes import remote_settings
 from rereview_core.errors import BadInput, NotFound, Refused
 from rereview_core.github.address import (
@@ -15,7 +15,7 @@ from rereview_core.github.address import (
     pull_at,
 )
 from rereview_core.github.log import pull_url
-from rereview_core.review import Review
+from rereview_core.review.state import Review
 
 # As gh ranks them: a pull request from a fork lives upstream.
 _LIKELIEST = ("upstream", "github", "origin")

@@ -1,5 +1,7 @@
 """Reading a pull request from GitHub. Each list comes whole, or the reading fails."""
 
+from typing import NamedTuple
+
 from rereview.workspace.github.gh import Declined, Gh
 from rereview_core.canonical import Json
 from rereview_core.github.address import issues_closed_by
@@ -16,7 +18,6 @@ from rereview_core.github.replies import (
     unreadable,
 )
 from rereview_core.github.threads import THREADS_QUERY, Thread, incomplete, join_threads
-from rereview_core.tuples import NamedTuple
 
 
 class Conversation(NamedTuple):

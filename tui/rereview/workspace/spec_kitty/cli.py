@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rereview.workspace.processes import Outcome, run_shell
+from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import Unavailable
 from rereview_core.spec_kitty.writeback import Hop
 from rereview_core.text import decode_source, encode_source

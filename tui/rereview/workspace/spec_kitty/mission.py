@@ -4,23 +4,22 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
-from rereview.workspace.files import MIB
 from rereview.workspace.spec_kitty.project import Project
+from rereview.workspace.system.files import MIB
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
-from rereview_core.fallthrough import FallThrough
-from rereview_core.placement import Artifact, Place, Placement, mission_placement
+from rereview_core.handoff.placement import Artifact, Place, Placement, mission_placement
+from rereview_core.handoff.warnings import FallThrough
 from rereview_core.pointers import SCHEME, SEGMENT, parse_pointer
 from rereview_core.spec_kitty.documents import BriefFile, brief_title, read_brief
 from rereview_core.spec_kitty.packages import Package, read_package
-from rereview_core.spec_kitty.rows import Log, Row, read_log
+from rereview_core.spec_kitty.rows import StatusLog, StatusRow, read_log
 from rereview_core.spec_kitty.traces import Fetched, Trace, trace, with_stray_record
 from rereview_core.text import counted, decode_document, listed
-from rereview_core.tuples import NamedTuple
 
 LOG = "status.events.jsonl"
 MAX_LOG_BYTES = 64 * MIB
@@ -31,7 +30,7 @@ _OLD_POINTER = re.compile(rf"feedback://({SEGMENT}/{SEGMENT}/{SEGMENT})")
 
 class FoundLog(NamedTuple):
     place: Place
-    log: Log
+    log: StatusLog
 
 
 class Mission:
@@ -116,7 +115,7 @@ class Mission:
         """What could not be read so far, as warnings about the review or mission `about`."""
         return [FallThrough("log-unreachable", about, *said) for said in self._problems.items()]
 
-    def trace(self, row: Row) -> Trace:
+    def trace(self, row: StatusRow) -> Trace:
         if row.id not in self._traces:
             found = trace(row, self.fetch)
             if found.status == "no-pointer" and not found.from_file and self.found_log:
@@ -197,7 +196,7 @@ class Mission:
             self._note(f"{place} is not a JSON object.")
         return value if isinstance(value, dict) else {}
 
-    def _note_bad_lines(self, place: str, log: Log) -> None:
+    def _note_bad_lines(self, place: str, log: StatusLog) -> None:
         mend = "The other lines are read, but Spec Kitty serves no worker until it is mended."
         for number, fault in log.bad_lines[:_MAX_LINES_NAMED]:
             self._note(f"{place}, line {number}, {fault}.", mend)

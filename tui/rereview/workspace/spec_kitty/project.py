@@ -6,9 +6,9 @@ import stat
 from functools import cached_property
 from pathlib import Path
 
-from rereview.workspace.files import MAX_DOCUMENT_BYTES, MIB
-from rereview.workspace.repository import Repository
-from rereview_core.placement import Place
+from rereview.workspace.git.repository import Repository
+from rereview.workspace.system.files import MAX_DOCUMENT_BYTES, MIB
+from rereview_core.handoff.placement import Place
 from rereview_core.spec_kitty.traces import Fetched
 
 

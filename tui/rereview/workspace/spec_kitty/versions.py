@@ -8,23 +8,23 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import NamedTuple
 
-from rereview.workspace.checkout import empty_commit
-from rereview.workspace.git import Git
+from rereview.workspace.git.checkout import empty_commit
+from rereview.workspace.git.command import Git
 from rereview.workspace.spec_kitty.mission import LOG, Mission
-from rereview_core.model import Submission
+from rereview_core.review.model import Submission
 from rereview_core.spec_kitty.documents import BriefFile
 from rereview_core.spec_kitty.packages import Package
-from rereview_core.spec_kitty.rows import Row
+from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.text import encode_source
-from rereview_core.tuples import NamedTuple
 
 _SPECS = "kitty-specs/"
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 _ADDED = re.compile(rb'^([0-9a-f]{40,64})$|^\+.*?"event_id": ?"([^"]+)"', re.MULTILINE)
 
 
-class Change(NamedTuple):
+class PackageChange(NamedTuple):
     path: str
     # Each side's mode and object, as `update-index` takes them.
     old: str
@@ -53,7 +53,7 @@ class Versions:
         root = Git(self._mission.project.root)
         return known or root.find_commit("HEAD") or empty_commit(root)
 
-    def work(self, row: Row) -> Submission | None:
+    def work(self, row: StatusRow) -> Submission | None:
         """None if git no longer has it, or never had."""
         head = self._head(row)
         base = head and self._base(head, exact=bool(row.head))
@@ -79,7 +79,7 @@ class Versions:
             inner.startswith(_SPECS) and not _owns(self._brief.owned, inner)
         )
 
-    def _head(self, row: Row) -> str | None:
+    def _head(self, row: StatusRow) -> str | None:
         if row.head:
             return self._commit(row.head)
         if self._branch in self._mission.project.branches:
@@ -169,13 +169,13 @@ def _is_status(path: str) -> bool:
     return path.startswith(_SPECS) and written_by_it
 
 
-def _changes_between(git: Git, old: str, new: str) -> list[Change]:
+def _changes_between(git: Git, old: str, new: str) -> list[PackageChange]:
     asked = ("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new)
     fields = git.text(*asked).split("\0")[:-1]
     changes = []
     for entry, path in zip(fields[::2], fields[1::2], strict=True):
         old_mode, new_mode, old_id, new_id, _ = entry.removeprefix(":").split()
-        changes.append(Change(path, f"{old_mode} {old_id}", f"{new_mode} {new_id}"))
+        changes.append(PackageChange(path, f"{old_mode} {old_id}", f"{new_mode} {new_id}"))
     return changes
 
 

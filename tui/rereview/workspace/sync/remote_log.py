@@ -8,13 +8,12 @@ at once, and git itself works out what the other side lacks.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import IO
+from typing import IO, NamedTuple
 
-from rereview.workspace.files import MIB
-from rereview.workspace.git import OWN_EMAIL, Git, git_failure
+from rereview.workspace.git.command import OWN_EMAIL, Git, git_failure
 from rereview.workspace.sync.remotes import LOG_REF
+from rereview.workspace.system.files import MIB
 from rereview_core.errors import Unavailable
-from rereview_core.tuples import NamedTuple
 
 MAX_BLOB_BYTES = 64 * MIB
 _MAX_LISTING_BYTES = 256 * MIB

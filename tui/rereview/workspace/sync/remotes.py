@@ -4,12 +4,12 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from rereview.workspace.git import Git, git_failure
+from rereview.workspace.git.command import Git, git_failure
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, NotFound, Unavailable
 from rereview_core.text import decode_source, encode_source, listed
-from rereview_core.tuples import NamedTuple
 
 LOG_REF = "refs/rereview/log"
 COPIES = "refs/rereview/remotes"

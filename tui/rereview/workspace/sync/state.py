@@ -2,19 +2,18 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from rereview.workspace.store import Store
+from rereview.workspace.store.database import Store
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import Unavailable
-from rereview_core.tuples import NamedTuple
 
 if TYPE_CHECKING:
-    from rereview_core.sync.cargo import Item
-    from rereview_core.sync.parcels import Refusal
+    from rereview_core.sync.attached import Attached
+    from rereview_core.sync.transfer import Refusal
 
 
-class Progress(NamedTuple):
+class SyncProgress(NamedTuple):
     label: str = ""
     # The commit of the remote's log that everything here is true of.
     tip: str = ""
@@ -28,10 +27,10 @@ class RemoteState:
     def __init__(self, store: Store, key: str) -> None:
         self._store, self._key = store, key
 
-    def progress(self) -> Progress:
+    def progress(self) -> SyncProgress:
         rows = self._store.query("SELECT state FROM remotes WHERE key = ?", (self._key,))
         try:
-            return Progress(**json.loads(rows[0][0])) if rows else Progress()
+            return SyncProgress(**json.loads(rows[0][0])) if rows else SyncProgress()
         except (ValueError, TypeError):
             raise Unavailable(
                 "store-damaged",
@@ -61,7 +60,7 @@ class RemoteState:
         self._store.query_each("INSERT OR IGNORE INTO held VALUES (?, ?)", rows)
         self._store.query_each("DELETE FROM owed WHERE remote = ? AND item = ?", rows)
 
-    def owe(self, items: "Iterable[tuple[Item, bool]]") -> None:
+    def owe(self, items: "Iterable[tuple[Attached, bool]]") -> None:
         """Each comes with whether the event that names it is this clone's own.
 
         The first own event to name an item says what kind it is. Another clone cannot get it
@@ -74,9 +73,9 @@ class RemoteState:
             [(self._key, *item, own) for item, own in items if not self.holds(item.name)],
         )
 
-    def owed(self, blob_limit: int) -> "list[Item]":
+    def owed(self, blob_limit: int) -> "list[Attached]":
         """What is ours to give: named by our own events, or received from another remote."""
-        from rereview_core.sync.cargo import Item
+        from rereview_core.sync.attached import Attached
 
         rows = self._store.query(
             "SELECT item, is_commit, kind, rides_with FROM owed WHERE remote = ?"
@@ -84,7 +83,7 @@ class RemoteState:
             " AND (is_commit OR (SELECT length(data) FROM blobs WHERE hash = item) <= ?)",
             (self._key, blob_limit),
         )
-        return [Item(*row) for row in rows]
+        return [Attached(*row) for row in rows]
 
     def refused(self) -> "list[tuple[str, Refusal]]":
         """Each comes with the git object that was refused."""
@@ -112,7 +111,7 @@ def standing_refusals(store: Store) -> "list[tuple[str, Refusal]]":
 
 
 def _refusal(row: bytes) -> "Refusal":
-    from rereview_core.sync.parcels import Refusal  # Nearly always there is none.
+    from rereview_core.sync.transfer import Refusal  # Nearly always there is none.
 
     return Refusal(*json.loads(row))
 
@@ -122,7 +121,7 @@ def note_incoming(store: Store, named: Iterable[str], arrived: Iterable[str]) ->
     store.query_each("INSERT OR REPLACE INTO incoming VALUES (?, 1)", [(item,) for item in arrived])
 
 
-class Signer(NamedTuple):
+class SeenSigner(NamedTuple):
     """Whoever signed an event that came by sync."""
 
     key: str
@@ -132,12 +131,14 @@ class Signer(NamedTuple):
     trusted: bool
 
 
-def known_signers(store: Store) -> list[Signer]:
+def known_signers(store: Store) -> list[SeenSigner]:
     rows = store.query("SELECT key, judge, trusted FROM signers ORDER BY key")
-    return [Signer(key, json.loads(judge) if judge else None, bool(t)) for key, judge, t in rows]
+    return [
+        SeenSigner(key, json.loads(judge) if judge else None, bool(t)) for key, judge, t in rows
+    ]
 
 
-def put_signers(store: Store, signers: Iterable[Signer]) -> None:
+def put_signers(store: Store, signers: Iterable[SeenSigner]) -> None:
     rows = [(s.key, canonical_json(s.judge) if s.judge else None, s.trusted) for s in signers]
     store.query_each(
         "INSERT INTO signers VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE"

@@ -1,0 +1,202 @@
+"""Finding, in a review's log, the feedback that has not reached its worker."""
+
+import shlex
+from collections.abc import Sequence
+
+from rereview_core.handoff.records import RecordFault
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.lanes import ENDED_LANES, WORKER_LANES
+from rereview_core.pointers import latest_pointer
+from rereview_core.review.model import Cycle, Finding, Handoff, Version
+from rereview_core.review.state import Review
+from rereview_core.text import listed
+
+RECORD_MEND = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
+_MAX_NAMED = 150
+_FAULTS: dict[RecordFault, str] = {
+    "record-missing": "is missing",
+    "record-unreadable": "cannot be read as a record",
+    "record-edited": "was edited after it was written",
+}
+
+
+def labels_of(findings: Sequence[Finding]) -> str:
+    """Every label; in a very long list, runs of them as ranges."""
+    labels = [finding.label for finding in findings]
+    if len(labels) <= _MAX_NAMED:
+        return ", ".join(labels)
+    numbers = {int(label[1:]) for label in labels if label[1:].isdigit()}
+    starts = sorted(number for number in numbers if number - 1 not in numbers)
+    ends = sorted(number for number in numbers if number + 1 not in numbers)
+    runs = [f"F{a}" if a == b else f"F{a} to F{b}" for a, b in zip(starts, ends, strict=True)]
+    return ", ".join([*runs, *(label for label in labels if not label[1:].isdigit())])
+
+
+def present_worker(review: Review) -> str | None:
+    """Whoever took the last handoff, or else made the latest version."""
+    handoff, version = review.last_handoff(), review.latest_version
+    return handoff.worker if handoff else version.worker if version else None
+
+
+def handoff_command(review: Review, worker: str | None) -> str:
+    return f"rereview handoff {review.name} --worker {shlex.quote(worker) if worker else 'NAME'}"
+
+
+def standing_warnings(review: Review) -> list[FallThrough]:
+    """What the log shows to be falling through now."""
+    if review.lane in ENDED_LANES:
+        return []
+    handoff = review.last_handoff()
+    mend = f"Run `{handoff_command(review, present_worker(review))}`."
+    unsent = _unsent(review) if review.lane in WORKER_LANES else []
+    held = set(handoff.findings) if handoff else set()
+    found = (
+        _no_pointer(review, mend),
+        _unsent_findings(review, [finding for finding in unsent if finding.id not in held], mend),
+        _not_delivered(review, mend),
+        _worked_from_old_brief(review, mend) or _holds_old_state(review, mend),
+        _still_truncated(review, mend),
+    )
+    return [warning for warning in found if warning]
+
+
+def handoff_warnings(review: Review) -> list[FallThrough]:
+    """What a worker about to be handed the review must know has fallen through."""
+    mend = "This handoff carries it."
+    found = (
+        _no_pointer(review, "Ask the reviewer for what the text below may lack."),
+        _unsent_findings(review, _unsent(review), "This handoff carries what is open."),
+        _not_delivered(review, mend),
+        _worked_from_old_brief(review, mend),
+    )
+    return [warning for warning in found if warning]
+
+
+def record_warning(review: Review, cycle: Cycle, fault: RecordFault, mend: str) -> FallThrough:
+    return FallThrough(fault, review.name, f"the record {cycle.pointer} {_FAULTS[fault]}.", mend)
+
+
+def pending_cycles(review: Review) -> list[Cycle]:
+    """The rejections and send-backs that no approval has answered."""
+    approvals = [verdict.id for verdict in review.counted_verdicts if verdict.approves]
+    return [c for c in review.cycles if not any(review.saw(a, c.id) for a in approvals)]
+
+
+def missed_cycle(review: Review, version: Version) -> Cycle | None:
+    """The feedback that `version` came after, if nobody had been handed it by then."""
+    before = [cycle for cycle in review.cycles if review.saw(version.id, cycle.id)]
+    if not before:
+        return None
+    cycle = before[-1]
+    settled = [v.id for v in review.counted_verdicts if v.approves and review.saw(v.id, cycle.id)]
+    settled += [handoff.id for handoff in review.handoffs if cycle.id in handoff.cycles]
+    return None if any(review.saw(version.id, event_id) for event_id in settled) else cycle
+
+
+def cycle_name(review: Review, cycle: Cycle) -> str:
+    verdict = next((v for v in review.verdicts if v.id == cycle.id), None)
+    return f"round {verdict.number}" if verdict else f"the send-back by {cycle.actor}"
+
+
+def _no_pointer(review: Review, mend: str) -> FallThrough | None:
+    pending = pending_cycles(review)
+    if not pending or latest_pointer([pending[-1].pointer]):
+        return None
+    has = f"only the marker '{pending[-1].pointer}'" if pending[-1].pointer else "no pointer"
+    cause = f"{cycle_name(review, pending[-1])} has {has}, which leads to no feedback."
+    return FallThrough("no-pointer", review.name, cause, mend)
+
+
+def _answers(review: Review) -> list[str]:
+    return [*(c.id for c in review.cycles), *(v.id for v in review.counted_verdicts)]
+
+
+def _unsent(review: Review) -> list[Finding]:
+    """Open findings that no rejection has carried, and no approval let pass, since they opened."""
+    answers = _answers(review)
+    return [
+        finding
+        for finding in review.open_findings
+        if not any(review.saw(answer, finding.opened_in) for answer in answers)
+    ]
+
+
+def _unsent_findings(review: Review, findings: list[Finding], mend: str) -> FallThrough | None:
+    if not findings:
+        return None
+    labels = labels_of(findings)
+    cause = f"the work goes to the worker with {labels} open, which no rejection carried."
+    return FallThrough("unsent-findings", review.name, cause, mend)
+
+
+def _answered(review: Review, version: Version) -> bool:
+    """Whether a verdict or a send-back has dealt with the version."""
+    return any(review.saw(answer, version.id) for answer in _answers(review))
+
+
+def _not_delivered(review: Review, mend: str) -> FallThrough | None:
+    version = review.latest_version
+    cycle = missed_cycle(review, version) if version else None
+    if not version or not cycle or _answered(review, version):
+        return None
+    if any(cycle.id in handoff.cycles for handoff in review.handoffs):
+        return None
+    came = f"{version.worker} submitted {version.label}" if version.worker else None
+    cause = (
+        f"{came or f'{version.label} came in'} without being handed {cycle_name(review, cycle)}."
+    )
+    return FallThrough("not-delivered", review.name, cause, mend)
+
+
+def _held(review: Review) -> Handoff | None:
+    """The last handoff, for as long as its worker has not answered with a version."""
+    handoff, version = review.last_handoff(), review.latest_version
+    if handoff is None or (version and review.saw(version.id, handoff.id)):
+        return None
+    return handoff
+
+
+def _holds_old_state(review: Review, mend: str) -> FallThrough | None:
+    handoff = _held(review)
+    if handoff is None:
+        return None
+    newer = [cycle for cycle in pending_cycles(review) if not review.saw(handoff.id, cycle.id)]
+    if newer:
+        cause = f"{handoff.worker} holds a handoff from before {cycle_name(review, newer[-1])}."
+    elif handoff.brief and handoff.brief.content != review.brief.content:
+        cause = (
+            f"{handoff.worker} holds brief {handoff.brief.label}, "
+            f"and the brief is now {review.brief.label}."
+        )
+    else:
+        return None
+    return FallThrough("stale-handoff", review.name, cause, mend)
+
+
+def _worked_from_old_brief(review: Review, mend: str) -> FallThrough | None:
+    handoff, version = review.last_handoff(), review.latest_version
+    if not handoff or not handoff.brief or not version or _held(review):
+        return None
+    if handoff.brief.content == version.brief.content or _answered(review, version):
+        return None
+    cause = (
+        f"{version.label} came in while {handoff.worker} held brief {handoff.brief.label}, "
+        f"not {version.brief.label}."
+    )
+    return FallThrough("stale-handoff", review.name, cause, mend)
+
+
+def _still_truncated(review: Review, mend: str) -> FallThrough | None:
+    handoff = review.last_handoff()
+    if handoff is None or any(review.saw(v.id, handoff.id) for v in review.counted_verdicts):
+        return None
+    known = review.findings
+    missing = [
+        known[part].label if part in known else part
+        for part in handoff.left_out
+        if part not in known or known[part].open
+    ]
+    if not missing:
+        return None
+    cause = f"a size budget kept {listed(missing)} from {handoff.worker}."
+    return FallThrough("truncated", review.name, cause, mend)

@@ -1,0 +1,87 @@
+"""Cycle records: the Markdown file that a rejection's pointer leads to."""
+
+import json
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Literal
+
+from rereview_core.errors import BadInput
+from rereview_core.pointers import Pointer
+from rereview_core.review.model import Finding
+from rereview_core.text import decode_document, fenced, visible, visible_line
+
+RecordFault = Literal["record-missing", "record-unreadable", "record-edited"]
+
+
+def iso_time(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def render_record(
+    pointer: Pointer, reviewer: str, time: int, message: str, findings: Sequence[Finding]
+) -> str:
+    """The record has no word of the target lane, so that every route writes the same one."""
+    places = [
+        {"path": f.anchor.path}
+        | ({"line_range": f"{f.anchor.first}-{f.anchor.last}"} if f.anchor.first else {})
+        for f in findings
+        if f.anchor
+    ]
+    fields = {
+        "cycle_number": int(pointer.cycle),
+        "mission_slug": pointer.mission,
+        "wp_id": pointer.name,
+        "reviewer_agent": reviewer,
+        "reviewed_at": iso_time(time),
+        "affected_files": places,
+    }
+    # JSON is YAML too, and quotes whatever needs it.
+    front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
+    return f"---\n{front}---\n\n{render_feedback(message, findings)}"
+
+
+def render_feedback(message: str, findings: Sequence[Finding]) -> str:
+    parts = [message.strip()] if says_more(message, findings) else []
+    parts += [_entry(finding) for finding in findings]
+    return visible("\n\n".join(parts)) + "\n"
+
+
+def says_more(message: str, findings: Sequence[Finding]) -> bool:
+    """False if the message is blank, or became one finding word for word."""
+    text = message.strip()
+    return bool(text) and not any(text in (f.title, f.body.strip()) for f in findings)
+
+
+def finding_heading(finding: Finding) -> str:
+    return f"## {finding.label} ({finding.severity}): {visible_line(finding.title)}"
+
+
+def _entry(finding: Finding) -> str:
+    parts = [finding_heading(finding)]
+    if finding.anchor and finding.anchored_on:
+        parts.append(f"At {visible_line(str(finding.anchor))} in {finding.anchored_on.label}.")
+    if finding.body.strip():
+        parts.append(finding.body.strip())
+    if finding.repro:
+        parts.append(f"Reproduce with:\n{fenced(finding.repro, 'sh')}")
+    return "\n\n".join(parts)
+
+
+def record_text(stored: bytes) -> str | None:
+    """A record file's text, however an editor saved it; None if it is no text."""
+    try:
+        return decode_document(stored, "The record")
+    except BadInput:
+        return None
+
+
+def record_fault(written: str, stored: bytes | None) -> RecordFault | None:
+    """How the file on disk differs from what the log says was written, if it does."""
+    if stored is None:
+        return "record-missing"
+    text = record_text(stored)
+    if text is not None and text.strip() == written.strip():
+        return None
+    front, _, body = (text or "").partition("\n---\n")
+    intact = front.startswith("---\n") and "\ncycle_number:" in front and body.strip()
+    return "record-edited" if intact else "record-unreadable"

@@ -1,0 +1,38 @@
+"""The ways in which a worker can get less than the reviewers said."""
+
+from typing import Literal, NamedTuple
+
+from rereview_core.text import visible_line
+
+Code = Literal[
+    "no-pointer",
+    "record-missing",
+    "record-unreadable",
+    "record-edited",
+    "log-unreachable",
+    "render-failed",
+    "unsent-findings",
+    "truncated",
+    "not-delivered",
+    "stale-handoff",
+    "writeback-pending",
+]
+
+
+class FallThrough(NamedTuple):
+    """A warning that every face shows in bold red."""
+
+    code: Code
+    review: str
+    cause: str
+    mend: str
+
+    @property
+    def message(self) -> str:
+        return visible_line(f"{self.review}: {self.cause} {self.mend}")
+
+    def __str__(self) -> str:
+        return f"⚠ {self.message} ({self.code})"
+
+    def as_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}

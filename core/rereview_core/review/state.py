@@ -1,0 +1,114 @@
+"""A review's state. The fold writes it; everything else only reads it."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from rereview_core.errors import NotFound, Refused
+from rereview_core.log.ancestry import Ancestry
+from rereview_core.log.events import Event
+from rereview_core.names import same_person
+from rereview_core.review.model import (
+    Brief,
+    Conflict,
+    Cycle,
+    Finding,
+    Handoff,
+    Move,
+    Verdict,
+    Version,
+)
+from rereview_core.text import listed
+
+_Labelled = TypeVar("_Labelled", Finding, Version)
+
+
+class Review:
+    def __init__(self) -> None:
+        self.id = ""
+        self.name = ""
+        self.title = ""
+        self.lane = "planned"
+        self.branch: str | None = None
+        # The ref that the base follows, and the base commit that was last seen.
+        self.base_ref: str | None = None
+        self.base = ""
+        self.pr_url = ""
+        self.events: list[Event] = []
+        self.ancestry = Ancestry()
+        # These three are keyed by id, oldest first.
+        self.briefs: dict[str, Brief] = {}
+        self.versions: dict[str, Version] = {}
+        self.findings: dict[str, Finding] = {}
+        self.findings_by_label: dict[str, Finding] = {}
+        self.verdicts: list[Verdict] = []
+        self.moves: list[Move] = []
+        self.cycles: list[Cycle] = []
+        self.handoffs: list[Handoff] = []
+        self.conflicts: list[Conflict] = []
+        # Events of a kind or format that this release does not know.
+        self.unknown: list[Event] = []
+        self.untrusted_signers: set[str] = set()
+        # For each letter that starts a label, the highest number used with it.
+        self.last_numbers: dict[str, int] = {}
+
+    @property
+    def brief(self) -> Brief:
+        return next(reversed(self.briefs.values()))
+
+    @property
+    def latest_version(self) -> Version | None:
+        return next(reversed(self.versions.values()), None)
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings.values() if finding.open]
+
+    @property
+    def counted_verdicts(self) -> list[Verdict]:
+        """All but the approvals of signers who are not trusted."""
+        return [verdict for verdict in self.verdicts if verdict.trusted or not verdict.approves]
+
+    def saw(self, later: str, earlier: str) -> bool:
+        """Whether the event `later` knew of the event `earlier`."""
+        return self.ancestry.saw(later, earlier)
+
+    def events_of(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event.kind == kind]
+
+    def trusts(self, event: Event) -> bool:
+        return event.signer not in self.untrusted_signers
+
+    def next_label(self, letter: str) -> str:
+        return f"{letter}{self.last_numbers.get(letter, 0) + 1}"
+
+    def last_handoff(self, worker: str | None = None) -> Handoff | None:
+        """The latest handoff to `worker`, or to anyone."""
+        taken = (h for h in reversed(self.handoffs) if not worker or same_person(h.worker, worker))
+        return next(taken, None)
+
+    def finding(self, label: str) -> Finding:
+        exact = self.findings_by_label.get(label)
+        return exact or self._labelled(self.findings.values(), label, "finding")
+
+    def version(self, label: str | None = None) -> Version:
+        """The version with this label, or else the latest."""
+        if label is not None:
+            return self._labelled(self.versions.values(), label, "version")
+        if self.latest_version is None:
+            raise Refused(
+                "no-version",
+                f"{self.name} has no version yet. Hand one in with `rereview submit {self.name}`.",
+            )
+        return self.latest_version
+
+    def _labelled(self, things: Iterable[_Labelled], label: str, noun: str) -> _Labelled:
+        known = list(things)
+        wanted = label.strip().lower()
+        for thing in known:
+            if wanted in (thing.label.lower(), thing.id):
+                return thing
+        labels = [thing.label for thing in known]
+        has = listed(labels) if len(labels) < 12 else f"{labels[0]} to {labels[-1]}"
+        raise NotFound(
+            f"no-{noun}", f"{self.name} has no {noun} '{label}'. It has {has or 'none'}."
+        )

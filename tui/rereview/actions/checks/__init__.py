@@ -1,0 +1,1 @@
+"""Running findings' commands."""

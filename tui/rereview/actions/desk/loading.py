@@ -1,0 +1,171 @@
+"""What the desk shows of a review: at once from the log, and a moment later from git.
+
+What the first frame does not need is imported where it is used.
+"""
+
+import os
+from typing import NamedTuple
+
+from rereview.actions.diffs.comparing import Comparison, compare
+from rereview.actions.handoff.warnings import warnings_for
+from rereview.actions.log.ledger import load
+from rereview.actions.log.withheld import require_files, sync_obstacles
+from rereview.actions.tracking.locations import Locations, locate_findings
+from rereview.workspace.context import Workspace
+from rereview.workspace.git.diffs import read_diff
+from rereview_core.diffs.model import Diff
+from rereview_core.errors import Unavailable
+from rereview_core.handoff.delivery import standing_warnings
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.log.fold import as_of
+from rereview_core.log.mirrored import is_work_package
+from rereview_core.review.model import Version
+from rereview_core.review.rounds import awaiting_decision, last_judged_before
+from rereview_core.review.state import Review
+
+
+class VersionRange(NamedTuple):
+    """The versions on show. With no `since`, the whole of `version`."""
+
+    version: Version
+    since: Version | None
+
+
+class Shown(NamedTuple):
+    span: VersionRange
+    comparison: Comparison
+    diff: Diff
+
+
+class Overview(NamedTuple):
+    """All that the first frame needs."""
+
+    review: Review
+    warnings: list[FallThrough]
+    shown: Shown | None = None
+    # Why there is no diff, although there is a version.
+    problem: str = ""
+
+
+class Details(NamedTuple):
+    """What takes git some time to tell about a version."""
+
+    found: Locations
+    # For closed findings that await a decision, by id: why the closure may no longer hold.
+    doubts: dict[str, str]
+    notices: list[str]
+
+
+class LiveState(NamedTuple):
+    """What can change without an event."""
+
+    unsubmitted: bool
+    warnings: list[FallThrough]
+    actor: str
+    # What a loop in another process is doing.
+    loop: str
+
+
+def second_look(review: Review, version: Version) -> VersionRange:
+    """What changed since the last verdict; before any verdict, the whole change."""
+    return VersionRange(version, last_judged_before(review, version))
+
+
+def read_state(workspace: Workspace, name: str, at_event: str | None = None) -> Overview:
+    review = load(workspace, name)
+    if at_event is None:
+        return Overview(review, warnings_for(workspace, review))
+    past = as_of(review, at_event)
+    return Overview(past, standing_warnings(past))
+
+
+def first_overview(
+    workspace: Workspace, name: str, ignore_whitespace: bool, at_event: str | None = None
+) -> Overview:
+    overview = read_state(workspace, name, at_event)
+    if (version := overview.review.latest_version) is None:
+        return overview
+    try:
+        shown = show_span(workspace, second_look(overview.review, version), ignore_whitespace)
+    except Unavailable as error:
+        return overview._replace(problem=error.message)
+    return overview._replace(shown=shown)
+
+
+def show_span(workspace: Workspace, span: VersionRange, ignore_whitespace: bool) -> Shown:
+    comparison = compare(workspace, span.since, span.version)
+    return Shown(span, comparison, diff_of(workspace, comparison, ignore_whitespace))
+
+
+def diff_of(workspace: Workspace, comparison: Comparison, ignore_whitespace: bool) -> Diff:
+    return read_diff(
+        workspace.git, comparison.old, comparison.new, ignore_whitespace=ignore_whitespace
+    )
+
+
+def study(workspace: Workspace, review: Review, version: Version) -> Details:
+    from rereview.actions.checks.rechecking import recheck
+    from rereview.actions.review.submitting import version_notices
+
+    found = locate_findings(workspace, review, version, list(review.findings.values()))
+    doubts, notices = {}, list(found.problems)
+    try:
+        notices += [obstacle.message for obstacle in sync_obstacles(workspace, review)]
+        require_files(workspace, version)
+        notices += version_notices(workspace, version)
+        for finding in awaiting_decision(review, version):
+            if not finding.open and (doubt := recheck(workspace, version, finding, None).doubt):
+                doubts[finding.id] = doubt
+    except Unavailable as error:
+        notices = notices or [error.message]
+    return Details(found, doubts, notices)
+
+
+def seen_files(workspace: Workspace, review: Review) -> set[str]:
+    return set(workspace.local_data("seen").get(review.id))
+
+
+def mark_seen(workspace: Workspace, review: Review, key: str, seen: bool) -> None:
+    keys = seen_files(workspace, review) - {key} | ({key} if seen else set())
+    workspace.local_data("seen").put(review.id, dict.fromkeys(keys, True))
+
+
+class WorkWatch:
+    """Tells whether a review's working tree holds something that its latest version does not."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._stamp: object = None
+        self._tree = ""
+
+    def live_state(self, review: Review) -> LiveState:
+        from rereview.actions.loop.progress import loop_progress
+
+        workspace = self._workspace
+        unsubmitted = not is_work_package(review) and self._has_unsubmitted_work(review)
+        progress = loop_progress(workspace, review)
+        loop = f"A loop is running: {progress.describe()}." if progress else ""
+        return LiveState(unsubmitted, warnings_for(workspace, review), workspace.actor, loop)
+
+    def _has_unsubmitted_work(self, review: Review) -> bool:
+        from rereview.actions.review.submitting import workspace_of
+        from rereview.workspace.git.checkout import read_checkout, take_snapshot
+
+        there = workspace_of(self._workspace, review)
+        if there is None:
+            return False
+        checkout = read_checkout(there.repository)
+        # A snapshot reads every changed file, so it is taken again only after one was touched.
+        stamp = (checkout, [_stamp(there, path) for path in checkout.dirty])
+        if stamp != self._stamp:
+            self._tree, self._stamp = take_snapshot(there.repository, checkout).tree, stamp
+        latest = review.latest_version
+        return self._tree != (latest.work.tree if latest else there.git.tree(review.base))
+
+
+def _stamp(workspace: Workspace, path: str) -> tuple[int, int] | None:
+    try:
+        facts = os.lstat(workspace.root / path)
+    except OSError:
+        return None
+    return facts.st_ctime_ns, facts.st_size

@@ -1,0 +1,1 @@
+"""Getting feedback to the worker, and knowing when it did not arrive."""

@@ -1,0 +1,145 @@
+"""Finding what has changed since a worker's last handoff, and bringing it up to date."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rereview.actions.handoff.checkout_state import WorkerCheckout, look_at_checkout
+from rereview.actions.handoff.prompting import preview_handoff, record_handoff
+from rereview.workspace.context import Workspace
+from rereview.workspace.git.fingerprints import MAX_TEXT_BYTES
+from rereview_core.errors import BadInput
+from rereview_core.handoff.drift.checkout import Commit, checkout_drift
+from rereview_core.handoff.drift.checkout_state import is_text_map, read_standing
+from rereview_core.handoff.drift.log import log_drift, no_handoff
+from rereview_core.handoff.drift.model import Drift
+from rereview_core.handoff.drift.prompt import resume_lead
+from rereview_core.handoff.prompt import Prompt, Request
+from rereview_core.log.fold import as_of
+from rereview_core.names import parse_person
+from rereview_core.review.model import Handoff
+from rereview_core.review.state import Review
+from rereview_core.text import decode_document
+
+
+class Drifted(NamedTuple):
+    in_log: list[Drift]
+    in_checkout: list[Drift]
+    # What could not be compared, or was compared somewhere else.
+    notices: list[str]
+
+    @property
+    def items(self) -> list[Drift]:
+        return [*self.in_log, *self.in_checkout]
+
+
+class Resumed(NamedTuple):
+    review: Review
+    prompt: Prompt
+    drifted: Drifted
+
+
+def find_drift(workspace: Workspace, review: Review, worker: str) -> Drifted:
+    """Nothing is recorded."""
+    worker = parse_person(worker, "worker")
+    return _drift(workspace, review, worker, look_at_checkout(workspace, review, worker))
+
+
+def resume(
+    workspace: Workspace,
+    name: str,
+    worker: str,
+    max_chars: int | None = None,
+    measure: Callable[[str], int] = len,
+) -> Resumed:
+    """The drift and then a whole handoff. `measure` counts as the reader of the prompt does."""
+    worker, found = parse_person(worker, "worker"), []
+
+    def compose(review: Review, sight: WorkerCheckout) -> Prompt:
+        found.append(_drift(workspace, review, worker, sight))
+        budget = max_chars
+        while True:
+            lead = resume_lead(found[-1].items, budget)
+            prompt = preview_handoff(workspace, review, Request(worker, budget, True, lead))
+            if max_chars is None or (size := measure(prompt.text)) <= max_chars:
+                return prompt
+            budget = len(prompt.text) * max_chars // size
+
+    return Resumed(*record_handoff(workspace, name, worker, compose), found[-1])
+
+
+def _drift(workspace: Workspace, review: Review, worker: str, sight: WorkerCheckout) -> Drifted:
+    handoff = review.last_handoff(worker)
+    if handoff is None:
+        return Drifted([no_handoff(review, worker)], [], [])
+    in_log = list(log_drift(as_of(review, handoff.id), review, worker))
+    then, now = read_standing(handoff.stood), sight.standing
+    if now is None:
+        why = sight.problem
+    elif then is None:
+        why = "The last handoff has no readable record of it."
+    elif _from_another_clone(workspace, review, handoff):
+        why = "The last handoff was made in another clone."
+    else:
+        there = sight.workspace.root
+        notices = [] if there == workspace.root else [f"{worker}'s checkout is {there}."]
+        return Drifted(in_log, checkout_drift(review, then, now, _Lookups(sight)), notices)
+    return Drifted(in_log, [], [f"The checkout was not compared. {why}"])
+
+
+def _from_another_clone(workspace: Workspace, review: Review, handoff: Handoff) -> bool:
+    signer = next(event.signer for event in review.events if event.id == handoff.id)
+    return signer not in workspace.store.local_signers()
+
+
+class _Lookups:
+    def __init__(self, sight: WorkerCheckout) -> None:
+        self._workspace = sight.workspace
+        self._fingerprints = sight.fingerprints
+
+    def text(self, fingerprint: str) -> str | None:
+        return _as_text(self._bytes(fingerprint))
+
+    def file_list(self, fingerprint: str) -> dict[str, str] | None:
+        try:
+            files = json.loads(self._bytes(fingerprint) or b"")
+        except (ValueError, RecursionError):
+            return None
+        return files if is_text_map(files) and all(map(_is_plain_path, files)) else None
+
+    def fingerprint(self, path: str) -> str:
+        return self._fingerprints.of_file(path)
+
+    def committed_text(self, commit: str, path: str) -> str | None:
+        return _as_text(self._workspace.git.read_file(commit, path) or b"")
+
+    def has_branch(self, name: str) -> bool:
+        return self._workspace.git.find_commit(f"refs/heads/{name}") is not None
+
+    def commits(self, old: str, new: str, path: str = "") -> list[Commit] | None:
+        if path and not _is_plain_path(path):
+            return None
+        asked = ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H%x00%an%x00%s")
+        rows = self._workspace.git.answer(*asked, f"{old}..{new}", "--", *filter(None, [path]))
+        if rows is None:
+            return None
+        return [Commit(*row.split("\0", 2)) for row in rows.split("\n") if row]
+
+    def _bytes(self, fingerprint: str) -> bytes | None:
+        known = self._fingerprints.texts.get(fingerprint)
+        if known is None and fingerprint.isascii():
+            return self._workspace.store.blob(fingerprint)
+        return known
+
+
+def _is_plain_path(path: str) -> bool:
+    return not path.startswith("/") and "\0" not in path and ".." not in path.split("/")
+
+
+def _as_text(data: bytes | None) -> str | None:
+    if data is None or len(data) > MAX_TEXT_BYTES:
+        return None
+    try:
+        return decode_document(data, "")
+    except BadInput:
+        return None

@@ -1,0 +1,60 @@
+"""Everything that is falling through for a review: in its log, and in its record files."""
+
+from rereview.workspace.context import Workspace
+from rereview.workspace.handoff.record_files import read_record, write_record
+from rereview_core.handoff.delivery import (
+    RECORD_MEND,
+    handoff_warnings,
+    record_warning,
+    standing_warnings,
+)
+from rereview_core.handoff.records import RecordFault, record_fault
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.log.mirrored import is_work_package, mirrored_ids
+from rereview_core.pointers import Pointer, parse_pointer
+from rereview_core.review.model import Cycle
+from rereview_core.review.state import Review
+
+
+def warnings_for(workspace: Workspace, review: Review) -> list[FallThrough]:
+    """Looking mends nothing, so that the next handoff still tells the worker."""
+    faults = faulty_records(workspace, review)
+    found = [record_warning(review, cycle, fault, RECORD_MEND) for cycle, _, fault in faults]
+    return found + _fitted(workspace, review, standing_warnings(review))
+
+
+def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThrough]:
+    """The warnings that head a handoff, which goes on to call `restore_records`."""
+    found = []
+    for cycle, _, fault in faulty_records(workspace, review):
+        kept = "" if fault == "record-missing" else "; the changed file is kept beside it"
+        mend = f"It is restored from the log, which this handoff is built from{kept}."
+        found.append(record_warning(review, cycle, fault, mend))
+    return found + _fitted(workspace, review, handoff_warnings(review))
+
+
+def faulty_records(
+    workspace: Workspace, review: Review
+) -> list[tuple[Cycle, Pointer, RecordFault]]:
+    """Of the records that we wrote. Spec Kitty's are never ours to restore."""
+    theirs = mirrored_ids(review)
+    return [
+        (cycle, pointer, fault)
+        for cycle in review.cycles
+        if cycle.id not in theirs
+        and (pointer := parse_pointer(cycle.pointer or ""))
+        and (fault := record_fault(cycle.record, read_record(workspace.repository, pointer)))
+    ]
+
+
+def restore_records(workspace: Workspace, review: Review) -> None:
+    for cycle, pointer, _ in faulty_records(workspace, review):
+        write_record(workspace.repository, pointer, cycle.record)
+
+
+def _fitted(workspace: Workspace, review: Review, found: list[FallThrough]) -> list[FallThrough]:
+    if not is_work_package(review):
+        return found
+    from rereview.actions.spec_kitty.packages import locate, package_warnings
+
+    return package_warnings(review, locate(workspace, review.name), found)

@@ -1,0 +1,1 @@
+"""The signed log of events, and the rules for adding to it."""

@@ -1,0 +1,1 @@
+"""Reviews: their versions, findings, rounds and gate."""

@@ -1,0 +1,34 @@
+"""Turning a rejection's text into findings, so that the next round must answer it."""
+
+from rereview.actions.imports.anchoring import VersionFiles
+from rereview.actions.log.ledger import Edit
+from rereview.actions.tracking.locations import locate_findings
+from rereview_core.imports.limits import check_finding_count, check_line_count
+from rereview_core.imports.markdown import split_markdown
+from rereview_core.imports.repeats import known_finding, match_repeats
+from rereview_core.log import drafts
+from rereview_core.review.model import Version
+from rereview_core.review.transitions import DECLINING
+
+
+def raise_from_feedback(edit: Edit, version: Version | None, text: str) -> None:
+    """A repeat of an open or declined finding attaches to it. A fixed one that is back is new."""
+    check_line_count(text)
+    workspace, review = edit.workspace, edit.review
+    files = VersionFiles(workspace, version, workspace.root)
+    candidates = [files.resolved(found) for found in split_markdown(text, requests_changes=True)]
+    check_finding_count(len(candidates))
+    standing = [f for f in review.findings.values() if f.open or f.state in DECLINING]
+    placed = locate_findings(workspace, review, version, standing).placed
+    known = [known_finding(f, placed[f.id].location if f.id in placed else None) for f in standing]
+    repeated = [
+        review.finding(match.label) if match and match.certain else None
+        for match in match_repeats(candidates, known)
+    ]
+    # A rejection must leave the worker something to answer, even if it was declined before.
+    insists = all(repeated) and not review.open_findings
+    for remark, finding in zip(files.remarks(candidates), repeated, strict=True):
+        if finding and not insists:
+            edit.append(drafts.repetition(finding, version, remark))
+        else:
+            edit.append(drafts.raising(review, version, remark))

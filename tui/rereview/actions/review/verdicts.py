@@ -1,0 +1,120 @@
+"""Ending a round, and moving a review between lanes."""
+
+from rereview.actions.log.ledger import Edit, editing, load
+from rereview.workspace.context import Workspace
+from rereview_core.errors import BadInput, Refused
+from rereview_core.lanes import ENDED_LANES, parse_lane
+from rereview_core.log import moves
+from rereview_core.log.moves import Feedback, Passage
+from rereview_core.log.rules import check_not_ended
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
+from rereview_core.review.timeline import describe_verdict
+
+
+def approve(
+    workspace: Workspace,
+    name: str,
+    version_label: str | None = None,
+    self_review: str = "",
+    seen: Review | None = None,
+) -> Review:
+    """`seen` is the state that the reviewer decided on, if it was read some time ago."""
+    seen = seen or load(workspace, name)
+    version = seen.version(version_label)
+    with editing(workspace, name, seen) as edit:
+        _check_not_overtaken(edit.review, seen)
+        give_verdict(edit, version, "approved", self_review=self_review)
+    return edit.review
+
+
+def reject(
+    workspace: Workspace,
+    name: str,
+    feedback: Feedback | None = None,
+    to: str = "planned",
+    version_label: str | None = None,
+    seen: Review | None = None,
+) -> Review:
+    seen, goal = seen or load(workspace, name), parse_lane(to)
+    version, lanes = seen.version(version_label), moves.verdict_lanes(seen, goal)
+    if not moves.rejects(lanes):
+        raise BadInput("bad-lane", f"A rejection goes to planned or in_progress, not to {goal}.")
+    feedback = feedback or Feedback()
+    message = moves.read_feedback(lanes, feedback)
+    with editing(workspace, name, seen) as edit:
+        _check_not_overtaken(edit.review, seen)
+        _raise_from_feedback(edit, version, feedback, message)
+        give_verdict(edit, version, goal, message)
+    return edit.review
+
+
+def move(
+    workspace: Workspace,
+    name: str,
+    lane: str,
+    feedback: Feedback | None = None,
+    *,
+    force: bool = False,
+    reason: str = "",
+) -> Review:
+    """Over a rejection edge this is a send-back; forced to approved or done, an override."""
+    seen, feedback = load(workspace, name), feedback or Feedback()
+    goal = parse_lane(lane)
+    lanes = moves.move_lanes(seen, goal)
+    message = moves.read_feedback(lanes, feedback)
+    with editing(workspace, name) as edit:
+        review = edit.review
+        if review.lane != seen.lane:
+            raise Refused("overtaken", f"{name} was just moved to {review.lane}. Look again.")
+        if force and message:
+            _take_up_again(edit, reason)
+        _raise_from_feedback(edit, review.latest_version, feedback, message)
+        # A new finding may itself have walked a hop or two.
+        lanes = moves.move_lanes(review, goal)
+        passage = Passage(lanes, workspace.actor, edit.time, message)
+        edit.append(moves.move(review, passage, forced=force, reason=reason))
+    return edit.review
+
+
+def give_verdict(
+    edit: Edit, version: Version, goal: str, message: str = "", *, self_review: str = ""
+) -> None:
+    """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
+    # Late, because `gate` and `move` share this module and sign no receipt.
+    from rereview.actions.receipts.of_verdict import append_verdict_receipt
+
+    review = edit.review
+    check_not_ended(review)
+    passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)
+    edit.append(moves.verdict(review, review.versions[version.id], passage, self_review))
+    append_verdict_receipt(edit, version)
+
+
+def _check_not_overtaken(review: Review, seen: Review) -> None:
+    if len(review.verdicts) > len(seen.verdicts):
+        rival = review.verdicts[-1]
+        raise Refused(
+            "overtaken",
+            f"{rival.actor} has just {describe_verdict(rival)}. Your verdict was not recorded: "
+            "look at theirs first.",
+        )
+    if review.brief.content != seen.brief.content:
+        raise Refused(
+            "overtaken", f"The brief has just changed to {review.brief.label}. Read it first."
+        )
+
+
+def _take_up_again(edit: Edit, reason: str) -> None:
+    """An ended review takes no finding, so a forced send-back first brings it back."""
+    review = edit.review
+    if review.lane in ENDED_LANES:
+        passage = Passage((review.lane, "in_progress"), edit.workspace.actor, edit.time)
+        edit.append(moves.move(review, passage, forced=True, reason=reason))
+
+
+def _raise_from_feedback(edit: Edit, version: Version | None, given: Feedback, text: str) -> None:
+    if moves.becomes_findings(edit.review, given, text):
+        from rereview.actions.review.feedback import raise_from_feedback  # Slow to import.
+
+        raise_from_feedback(edit, version, text)

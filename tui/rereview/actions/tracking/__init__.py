@@ -1,0 +1,1 @@
+"""Following findings to their code in later versions."""

@@ -1,0 +1,35 @@
+"""What a face shows of findings beyond the log: where their code is, and how new that is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rereview.actions.log.withheld import withheld_parts
+from rereview.actions.tracking.following import place_findings
+from rereview.actions.tracking.late_findings import late_findings
+from rereview.workspace.context import Workspace
+from rereview_core.errors import Unavailable
+from rereview_core.review.anchors import Placed
+from rereview_core.review.model import Finding, Version
+from rereview_core.review.state import Review
+
+
+class Locations(NamedTuple):
+    # Both go by finding id.
+    placed: dict[str, Placed]
+    late: dict[str, str]
+    # Why some are missing. The log can still be read when git has lost a commit.
+    problems: list[str]
+
+
+def locate_findings(
+    workspace: Workspace, review: Review, version: Version | None, findings: Sequence[Finding]
+) -> Locations:
+    found = Locations({}, {}, withheld_parts(workspace, review))
+    if version is None:
+        return found
+    try:
+        found.placed.update(place_findings(workspace, findings, version))
+        found.late.update(late_findings(workspace, review, version, findings))
+    except Unavailable as error:
+        found.problems.append(f"Findings cannot be followed to {version.label}: {error.message}")
+    return found

@@ -1,1 +1,0 @@
-"""What a worker holds, its drift, and teaching a coding agent."""

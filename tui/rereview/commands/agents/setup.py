@@ -1,0 +1,145 @@
+"""`agent install`, `agent uninstall` and `agent hook`."""
+
+import json
+import os
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+
+from rereview.actions.agents import setup
+from rereview.actions.agents.hook import DEFAULT_WORKER, resume_session
+from rereview.commands.base.common import workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import REFUSED, Reply, Span, agrees, can_ask, write
+from rereview.commands.diffs.text import diff_spans
+from rereview.workspace.context import Workspace
+from rereview.workspace.system.files import read_document
+from rereview_core.agents.setup import HOOK_EVENT
+from rereview_core.canonical import Json
+from rereview_core.errors import BadInput, RereviewError
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.text import listed, visible
+
+_WORKER_HELP = f"the worker it resumes (default: that of the last handoff, else {DEFAULT_WORKER})"
+_MAX_FAILURE_CHARS = 2_000
+
+
+def install(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--hook",
+        action="store_true",
+        help=f"also add a Claude Code hook that delivers `resume`, to {setup.SHARED_SETTINGS}",
+    )
+    parser.add_argument(
+        "--local", action="store_true", help=f"add the hook, to {setup.OWN_SETTINGS} instead"
+    )
+    parser.add_argument("--worker", metavar="NAME", help=f"with the hook: {_WORKER_HELP}")
+    _takes_consent(parser)
+    parser.epilog = examples("rereview agent install", "rereview agent install --hook --yes")
+    parser.set_defaults(run=_install)
+
+
+def uninstall(parser: ArgumentParser) -> None:
+    _takes_consent(parser)
+    parser.epilog = examples("rereview agent uninstall --yes")
+    parser.set_defaults(run=_uninstall)
+
+
+def hook(parser: ArgumentParser) -> None:
+    parser.add_argument("--worker", metavar="NAME", help=_WORKER_HELP)
+    parser.epilog = examples("echo '{}' | rereview agent hook    # records a handoff")
+    parser.set_defaults(run=_hook)
+
+
+def _takes_consent(parser: ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("-y", "--yes", action="store_true", help="write without asking")
+    choice.add_argument("--dry-run", action="store_true", help="only show the change")
+
+
+def _install(args: Namespace) -> Reply:
+    settings = setup.OWN_SETTINGS if args.local else setup.SHARED_SETTINGS if args.hook else None
+    if args.worker is not None and not settings:
+        raise BadInput("usage", "--worker names the hook's worker. Add --hook.")
+    workspace = workspace_for(args)
+    changes = setup.plan_install(workspace, settings, args.worker)
+    reply = _offer(workspace, changes, args, "It is installed already.")
+    if settings and not shutil.which("rereview"):
+        missing = "`rereview` is not on PATH, where the hook will look for it. Put it there."
+        return reply._replace(notices=[*reply.notices, missing])
+    return reply
+
+
+def _uninstall(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    return _offer(workspace, setup.plan_uninstall(workspace), args, "It is not installed here.")
+
+
+def _offer(
+    workspace: Workspace, changes: Sequence[setup.SetupChange], args: Namespace, needless: str
+) -> Reply:
+    rows = [{"path": change.path, "diff": "\n".join(change.diff)} for change in changes]
+    data = {"changes": rows, "written": False}
+    shown = list(_shown(changes))
+    if not changes or args.dry_run:
+        return Reply(data, shown or needless)
+    if not args.yes:
+        if not can_ask():
+            mend = "Nothing was written. Run it again with --yes to make this change."
+            return Reply(data, shown, notices=[mend], exit_code=REFUSED)
+        write(sys.stderr, shown)
+        if not agrees("Make this change?"):
+            return Reply(data, "Nothing was written.", exit_code=REFUSED)
+        shown = []
+    setup.apply_changes(workspace, changes)
+    done = f"Changed {listed(change.path for change in changes)}."
+    return Reply({**data, "written": True}, [*shown, done])
+
+
+def _shown(changes: Sequence[setup.SetupChange]) -> Iterator[Span]:
+    for change in changes:
+        fate = " (new)" if change.before is None else " (removed)" if change.after is None else ""
+        yield Span(f"{change.path}{fate}\n", "bold")
+        yield from diff_spans(change.diff)
+        yield Span("\n")
+
+
+def _hook(args: Namespace) -> Reply:
+    asked = _hook_input()
+    if asked.get("hook_event_name", HOOK_EVENT) != HOOK_EVENT:
+        return Reply({}, "")
+    cwd = asked.get("cwd")
+    folder = cwd if isinstance(cwd, str) and os.path.isdir(cwd) and not args.directory else "."
+    try:
+        prompt = resume_session(folder, args.worker, args.actor)
+    except RereviewError as error:
+        # A hook that fails tells the model nothing, and it would work on without its feedback.
+        cause = visible(error.message)[:_MAX_FAILURE_CHARS]
+        failure = f"⚠ rereview could not deliver this branch's review: {cause}"
+        return _hook_reply(failure, [failure])
+    return _hook_reply(prompt.text, prompt.warnings) if prompt else Reply({}, "")
+
+
+def _hook_input() -> Json:
+    text = "" if sys.stdin.isatty() else read_document("-")
+    try:
+        asked = json.loads(text) if text.strip() else {}
+    except (ValueError, RecursionError):
+        asked = None
+    if not isinstance(asked, dict):
+        raise BadInput(
+            "bad-hook-input",
+            "Standard input is not the JSON object that Claude Code sends a hook. "
+            "By hand, use `rereview resume`.",
+        )
+    return asked
+
+
+def _hook_reply(context: str, alarms: Sequence[FallThrough | str]) -> Reply:
+    """Claude Code reads the reply only after exit 0, and shows `systemMessage` to the user."""
+    data: Json = {"hookSpecificOutput": {"hookEventName": HOOK_EVENT, "additionalContext": context}}
+    if alarms:
+        data["systemMessage"] = "\n".join(map(str, alarms))
+    warnings = [alarm for alarm in alarms if isinstance(alarm, FallThrough)]
+    return Reply(data, json.dumps(data), warnings)

@@ -1,0 +1,1 @@
+"""Fixing one finding in a worktree of its own."""

@@ -1,0 +1,51 @@
+"""What the commands on a review have in common."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rereview.actions.checks.consent import NotAccepted, accept_command
+from rereview.actions.handoff.warnings import warnings_for
+from rereview.commands.base.reply import Reply, Text, agrees
+from rereview.workspace.context import Workspace
+from rereview_core.canonical import Json
+from rereview_core.review.state import Review
+
+_Result = TypeVar("_Result")
+
+
+def workspace_for(args: Namespace, *, to_write: bool = False) -> Workspace:
+    return Workspace.open(actor=args.actor, to_write=to_write)
+
+
+def takes_review(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the review: NAME or MISSION/NAME")
+
+
+def takes_version(parser: ArgumentParser) -> None:
+    parser.add_argument("--version", metavar="vN", help="the version you saw (default: the latest)")
+
+
+def takes_self_review(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--self-review", metavar="REASON", default="", help="why the worker passes their own work"
+    )
+
+
+def reply_about(
+    workspace: Workspace, review: Review, data: Json, text: Text, notices: Sequence[str] = ()
+) -> Reply:
+    """A reply that carries whatever is falling through for the review."""
+    data = {"id": review.name, "lane": review.lane, **data}
+    return Reply(data, text, warnings_for(workspace, review), notices)
+
+
+def with_consent(workspace: Workspace, action: Callable[[], _Result]) -> _Result:
+    """On a terminal, show each command that is not accepted yet, and go on after a yes."""
+    while True:
+        try:
+            return action()
+        except NotAccepted as refusal:
+            if not agrees(f"From {refusal.origin}:\n\n    {refusal.command}\n\nRun it?"):
+                raise
+            accept_command(workspace, refusal.command)

@@ -1,0 +1,146 @@
+"""`pr open` and `pr publish`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from rereview.actions.github.opening import Opened, open_pull
+from rereview.actions.github.plan import Publication
+from rereview.actions.github.publishing import publish_verdict
+from rereview.commands.base.common import reply_about, takes_review, workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply, Span, agrees, can_ask, write
+from rereview_core.canonical import Json
+from rereview_core.errors import Refused
+from rereview_core.github.log import thread_claims
+from rereview_core.github.markers import unmarked
+from rereview_core.receipts.comment import MARKER
+from rereview_core.review.timeline import describe_version
+from rereview_core.text import counted, listed, visible_line
+
+_MAX_LISTED = 30
+
+
+def open_(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pull", metavar="NUMBER|URL", help="the pull request")
+    add("-R", "--repo", metavar="OWNER/NAME", help="where NUMBER is (default: a remote's)")
+    add("--name", metavar="ID", help="the review to make or to attach it to (default: pr-NUMBER)")
+    add("--worker", metavar="NAME", help="who made the new versions")
+    parser.epilog = examples(
+        "rereview pr open 12",
+        "rereview pr open https://github.com/OWNER/NAME/pull/12 --name upload-retry",
+    )
+    parser.set_defaults(run=_open)
+
+
+def publish(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("-y", "--yes", action="store_true", help="send it without asking")
+    choice.add_argument("--dry-run", action="store_true", help="only show what would be sent")
+    parser.epilog = examples(
+        "rereview pr publish pr-12",
+        "rereview pr publish pr-12 --dry-run",
+        "rereview pr publish pr-12 --yes",
+    )
+    parser.set_defaults(run=_publish)
+
+
+def _open(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    opened = open_pull(
+        workspace, args.pull, repository=args.repo, name=args.name, worker=args.worker
+    )
+    data = {
+        "pr_url": opened.address.url,
+        "created": opened.created,
+        "brief_revised": opened.revised,
+        "new_versions": [version.label for version in opened.versions],
+        "new_findings": [finding.label for finding in opened.findings],
+        "updated_findings": [finding.label for finding in opened.updated],
+    }
+    return reply_about(workspace, opened.review, data, list(_opened_text(opened)), opened.notices)
+
+
+def _opened_text(opened: Opened) -> Iterator[Span]:
+    review, claims = opened.review, thread_claims(opened.review)
+    counts = {
+        "new version": len(opened.versions),
+        "new finding": len(opened.findings),
+        "updated finding": len(opened.updated),
+    }
+    news = [counted(count, noun) for noun, count in counts.items() if count]
+    news += [f"brief {review.brief.label}"] if opened.revised else []
+    did = "Opened" if opened.created else "Refreshed"
+    yield Span(f"{did} {review.name} from {opened.address}: {listed(news) or 'nothing new'}.\n")
+    for version in opened.versions:
+        yield Span(f"  {visible_line(describe_version(version))}\n")
+    findings = [*opened.findings, *opened.updated]
+    for finding in findings[:_MAX_LISTED]:
+        yield Span(f"  {finding.label} {finding.severity}: {visible_line(finding.title)}")
+        yield Span(f"  {visible_line(str(finding.anchor or ''))}".rstrip(), "cyan")
+        claim = claims.get(finding.id)
+        yield Span(f"  (GitHub claims: {visible_line(claim)})\n" if claim else "\n", "dim")
+    if more := findings[_MAX_LISTED:]:
+        yield Span(f"  and {len(more):,} more\n")
+    if news:
+        yield Span(f"Review it with `rereview open {review.name}`.\n", "dim")
+
+
+def _publish(args: Namespace) -> Reply:
+    def consents(plan: Publication) -> bool:
+        if args.dry_run:
+            return False
+        write(sys.stderr, [*_preview(plan), *(Span(f"{n}\n", "yellow") for n in plan.notices)])
+        told.extend(plan.notices)
+        if args.yes or agrees(f"Send this to {plan.address}?"):
+            return True
+        mend = "" if can_ask() else " There is no terminal to ask on: pass --yes to send it."
+        raise Refused("needs-consent", f"Nothing was sent.{mend}")
+
+    told: list[str] = []
+    workspace = workspace_for(args)
+    review, plan, sent = publish_verdict(workspace, args.id, consents)
+    text = [Span(_outcome(plan))] if sent or not plan.has_work else list(_preview(plan))
+    notices = [notice for notice in plan.notices if args.json or notice not in told]
+    return reply_about(workspace, review, _published_json(plan, sent), text, notices)
+
+
+def _preview(plan: Publication) -> Iterator[Span]:
+    posting = plan.posting
+    for number in plan.unsent:
+        request = posting.request(number)
+        yield from _shown(f"Review on {plan.address.url} ({request['event']})", request["body"])
+        for one in posting.inline if number == 1 else ():
+            yield from _shown(f"Comment at {visible_line(str(one.anchor))}", one.body)
+    if plan.tracker_fate != "unchanged":
+        heading = f"Tracker comment on {plan.address.url}, to be {plan.tracker_fate}"
+        yield from _shown(heading, plan.tracker.removeprefix(MARKER))
+
+
+def _shown(heading: str, body: str) -> Iterator[Span]:
+    yield Span(f"{heading}\n", "bold")
+    yield Span("".join(f"    {line}".rstrip() + "\n" for line in unmarked(body).split("\n")) + "\n")
+
+
+def _outcome(plan: Publication) -> str:
+    posting, tracker = plan.posting, f"The tracker comment is {plan.tracker_fate}."
+    if not plan.unsent:
+        return f"{plan.address} has round {posting.verdict.number} already. {tracker}"
+    inline = len(posting.inline)
+    return (
+        f"Posted round {posting.verdict.number} on {plan.address} as {posting.event}, with "
+        f"{counted(inline, 'new finding')} inline and {len(posting.new) - inline:,} in the body. "
+        f"{tracker}"
+    )
+
+
+def _published_json(plan: Publication, sent: bool) -> Json:
+    return {
+        "pr_url": plan.address.url,
+        "sent": sent,
+        "round": plan.posting.verdict.number,
+        "reviews": [plan.posting.request(number) for number in plan.unsent],
+        "tracker": {"body": plan.tracker, "fate": plan.tracker_fate},
+    }

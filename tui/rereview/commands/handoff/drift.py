@@ -1,0 +1,94 @@
+"""`drift` and `resume`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+
+from rereview.actions.handoff import drift as actions
+from rereview.actions.log.ledger import load
+from rereview.commands.base.common import reply_about, takes_review, workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
+from rereview.commands.diffs.text import diff_spans
+from rereview.commands.handoff.prompting import prompt_reply, takes_budget, takes_worker
+from rereview_core.handoff.drift.model import Drift
+from rereview_core.handoff.drift.prompt import by_urgency
+from rereview_core.text import counted, source_lines, visible_line
+
+_MAX_LINES_AN_ITEM = 40
+_MAX_NEWS = 60
+
+
+def drift(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    takes_worker(parser)
+    parser.epilog = examples(
+        "rereview drift upload-retry --worker agent    # exit 3: there is something to act on"
+    )
+    parser.set_defaults(run=_drift)
+
+
+def resume(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    takes_worker(parser)
+    takes_budget(parser)
+    parser.epilog = examples("rereview resume upload-retry --worker agent | claude -p")
+    parser.set_defaults(run=_resume)
+
+
+def _drift(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    review = load(workspace, args.id)
+    found = actions.find_drift(workspace, review, args.worker)
+    must_act = any(item.must_act for item in found.items)
+    data = {
+        "worker": args.worker,
+        "must_act": must_act,
+        "drift": [item.as_json() for item in found.items],
+    }
+    reply = reply_about(workspace, review, data, list(_report(found.items)), found.notices)
+    return reply._replace(exit_code=ATTENTION if must_act else DONE)
+
+
+def _resume(args: Namespace) -> Reply:
+    review, prompt, found = actions.resume(
+        workspace_for(args), args.id, args.worker, args.max_chars
+    )
+    reply = prompt_reply(review, prompt)
+    return reply._replace(
+        data={**reply.data, "drift": [item.as_json() for item in found.items]},
+        notices=reply.notices or found.notices,
+    )
+
+
+def _report(items: Sequence[Drift]) -> Iterator[Span]:
+    if not items:
+        yield Span("no drift")
+    elif items[0].kind == "handoff":
+        yield Span(visible_line(items[0].mend))
+    else:
+        urgent, news = by_urgency(items)
+        yield Span(f"To act on: {len(urgent) or 'nothing'}\n", "bold red" if urgent else "bold")
+        for item in urgent:
+            yield from _item(item)
+        if news:
+            yield Span(f"\nOnly news: {len(news)}\n", "bold")
+        for item in news[:_MAX_NEWS]:
+            yield from _item(item)
+        yield from _rest(len(news) - _MAX_NEWS, "difference")
+
+
+def _item(item: Drift) -> Iterator[Span]:
+    yield Span(f"\n{'!' if item.must_act else '·'} {visible_line(item.heading)}", "bold")
+    yield Span(f"  by {visible_line(item.by)}\n" if item.by else "\n", "dim")
+    yield Span(f"    then  {visible_line(item.then)}\n    now   {visible_line(item.now)}\n")
+    lines = [Span(f"    │ {line}\n", "dim") for line in source_lines(item.detail)]
+    lines += diff_spans(source_lines(item.diff), "    │ ")
+    yield from lines[:_MAX_LINES_AN_ITEM]
+    yield from _rest(len(lines) - _MAX_LINES_AN_ITEM, "line")
+    if item.mend:
+        yield Span(f"    → {visible_line(item.mend)}\n", "yellow")
+
+
+def _rest(count: int, noun: str) -> Iterator[Span]:
+    if count > 0:
+        yield Span(f"    … {counted(count, f'more {noun}')}; --json has all\n", "dim")

@@ -1,0 +1,59 @@
+"""`handoff`."""
+
+from argparse import ArgumentParser, Namespace
+
+from rereview.actions.handoff.prompting import hand_off
+from rereview.actions.log.withheld import withheld_parts
+from rereview.commands.base.common import takes_review, workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import ATTENTION, DONE, Reply
+from rereview_core.handoff.prompt import Prompt, Request
+from rereview_core.review.state import Review
+
+
+def handoff(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    takes_worker(parser)
+    takes_budget(parser)
+    parser.add_argument(
+        "--with-brief", action="store_true", help="add the brief even if this worker has had it"
+    )
+    parser.epilog = examples(
+        "rereview handoff upload-retry --worker agent | claude -p",
+        "rereview handoff upload-retry --worker agent --max-chars 10000",
+    )
+    parser.set_defaults(run=_handoff)
+
+
+def takes_worker(parser: ArgumentParser) -> None:
+    parser.add_argument("--worker", required=True, metavar="NAME", help="the worker's name")
+
+
+def takes_budget(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--max-chars", type=int, metavar="N", help="a size budget; what is left out is named"
+    )
+
+
+def prompt_reply(review: Review, prompt: Prompt) -> Reply:
+    known = review.findings
+    data = {
+        "id": review.name,
+        "lane": review.lane,
+        "worker": prompt.worker,
+        "prompt": prompt.text,
+        "delivered": [finding.label for finding in prompt.findings],
+        "left_out": [known[part].label if part in known else part for part in prompt.left_out],
+    }
+    unread = review.handoffs[-1].stood.get("unread")
+    notices = [f"The checkout was not recorded, so drift will miss it. {unread}"] if unread else []
+    code = ATTENTION if prompt.warnings else DONE
+    return Reply(data, prompt.text, prompt.warnings, notices, code)
+
+
+def _handoff(args: Namespace) -> Reply:
+    request = Request(args.worker, args.max_chars, args.with_brief)
+    workspace = workspace_for(args, to_write=True)
+    review, prompt = hand_off(workspace, args.id, request)
+    reply = prompt_reply(review, prompt)
+    return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

@@ -1,0 +1,1 @@
+"""Findings from other reviewers and tools."""

@@ -1,0 +1,105 @@
+"""What `finding import` prints, before and after recording."""
+
+from collections.abc import Iterator
+
+from rereview.actions.imports.preview import Item, Preview
+from rereview.actions.imports.recording import Imported, tally
+from rereview.commands.base.reply import Span
+from rereview_core.canonical import Json
+from rereview_core.text import listed, visible_line
+
+_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "note": "dim"}
+
+
+def import_json(preview: Preview, imported: Imported | None) -> Json:
+    return {
+        "format": preview.format,
+        "tools": list(preview.reading.tools),
+        "recorded": imported is not None,
+        "findings": [_item_json(i, imported) for i in preview.items if not i.dropped],
+        "left_out": sum(preview.left_out.values()),
+        "left_out_by_reason": preview.left_out,
+        "absent": _absent(preview, imported),
+        "fixed": [finding.label for finding in imported.fixed] if imported else [],
+    }
+
+
+def _item_json(item: Item, imported: Imported | None) -> Json:
+    candidate, anchor = item.candidate, item.candidate.anchor
+    place = {"path": anchor.path, "line": anchor.first or None} if anchor else None
+    return {
+        "title": candidate.title,
+        "severity": candidate.severity,
+        "source_line": candidate.source_line,
+        "body": candidate.body,
+        "location": place,
+        "label": imported.findings[item].label if imported else None,
+        "repeats": item.repeats,
+        "likely_repeats": None if item.repeats else item.resembles,
+    }
+
+
+def import_text(preview: Preview, imported: Imported | None) -> list[Span]:
+    items = preview.items
+    verb = "Imported" if imported else "Would import"
+    heading = visible_line(f"{verb} {tally(items)} from {preview.origin}.")
+    rows = [
+        span
+        for number, item in enumerate(items, 1)
+        for span in _row(preview, number, item, imported)
+    ]
+    notes = (Span(f"{visible_line(note)}\n") for note in _notes(preview, imported))
+    return [Span(f"{heading}\n", "bold"), *rows, *notes]
+
+
+def _row(preview: Preview, number: int, item: Item, imported: Imported | None) -> list[Span]:
+    candidate = item.candidate
+    name = str(number)
+    if imported:
+        name = "-" if item.dropped else imported.findings[item].label
+    facts = [
+        str(candidate.anchor or ""),
+        "" if imported else f"source line {candidate.source_line}",
+    ]
+    below = visible_line(" · ".join(filter(None, [*facts, preview.fate(item)])))
+    return [
+        Span(f"{name:>5}  "),
+        Span(f"{candidate.severity:<9}", _STYLES[candidate.severity]),
+        Span(f"{visible_line(candidate.title)}\n"),
+        Span(f"{'':16}{below}\n" if below else "", "dim"),
+    ]
+
+
+def _notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
+    if preview.left_out:
+        wider = " --all-lines takes the whole scan." if preview.outside else ""
+        yield f"Left out: {preview.left_out_in_words()}.{wider}"
+    yield from _repeat_notes(preview, imported)
+    if imported and imported.fixed:
+        yield f"Fixed, on this scan's evidence: {listed(f.label for f in imported.fixed)}."
+    if absent := _absent(preview, imported):
+        yield (
+            f"No longer reported, and still open: {listed(absent)}. To close them on this scan's "
+            "evidence, import it with --fixed absent --assessor NAME."
+        )
+
+
+def _repeat_notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
+    assess = f"rereview assess {preview.review.name}"
+    for number, item in enumerate(preview.items, 1):
+        if item.dropped or not (label := item.repeats or item.resembles):
+            continue
+        closing = preview.by_label[label].closing
+        if item.repeats and closing and closing.transition == "fixed":
+            yield f"{label} was closed as fixed. If it is back: {assess} {label} reopened."
+        elif not item.repeats and imported:
+            new = imported.findings[item].label
+            close = f"withdrawn --note 'Repeats {label}'" if closing else f"superseded --by {label}"
+            yield f"If {new} does repeat {label}: {assess} {new} {close} --assessor NAME"
+        elif not item.repeats:
+            yield f"If {number} does repeat {label}, add --repeat {number}={label}."
+
+
+def _absent(preview: Preview, imported: Imported | None) -> list[str]:
+    fixed = {finding.id for finding in imported.fixed} if imported else set()
+    return [finding.label for finding in preview.absent if finding.id not in fixed]

@@ -1,0 +1,95 @@
+"""`trust`: this install's key, and the signers that are pinned."""
+
+import argparse
+import os
+from pathlib import Path
+
+from rereview.actions.receipts.trust import TrustChange, own_key, pin, pinned, unpin
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply, Span
+from rereview_core.canonical import Json
+from rereview_core.errors import BadInput
+from rereview_core.receipts.allowed_signers import Signer
+from rereview_core.receipts.public_keys import fingerprint, to_openssh, to_pem
+from rereview_core.text import visible_line
+
+
+def trust(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "action", nargs="?", choices=("show", "add", "remove"), default="show", help="default: show"
+    )
+    add("name", metavar="NAME", nargs="?", help="the signer; to remove, a fingerprint will do")
+    add("key", metavar="KEYFILE", nargs="?", help="PEM or OpenSSH public key (default: your own)")
+    add("--local", action="store_true", help="change your own list, not the one that is committed")
+    add("--export", choices=("openssh", "pem"), help="print only this install's public key")
+    parser.epilog = examples(
+        "rereview trust",
+        "rereview trust --export openssh > reviewer.pub",
+        "rereview trust add reviewer                  # pin this install's key",
+        "rereview trust add ci ci.pub --local",
+        "rereview trust remove ci --local",
+    )
+    parser.set_defaults(run=_trust)
+
+
+def _trust(args: argparse.Namespace) -> Reply:
+    if args.action == "show" and args.name is None:
+        return _show(args.export)
+    if args.action == "show" or args.name is None or args.export:
+        raise BadInput("usage", "Give `trust`, `trust add NAME [KEYFILE]` or `trust remove NAME`.")
+    if args.action == "remove":
+        return _changed("Removed", unpin(Path.cwd(), args.name, local=args.local), args.local)
+    name, key = args.name, args.key
+    if key is None and (os.path.isfile(name) or name.endswith((".pub", ".pem")) or "/" in name):
+        name, key = Path(name).stem, name  # A lone key file names its signer.
+    return _changed("Pinned", pin(Path.cwd(), name, key, local=args.local), args.local)
+
+
+def _show(export: str | None) -> Reply:
+    key, files = own_key(), pinned(Path.cwd())
+    data: Json = {"fingerprint": fingerprint(key), "openssh": to_openssh(key), "pem": to_pem(key)}
+    data["signers"] = [_as_json(s, path) for path, signers in files.items() for s in signers]
+    if export:
+        return Reply(data, data[export])
+    text: list[str | Span] = [
+        Span("This install's key\n", "bold"),
+        f"  {fingerprint(key)}\n  {to_openssh(key)}\n",
+    ]
+    for path, signers in files.items():
+        if signers:
+            text.append(Span(f"\nPinned in {os.path.relpath(path)}\n", "bold"))
+            text += [f"  {_describe(s)}{' (this install)' * (s.key == key)}\n" for s in signers]
+    return Reply(data, text, notices=_advice())
+
+
+def _changed(verb: str, change: TrustChange, local: bool) -> Reply:
+    place = os.path.relpath(change.path)
+    lines = [f"{verb} {_describe(signer)} in {place}." for signer in change.signers]
+    if lines and not local:
+        lines.append("Reviews go by the trunk's copy, so commit it there.")
+    data = {verb.lower(): [_as_json(signer, change.path) for signer in change.signers]}
+    return Reply(data, "\n".join(lines) or f"Already pinned in {place}.", notices=_advice())
+
+
+def _advice() -> list[str]:
+    keys = {signer.key for signers in pinned(Path.cwd()).values() for signer in signers}
+    if not keys:
+        return ["Nobody is pinned, so any key verifies. Pin yours: `rereview trust add NAME`."]
+    if own_key() not in keys:
+        return ["Your own key is not pinned, so its receipts fail: `rereview trust add NAME`."]
+    return []
+
+
+def _describe(signer: Signer) -> str:
+    key = f"(not accepted: {signer.barred})" if signer.barred else fingerprint(signer.key)
+    return visible_line(f"{signer.name} {key}")
+
+
+def _as_json(signer: Signer, path: Path) -> Json:
+    return {
+        "name": signer.name,
+        "fingerprint": None if signer.barred else fingerprint(signer.key),
+        "barred": signer.barred or None,
+        "file": str(path),
+    }

@@ -1,0 +1,136 @@
+"""`assess`, `confirm` and `accept`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from rereview.actions.checks.consent import accept_command
+from rereview.actions.log.ledger import load
+from rereview.actions.review import assessing
+from rereview.actions.review.assessing import Assessed, Decision, Watch
+from rereview.actions.tracking.following import place_named
+from rereview.commands.base.common import (
+    reply_about,
+    takes_review,
+    takes_self_review,
+    takes_version,
+    with_consent,
+    workspace_for,
+)
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply, tell_progress
+from rereview.results.review import assessment_json
+from rereview.workspace.context import Workspace
+from rereview.workspace.system.interrupts import stopping_on_signals
+from rereview_core.review.rounds import awaiting_decision
+from rereview_core.review.timeline import grounds_of
+from rereview_core.review.transitions import NEEDS, TRANSITIONS
+from rereview_core.text import listed, visible_line
+
+
+def assess(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    parser.add_argument("findings", metavar="F1[,F2]", help="one finding, or several")
+    parser.add_argument("transition", metavar="TRANSITION", help="see below; there is no default")
+    _takes_assessor(parser)
+    for flag, value, meaning in (
+        ("--cite", "PATH:LINE[-LINE]", "lines of the version"),
+        ("--run", "CMD", "a command to run in a throwaway worktree of the version"),
+        ("--commit", "REF", "a commit made since the finding"),
+    ):
+        parser.add_argument(
+            flag, action="append", default=[], dest=f"{flag[2:]}s", metavar=value, help=meaning
+        )
+    parser.add_argument("--autofix", action="store_true", help="the finding's passed autofix")
+    parser.add_argument("--note", default="", metavar="TEXT", help="what you saw, or why")
+    parser.add_argument("--by", metavar="F3", help="the open finding that supersedes it")
+    rows = [
+        f"  {t.name:<14}{'open' if t.from_open else 'closed'}; needs {NEEDS[t.needs]}"
+        for t in TRANSITIONS.values()
+    ]
+    shown = examples(
+        "rereview assess upload-retry F1 fixed --assessor me --cite src/retry.py:42",
+        "rereview assess upload-retry F2,F3 fixed --assessor me --run 'pytest tests/test_retry.py'",
+        "rereview assess upload-retry F4 waived --assessor me --note 'Not worth a new setting'",
+    )
+    parser.epilog = "\n".join(["transitions, and what the finding must be:", *rows, "", shown])
+    parser.set_defaults(run=_assess)
+
+
+def confirm(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    _takes_assessor(parser)
+    parser.epilog = examples("rereview confirm upload-retry --assessor me")
+    parser.set_defaults(run=_confirm)
+
+
+def accept(parser: ArgumentParser) -> None:
+    parser.add_argument("command", metavar="COMMAND", help="the whole command, in quotes")
+    parser.epilog = examples("rereview accept 'pip install -e .'")
+    parser.set_defaults(run=_accept)
+
+
+def _takes_assessor(parser: ArgumentParser) -> None:
+    parser.add_argument("--assessor", required=True, metavar="NAME", help="who stands behind this")
+    takes_version(parser)
+    takes_self_review(parser)
+
+
+def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply:
+    """Run with progress on a terminal; a signal ends any command and removes its worktree."""
+
+    progress = tell_progress if sys.stderr.isatty() else None
+
+    def run() -> Assessed:
+        with stopping_on_signals() as cancel:
+            return action(Watch(progress, cancel))
+
+    return _reply(workspace, with_consent(workspace, run))
+
+
+def _assess(args: Namespace) -> Reply:
+    workspace = workspace_for(args, to_write=True)
+    version = load(workspace, args.id).version(args.version)
+    cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
+    given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
+    decision = Decision(args.transition, args.assessor, *given, autofix=args.autofix)
+    labels = args.findings.replace(",", " ").split()
+    return _watched(
+        workspace, partial(assessing.assess, workspace, args.id, labels, decision, version.label)
+    )
+
+
+def _confirm(args: Namespace) -> Reply:
+    workspace = workspace_for(args, to_write=True)
+    given = (args.id, args.assessor, args.version, args.self_review)
+    return _watched(workspace, partial(assessing.confirm, workspace, *given))
+
+
+def _accept(args: Namespace) -> Reply:
+    accept_command(workspace_for(args), args.command)
+    return Reply({"accepted": args.command}, f"Accepted in this repository: {args.command}")
+
+
+def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
+    review, findings, left_out = assessed
+    made = [(finding.label, finding.assessments[-1]) for finding in findings]
+    lines = [f"{label} {a.transition}: {grounds_of(review, a)}" for label, a in made]
+    lines += [f"{label} is left out: {why}." for label, why in left_out.items()]
+    waiting = [finding.label for finding in awaiting_decision(review)]
+    lines.append(
+        f"Still to decide: {listed(waiting)}." if waiting else "Nothing is left to decide."
+    )
+    data = {
+        "assessments": [{"finding": label, **assessment_json(review, a)} for label, a in made],
+        "left_out": [{"finding": label, "reason": why} for label, why in left_out.items()],
+        "undecided": waiting,
+    }
+    notices = [
+        f"{label}: {item.describe()}."
+        for label, assessment in made
+        for item in assessment.evidence
+        if item.proves_nothing
+    ]
+    return reply_about(workspace, review, data, "\n".join(map(visible_line, lines)), notices)

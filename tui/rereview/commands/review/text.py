@@ -1,0 +1,114 @@
+"""A review as text for a person."""
+
+from collections.abc import Iterator, Sequence
+
+from rereview.actions.tracking.locations import Locations
+from rereview.commands.base.reply import Span
+from rereview_core.github.log import thread_claims
+from rereview_core.review.model import Finding
+from rereview_core.review.rounds import awaiting_decision
+from rereview_core.review.state import Review
+from rereview_core.review.summary import Summary, lane_flag, turn_in
+from rereview_core.review.timeline import (
+    describe_move,
+    describe_verdict,
+    describe_version,
+    grounds_of,
+)
+from rereview_core.text import counted, visible_line
+
+
+def _line(text: str, style: str = "") -> Span:
+    return Span(f"{visible_line(text)}\n", style)
+
+
+def _block(text: str, indent: str, style: str = "") -> Span:
+    return Span("".join(f"{indent}{line}\n" for line in text.strip("\n").split("\n")), style)
+
+
+def board_text(summaries: Sequence[Summary]) -> list[Span]:
+    if not summaries:
+        return [_line("There are no reviews yet. Start one with `rereview` or `rereview new`.")]
+    rows = [("REVIEW", "LANE", "TURN", "OPEN", "TITLE")]
+    for s in summaries:
+        lane = f"{s.lane} ({s.flag})" if s.flag else s.lane
+        rows.append((s.name, lane, s.turn or "-", str(s.open_findings), s.title))
+    widths = [max(len(row[column]) for row in rows) for column in range(4)]
+    lines = ["  ".join([*map(str.ljust, row, widths), row[-1]]) for row in rows]
+    return [_line(lines[0], "dim"), *map(_line, lines[1:])]
+
+
+def review_text(review: Review, found: Locations) -> Iterator[Span]:
+    flag = lane_flag(review)
+    turn = turn_in(review.lane, flag)
+    facts = [f"{review.lane} ({flag})" if flag else review.lane, turn and f"the {turn}'s turn"]
+    facts += [f"brief {review.brief.label}", review.branch and f"branch {review.branch}"]
+    yield _line(f"{review.name}: {review.title}", "bold")
+    yield _line(" · ".join(filter(None, facts)))
+    for conflict in review.conflicts:
+        yield _line(f"Conflict: {conflict.message}.", "bold yellow")
+    if review.unknown:
+        unknown = counted(len(review.unknown), "event")
+        yield _line(f"The log has {unknown} of an unknown kind. Upgrade rereview.", "bold yellow")
+    if review.untrusted_signers:
+        yield _line("Some events are from a signer who is not trusted here.", "bold yellow")
+    yield from _section("Versions", list(_versions(review)))
+    yield from _section("Rounds", list(_rounds(review)))
+    waiting = set(awaiting_decision(review))
+    threads = thread_claims(review)
+    told = (
+        _finding(review, f, f in waiting, found, threads.get(f.id))
+        for f in review.findings.values()
+    )
+    yield from _section("Findings", [span for spans in told for span in spans])
+
+
+def _section(title: str, spans: list[Span]) -> list[Span]:
+    return [Span(f"\n{title}\n", "bold"), *spans] if spans else []
+
+
+def _versions(review: Review) -> Iterator[Span]:
+    for version in review.versions.values():
+        yield _line(f"  {describe_version(version)}")
+        for path, why in version.work.left_out:
+            yield _line(f"      not reviewed: {path} is {why}", "yellow")
+
+
+def _rounds(review: Review) -> Iterator[Span]:
+    told = {
+        v.id: (f"{v.number}  {v.actor} {describe_verdict(v)}", v.cycle) for v in review.verdicts
+    }
+    for move in review.moves:
+        if move.cycle or move.forced:
+            told[move.id] = (f"-  {move.actor}: {describe_move(move)}", move.cycle)
+    for event in review.events:
+        if event.id in told:
+            text, cycle = told[event.id]
+            pointer = f"  {cycle.pointer}" if cycle and cycle.pointer else ""
+            yield _line(f"  {text}{pointer}{'' if review.trusts(event) else '  [not trusted]'}")
+
+
+def _finding(
+    review: Review, finding: Finding, waiting: bool, found: Locations, thread: str | None
+) -> Iterator[Span]:
+    mark, style = ("▶", "yellow") if waiting else ("●", "red") if finding.open else ("✓", "green")
+    state = f"{finding.state}, needs a decision" if waiting else finding.state
+    yield Span(f"  {mark} {finding.label} {finding.severity} ({state}) ", style)
+    yield _line(finding.title)
+    if placed := found.placed.get(finding.id):
+        yield _line(f"      {placed.location.describe()}", "cyan")
+    if finding.body.strip() and finding.open:
+        yield _block(finding.body, " " * 6)
+    if placed and placed.location.status == "gone" and finding.code:
+        yield _block(finding.code, "      | ", "dim")
+    if late := found.late.get(finding.id):
+        yield _line(f"      {late}", "yellow")
+    if thread:
+        yield _line(f"      GitHub claims: {thread}")
+    for version in review.versions.values():
+        if claim := version.claims.get(finding.id):
+            yield _line(f"      {version.label}  {version.worker or 'the worker'} claims: {claim}")
+        for a in (a for a in finding.assessments if a.version.id == version.id):
+            trust = "" if a.trusted else " [not trusted]"
+            said = f"{a.transition}, by {a.assessor}{trust}: {grounds_of(review, a)}"
+            yield _line(f"      {version.label}  {said}", "dim")

@@ -1,0 +1,1 @@
+"""Spec Kitty's work packages."""

@@ -1,0 +1,151 @@
+"""A review as JSON. Programs rely on these keys: add to them, and never change one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rereview_core.canonical import Json
+from rereview_core.github.log import thread_claims
+from rereview_core.handoff.records import iso_time
+from rereview_core.review.anchors import Location
+from rereview_core.review.model import Assessment, Finding, Move, Verdict, Version
+from rereview_core.review.rounds import awaiting_decision
+from rereview_core.review.state import Review
+from rereview_core.review.summary import Summary, lane_flag, turn_in
+
+if TYPE_CHECKING:
+    from rereview.actions.tracking.locations import Locations
+
+
+def summary_json(summary: Summary) -> Json:
+    shown = {k: v for k, v in summary._asdict().items() if k not in ("name", "records")}
+    return {
+        "id": summary.name,
+        **shown,
+        "turn": summary.turn,
+        "warnings": [warning.as_json() for warning in summary.warnings],
+        "updated": iso_time(summary.updated),
+    }
+
+
+def review_json(review: Review, found: Locations) -> Json:
+    brief, flag = review.brief, lane_flag(review)
+    return {
+        "id": review.name,
+        "title": review.title,
+        "lane": review.lane,
+        "flag": flag,
+        "turn": turn_in(review.lane, flag),
+        "branch": review.branch,
+        "pr_url": review.pr_url or None,
+        "brief": {
+            "label": brief.label,
+            "text": brief.text,
+            "plan": brief.plan,
+            "rules": brief.rules,
+        },
+        "versions": [version_json(review, version) for version in review.versions.values()],
+        "rounds": [verdict_json(verdict) for verdict in review.verdicts],
+        "send_backs": [move_json(move) for move in review.moves if move.cycle],
+        "overrides": [move_json(move) for move in review.moves if move.is_override],
+        "findings": findings_json(review, list(review.findings.values()), found),
+        "conflicts": [conflict.message for conflict in review.conflicts],
+        "unknown_events": [event.id for event in review.unknown],
+        "untrusted_signers": sorted(review.untrusted_signers),
+    }
+
+
+def version_json(review: Review, version: Version) -> Json:
+    work = version.work
+    return {
+        "label": version.label,
+        "base": work.base,
+        "head": work.head,
+        "source": work.source,
+        "empty": work.empty,
+        "brief": version.brief.label,
+        "worker": version.worker,
+        "claims": {review.findings[key].label: text for key, text in version.claims.items()},
+        "journal_head": version.journal_head or None,
+        "not_reviewed": [{"path": path, "reason": why} for path, why in work.left_out],
+    }
+
+
+def verdict_json(verdict: Verdict) -> Json:
+    return {
+        "round": verdict.number,
+        "verdict": verdict.verdict,
+        "pointer": verdict.cycle.pointer if verdict.cycle else None,
+        "version": verdict.version.label if verdict.version else None,
+        "reviewer": verdict.actor,
+        "self_review": verdict.self_review or None,
+        "trusted": verdict.trusted,
+        "time": iso_time(verdict.time),
+        "event": verdict.id,
+    }
+
+
+def move_json(move: Move) -> Json:
+    return {
+        "from_lane": move.from_lane,
+        "to_lane": move.to_lane,
+        "pointer": move.cycle.pointer if move.cycle else None,
+        "forced": move.forced,
+        "reason": move.reason or None,
+        "actor": move.actor,
+        "event": move.id,
+    }
+
+
+def findings_json(review: Review, findings: Sequence[Finding], found: Locations) -> list[Json]:
+    waiting, threads = set(awaiting_decision(review)), thread_claims(review)
+    claims = review.latest_version.claims if review.latest_version else {}
+    return [
+        {
+            "label": finding.label,
+            "title": finding.title,
+            "severity": finding.severity,
+            "open": finding.open,
+            "state": finding.state,
+            "needs_assessment": finding in waiting,
+            "location": _location(at.location) if (at := found.placed.get(finding.id)) else None,
+            "body": finding.body,
+            "repro": finding.repro or None,
+            "raised_by": finding.raised_by,
+            "raised_on": finding.raised_on.label if finding.raised_on else None,
+            "original_code": finding.code or None,
+            "on_unchanged_lines": found.late.get(finding.id),
+            "claim": claims.get(finding.id),
+            "github_claim": threads.get(finding.id),
+            "repeats": len(finding.repeats),
+            "trusted": finding.trusted,
+            "assessments": [assessment_json(review, a) for a in finding.assessments],
+        }
+        for finding in findings
+    ]
+
+
+def assessment_json(review: Review, assessment: Assessment) -> Json:
+    return {
+        "version": assessment.version.label,
+        "transition": assessment.transition,
+        "assessor": assessment.assessor,
+        "evidence": [{**item.as_json(), "says": item.describe()} for item in assessment.evidence],
+        "note": assessment.note or None,
+        "by": review.findings[assessment.by].label if assessment.by else None,
+        "self_review": assessment.self_review or None,
+        "trusted": assessment.trusted,
+    }
+
+
+def _location(location: Location) -> Json:
+    path, first, last = location.anchor
+    lined = first and location.status != "gone"
+    return {
+        "path": path,
+        "line": first if lined else None,
+        "end_line": last if lined else None,
+        "status": location.status,
+        "unsure": location.unsure,
+    }

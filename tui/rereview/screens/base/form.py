@@ -1,0 +1,161 @@
+"""A dialog with fields. Every keystroke is kept as a draft until the form is saved."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import ClassVar, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from rereview.actions.checks.consent import accept_command
+from rereview.actions.desk.drafting import Drafts
+from rereview.screens.base.dialog import Dialog
+from rereview.widgets.base.fields import Edited, Field, LongText, ShortText
+from rereview.widgets.base.key_bar import Hint
+from rereview.widgets.base.safe import block
+from rereview.workspace.context import Workspace
+from rereview_core.errors import RereviewError
+
+_Result = TypeVar("_Result")
+# Seconds for which keys are held back for the screen below. A longer save runs a command.
+_BRIEF_SAVE = 2
+
+
+class Form(Dialog[_Result]):
+    """Subclasses give `fields` and `work`. It is dismissed with what the work returns."""
+
+    SCOPES: ClassVar[tuple[str, ...]] = ("form",)
+    # The word for saving, in the footer.
+    VERB: ClassVar[str] = "save"
+    DEFAULT_CSS = """
+    Form #status { display: none; height: auto; max-height: 6; margin-top: 1; overflow-y: auto; }
+    Form .quoted { text-wrap: nowrap; text-overflow: ellipsis; }
+    Form .said { height: auto; margin-bottom: 1; }
+    """
+
+    def __init__(
+        self, heading: str, workspace: Workspace, draft: tuple[Drafts, str] | None = None
+    ) -> None:
+        super().__init__(heading)
+        self.workspace = workspace
+        self._draft = draft
+        # When the save that is under way began.
+        self._saving = 0.0
+        self._status = Static(id="status")
+        self.self_review = ShortText("self_review", "Own work", hint="why you pass your own work")
+        self.self_review.display = False
+
+    def fields(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def work(self, values: Mapping[str, str]) -> Callable[[], _Result]:
+        """What saving does, to be run on a thread. May raise RereviewError at once."""
+        raise NotImplementedError
+
+    def drafted(self) -> dict[str, str]:
+        """What was typed here before, and not saved."""
+        return self._draft[0].values(self._draft[1]) if self._draft else {}
+
+    def contents(self) -> ComposeResult:
+        drafted = self.drafted()
+        for widget in (*self.fields(), self.self_review):
+            if isinstance(widget, Field) and widget.key in drafted:
+                widget.value = drafted[widget.key]
+            yield widget
+        # A reason from a draft must not be signed unseen.
+        self.self_review.display = bool(self.self_review.value)
+        yield self._status
+
+    def values(self) -> dict[str, str]:
+        return {field.key: field.value for field in self.query(Field)}
+
+    def hints(self) -> list[Hint]:
+        hints = super().hints()
+        keys = next(key.keys for key in self.actions if key.action == "save").split(",")
+        save = Hint(keys[-1] if self._long_text() else keys[0], self.VERB, "save")
+        return [save, *(hint for hint in hints if hint.action != "save")]
+
+    def offers(self, action: str) -> bool:
+        if action == "next_field":
+            return sum(field.display for field in self.query(Field)) > 1
+        return action != "editor" or self._long_text() is not None
+
+    def say(self, text: str, style: str = "$text-muted") -> None:
+        self._status.display = bool(text)
+        self._status.update(block(text, style) if text else Content())
+
+    def progress(self, text: str) -> None:
+        """May be called from the thread that does the work."""
+        self.call_later(self.say, f"{text}… {self.key_for('close')} cancels.")
+
+    def refused(self, error: RereviewError) -> None:
+        self._saving = 0.0
+        self.say(error.message, "bold $text-error")
+        if error.code == "self-review":
+            self.self_review.display = True
+            self.self_review.take_focus()
+
+    async def ready_for_keys(self) -> None:
+        while self._saving and self.is_active and time.monotonic() < self._saving + _BRIEF_SAVE:
+            await asyncio.sleep(0.01)
+
+    def on_edited(self, _event: Edited) -> None:
+        self.keep_draft()
+
+    def keep_draft(self, *, in_hand: bool = True) -> None:
+        if self._draft and not self.closing.is_set():
+            try:
+                self._draft[0].keep(self._draft[1], self.values(), in_hand=in_hand)
+            except RereviewError as error:
+                self.say(f"The draft is not kept. {error.message}", "bold $text-error")
+
+    def on_descendant_focus(self, _event: events.DescendantFocus) -> None:
+        self.update_hints()
+
+    def action_save(self) -> None:
+        if self._saving:
+            return
+        try:
+            work = self.work(self.values())
+        except RereviewError as error:
+            self.refused(error)
+            return
+        self._saving = time.monotonic()
+
+        def save() -> _Result:
+            result = work()
+            if self._draft:
+                self.closing.set()
+                self._draft[0].drop(self._draft[1])
+            return result
+
+        self.perform_with_consent(partial(accept_command, self.workspace), save, self.leave)
+
+    def action_close(self) -> None:
+        if self.drafted():
+            self.keep_draft(in_hand=False)
+        self.closing.set()
+        self.leave()
+
+    def action_next_field(self) -> None:
+        self.focus_next()
+
+    def action_editor(self) -> None:
+        from rereview.workspace.system.desktop import edit_text
+
+        field = self._long_text() or next(iter(self.query(LongText)), None)
+        if field is None:
+            return
+        try:
+            field.value = self.shell.lend_terminal(partial(edit_text, field.value))
+        except RereviewError as error:
+            self.refused(error)
+        self.keep_draft()
+
+    def _long_text(self) -> LongText | None:
+        parent = self.focused.parent if self.focused else None
+        return parent if isinstance(parent, LongText) else None

@@ -1,0 +1,171 @@
+"""What every screen and dialog has: keys from the one list, and work off the UI thread."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from textual import events, on
+from textual.message import Message
+from textual.screen import Screen
+
+from rereview.actions.checks.consent import NotAccepted
+from rereview.screens.base.keymap import Key, keys_of, shown
+from rereview.widgets.base.key_bar import Hint, KeyBar
+from rereview.workspace.notices import take_notices
+from rereview.workspace.system.files import system_failure
+from rereview_core.errors import RereviewError
+
+if TYPE_CHECKING:
+    from rereview.screens.app import RereviewApp
+
+_Result = TypeVar("_Result")
+_Dismissed = TypeVar("_Dismissed")
+
+
+class _Finished(Message, bubble=False):
+    def __init__(self, deliver: Callable[[], None]) -> None:
+        super().__init__()
+        self.deliver = deliver
+
+
+class Keyed(Screen[_Dismissed]):
+    # The modules in `keys/` that hold this screen's actions.
+    SCOPES: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.actions = [k for scope in self.SCOPES for k in keys_of(scope, self.shell.rebound)]
+        # Set when the screen closes, so that commands it started are ended too.
+        self.closing = threading.Event()
+        self._newest: dict[str, object] = {}
+        for key in self.actions:
+            for name in filter(None, key.keys.split(",")):
+                self._bindings.key_to_bindings.pop(name, None)
+                self._bindings.bind(name, key.action, show=False)
+
+    @property
+    def shell(self) -> RereviewApp:
+        return cast("RereviewApp", self.app)
+
+    def offers(self, action: str) -> bool:
+        """Whether an action makes sense now, and so is in the footer and the palette."""
+        return True
+
+    def offered_keys(self) -> list[Key]:
+        return [key for key in self.actions if self.offers(key.action)]
+
+    def key_for(self, action: str) -> str:
+        """The key to name in a message, as the user has bound it."""
+        keys = next(key.keys for key in self.actions if key.action == action)
+        return next(iter(shown(keys)), "the palette")
+
+    def hints(self) -> list[Hint]:
+        labelled = (k for k in self.actions if k.label and k.keys and self.offers(k.action))
+        return [Hint(self.key_for(key.action), key.label, key.action) for key in labelled]
+
+    def update_hints(self) -> None:
+        for bar in self.query(KeyBar):
+            bar.show(self.hints())
+
+    def on_mount(self) -> None:
+        self.update_hints()
+
+    @on(events.ScreenResume)
+    def _style_once(self, event: events.ScreenResume) -> None:
+        """Textual would style every widget again, which only a screen that was hidden needs."""
+        if not self.stack_updates:
+            event.refresh_styles = False
+
+    def _compositor_refresh(self) -> None:
+        """While the app starts, Textual would draw the whole screen only to throw that away."""
+        if self.app._batch_count and not self.app._mounted_event.is_set():
+            self.app.call_later(super()._compositor_refresh)
+        else:
+            super()._compositor_refresh()
+
+    def on_unmount(self) -> None:
+        self.closing.set()
+
+    def perform(
+        self,
+        work: Callable[[], _Result],
+        then: Callable[[_Result], object],
+        failed: Callable[[RereviewError], object] | None = None,
+        *,
+        latest: str | None = None,
+    ) -> None:
+        """Run `work` on a thread, then `then` or `failed` here.
+
+        Of the reads that share a `latest` name only the newest is delivered. Writes take none.
+        """
+        ticket = object()
+        if latest:
+            self._newest[latest] = ticket
+
+        def deliver(outcome: Callable[[], object]) -> None:
+            if not latest or self._newest.get(latest) is ticket:
+                outcome()
+
+        def run() -> None:
+            outcome: Callable[[], object]
+            try:
+                outcome = partial(then, work())
+            except RereviewError as error:
+                outcome = partial(failed or self.refused, error)
+            except OSError as error:
+                outcome = partial(failed or self.refused, system_failure(error))
+            self.post_message(_Finished(partial(deliver, outcome)))
+
+        self.run_worker(run, thread=True)
+
+    def perform_with_consent(
+        self,
+        accept: Callable[[str], None],
+        work: Callable[[], _Result],
+        then: Callable[[_Result], object],
+        failed: Callable[[RereviewError], object] | None = None,
+    ) -> None:
+        """As `perform`, but a foreign command is shown, and after a yes `work` runs again."""
+        from rereview.screens.base.questions import Question
+
+        def answered(refusal: NotAccepted, yes: bool | None) -> None:
+            def again() -> _Result:
+                accept(refusal.command)
+                return work()
+
+            if yes:
+                self.perform(again, then, ask)
+            else:
+                (failed or self.refused)(refusal)
+
+        def ask(error: RereviewError) -> None:
+            if not isinstance(error, NotAccepted):
+                (failed or self.refused)(error)
+                return
+            said = f"It comes from {error.origin}, and runs with your rights.\n\n{error.command}"
+            self.app.push_screen(
+                Question("Run this command?", said, "run"), partial(answered, error)
+            )
+
+        self.perform(work, then, ask)
+
+    async def ready_for_keys(self) -> None:
+        """Keys wait for this, so that a screen about to close does not swallow them."""
+
+    def refused(self, error: RereviewError) -> None:
+        self.shell.tell(error.message, error=True)
+
+    def on__finished(self, message: _Finished) -> None:
+        for notice in take_notices():
+            self.shell.tell(notice)
+        message.deliver()
+
+    def leave(self, result: Any = None) -> None:
+        """Dismiss, once nothing else is on top: a result may arrive while help is open."""
+        if self.is_active:
+            self.dismiss(result)
+        elif self.is_attached and self in self.app.screen_stack:
+            self.set_timer(0.05, partial(self.leave, result))

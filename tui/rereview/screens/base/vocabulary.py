@@ -1,0 +1,59 @@
+"""Checking the user's config against the themes, actions and keys that exist."""
+
+from collections.abc import Mapping
+
+from textual.keys import Keys, _character_to_key
+from textual.theme import BUILTIN_THEMES
+
+from rereview.screens.base.keymap import key_id, keys_of, scopes
+from rereview.screens.base.themes import THEMES
+from rereview.workspace.config.preferences import Vocabulary
+from rereview_core.text import listed
+
+# The scopes whose keys are live at the same time as a screen's own.
+_BESIDE = {
+    "desk": ("diff", "everywhere"),
+    "autofix": ("diff", "everywhere"),
+    "diff": ("desk", "autofix", "everywhere"),
+    "assess": ("form",),
+    "form": ("assess",),
+}
+
+
+def spelled(keys: str) -> str:
+    """`?, Ctrl+A` as Textual names those keys."""
+    words = [word.strip() for word in keys.split(",")] if keys != "," else [keys]
+    return ",".join(_character_to_key(w) if len(w) == 1 else w.lower() for w in words if w)
+
+
+def _theme_problem(name: str) -> str:
+    known = [*(theme.name for theme in THEMES), *BUILTIN_THEMES]
+    return "" if name in known else f"names no theme. Use {listed(known, 'or')}."
+
+
+def _key_problem(action: str, rebound: Mapping[str, str]) -> str:
+    scope = action.partition(".")[0]
+    if scope not in scopes() or action not in (key_id(scope, key) for key in keys_of(scope)):
+        return "is not an action. docs/keys.md lists them, such as desk.approve."
+    wanted = set(filter(None, spelled(rebound[action]).split(",")))
+    named = {key.value for key in Keys} | {_character_to_key(chr(code)) for code in range(32, 127)}
+    for key in sorted(wanted):
+        if key not in named and len(key) > 1 and not key.startswith("alt+"):
+            return (
+                f"has '{key}', which is not a key. Write a character, or a name like ctrl+a or f2."
+            )
+    for other in (scope, *_beside(scope)):
+        for rival in keys_of(other, rebound):
+            name, taken = key_id(other, rival), wanted & set(spelled(rival.keys).split(","))
+            if taken and name != action:
+                return f"takes '{min(taken)}' from {name}. Give that another key too."
+    return ""
+
+
+def _beside(scope: str) -> tuple[str, ...]:
+    if scope == "everywhere":
+        return tuple(other for other in scopes() if other not in ("assess", "form"))
+    return _BESIDE.get(scope, ("everywhere",))
+
+
+VOCABULARY = Vocabulary(_theme_problem, _key_problem)

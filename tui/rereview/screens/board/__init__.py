@@ -1,0 +1,1 @@
+"""The board of reviews, and starting one."""

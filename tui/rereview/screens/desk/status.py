@@ -1,0 +1,80 @@
+"""The desk's title, and its notices of what wants the reviewer's attention."""
+
+from collections.abc import Callable, Sequence
+
+from textual.content import Content
+
+from rereview.widgets.base.lanes import lane_badge
+from rereview.widgets.base.safe import line
+from rereview_core.handoff.warnings import FallThrough
+from rereview_core.lanes import ENDED_LANES
+from rereview_core.review.gate import standing_approval
+from rereview_core.review.model import Version
+from rereview_core.review.state import Review
+from rereview_core.review.summary import lane_flag
+from rereview_core.review.timeline import describe_verdict
+from rereview_core.text import counted
+
+
+class Situation:
+    """What the desk has learnt besides the log."""
+
+    def __init__(self) -> None:
+        self.actor = ""
+        self.unsubmitted = False
+        self.warnings: Sequence[FallThrough] = ()
+        self.of_version: Sequence[str] = ()
+        self.problem = ""
+        # Work of ours that is running, and what a loop in another process is doing.
+        self.busy = ""
+        self.loop = ""
+        # How far the following of findings has come, once it takes a while; and if it was stopped.
+        self.following = ""
+        self.unfollowed = False
+
+
+def title_of(review: Review, version: Version | None) -> Content:
+    facts = []
+    if version:
+        facts.append(f"{version.label} by {version.worker}" if version.worker else version.label)
+    if review.verdicts:
+        last = review.verdicts[-1]
+        facts.append(f"round {last.number}: {last.actor} {describe_verdict(last)}")
+    return Content.assemble(
+        line(review.name, "bold"),
+        "  ",
+        lane_badge(review.lane, lane_flag(review)),
+        "  ",
+        line(" · ".join(facts), "$text-muted"),
+    )
+
+
+def situation_notices(
+    review: Review, version: Version | None, situation: Situation, key: Callable[[str], str]
+) -> list[str]:
+    notices = [situation.problem, *situation.of_version]
+    if situation.busy:
+        notices.append(f"{situation.busy}… {key('back')} cancels.")
+    if situation.following:
+        notices.append(f"Following findings: {situation.following}… {key('back')} cancels.")
+    if situation.unfollowed:
+        notices.append(f"Findings were not followed to their code. {key('latest')} tries again.")
+    if situation.loop:
+        notices.append(f"{situation.loop} {key('take_over')} takes over.")
+    latest = review.latest_version
+    if latest and version and latest.id != version.id:
+        by = f" by {latest.worker}" if latest.worker else ""
+        notices.append(
+            f"You are on {version.label}; {latest.label}{by} is newer. {key('latest')} goes there."
+        )
+    if situation.unsubmitted and not situation.loop and review.lane not in ENDED_LANES:
+        known = latest.label if latest else "the base"
+        notices.append(f"The working tree differs from {known}. {key('submit')} submits it.")
+    elif latest is None and review.lane not in (*ENDED_LANES, "approved"):
+        notices.append(f"There is no version yet. {key('handoff')} hands the work to a worker.")
+    if lane_flag(review) or review.unknown:
+        notices += [obstacle.message for obstacle in standing_approval(review).obstacles]
+    if review.untrusted_signers:
+        signers = counted(len(review.untrusted_signers), "signer")
+        notices.append(f"{signers} not trusted here: their events close nothing and open no gate.")
+    return [notice for notice in notices if notice]

@@ -1,0 +1,66 @@
+"""The strips above and below a screen's panes."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from rereview.widgets.base.safe import line, stacked
+from rereview_core.handoff.warnings import FallThrough
+
+
+class TitleBar(Widget):
+    """What the screen is about on the left; on the right, what gives way when room is short."""
+
+    DEFAULT_CSS = "TitleBar { height: 1; padding: 0 1; background: $panel; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._left = self._right = Content()
+
+    def show(self, left: Content, right: Content | None = None) -> None:
+        self._left, self._right = left, right or Content()
+        self.refresh()
+
+    def render(self) -> Content:
+        gap = self.size.width - self._left.cell_length - self._right.cell_length
+        if gap < 2:
+            return self._left.truncate(self.size.width, ellipsis=True)
+        return Content.assemble(self._left, " " * gap, self._right)
+
+
+class WarningBar(Static):
+    """Feedback that is falling through, in bold red. Takes no room while there is none."""
+
+    DEFAULT_CSS = """
+    WarningBar {
+        display: none; height: auto; max-height: 35%; padding: 0 1; overflow-y: auto;
+        color: $text-error; background: $error 14%; text-style: bold;
+    }
+    """
+
+    def show(self, warnings: Sequence[FallThrough]) -> None:
+        self.display = bool(warnings)
+        self.update(stacked(line(str(warning)) for warning in warnings))
+
+
+class NoticeBar(Static):
+    """News that is no fall-through."""
+
+    DEFAULT_CSS = """
+    NoticeBar {
+        display: none; height: auto; max-height: 25%; padding: 0 1; overflow-y: auto;
+        color: $text-warning; background: $warning 12%;
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notices: Sequence[str] = ()
+
+    def show(self, notices: Sequence[str]) -> None:
+        if list(notices) != list(self._notices):
+            self._notices = notices
+            self.display = bool(notices)
+            self.update(stacked(line(f"● {notice}") for notice in notices))

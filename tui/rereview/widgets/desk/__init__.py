@@ -1,0 +1,1 @@
+"""The desk, where a review is read and decided."""

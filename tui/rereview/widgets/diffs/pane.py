@@ -1,0 +1,390 @@
+"""The diff pane, as its owner sees it. Its commands are listed in `commands.py`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from rereview.widgets.base.box import Box
+from rereview.widgets.diffs.cells import fit, steady
+from rereview.widgets.diffs.document import Document, Position
+from rereview.widgets.diffs.lookahead import Lookahead
+from rereview.widgets.diffs.notes import Note, Selection
+from rereview.widgets.diffs.reader import DiffReader
+from rereview.widgets.diffs.scrollbar import DiffScrollbar
+from rereview.widgets.diffs.section import WHOLE, Header, Section
+from rereview.widgets.diffs.tree import FileTree
+from rereview.widgets.diffs.view import DiffView
+from rereview_core.diffs.changes import FileChange
+from rereview_core.diffs.model import Diff
+from rereview_core.diffs.rows import CONTEXT, Gap
+from rereview_core.errors import RereviewError
+from rereview_core.review.anchors import Anchor
+from rereview_core.text import counted
+
+_ROOM_FOR_TREE = 100
+
+
+class DiffPane(DiffReader):
+    DEFAULT_CSS = """
+    DiffPane {
+        layout: horizontal; width: 1fr; height: 1fr; background: $background;
+        border: round $foreground 25%;
+        border-title-color: $foreground 70%; border-subtitle-color: $foreground 60%;
+    }
+    DiffPane:focus-within { border: round $primary; border-title-color: $foreground; }
+    DiffPane > .notices {
+        dock: top; padding: 0 1; color: $text-warning; background: $warning 12%;
+    }
+    """
+
+    class SeenToggled(Message):
+        def __init__(self, key: str, seen: bool) -> None:
+            super().__init__()
+            self.key = key
+            self.seen = seen
+
+    class NoteSelected(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
+    class LayoutChanged(Message):
+        def __init__(self, split: bool, wrap: bool, tree: bool, ignore_whitespace: bool) -> None:
+            super().__init__()
+            self.split = split
+            self.wrap = wrap
+            self.tree = tree
+            self.ignore_whitespace = ignore_whitespace
+
+    def __init__(
+        self,
+        *,
+        split: bool = False,
+        wrap: bool = False,
+        tree: bool = True,
+        ignore_whitespace: bool = False,
+    ) -> None:
+        super().__init__(wrap=wrap)
+        self.view.document.split = split
+        self.ignore_whitespace = ignore_whitespace
+        self.cancel_key = "esc"  # Whichever key has the owner call `stop_waiting`.
+        self._wants_tree = tree
+        self._insists_on_tree = False
+        self._files = FileTree(self.view)
+        # `side` is for the owner to mount elsewhere. After `offer_side`, the tree is there.
+        self._side_files = FileTree(self.view, ruled=False)
+        self.side = Box(self._side_files, id="files")
+        self.side.border_title = "Files"
+        self._side_has_room = False
+        self._gauge = DiffScrollbar(self.view)
+        self._banner = Static(classes="notices")
+        self._files.display = self.side.display = self._banner.display = False
+        self._lookahead = Lookahead(self.view)
+        self._source: Callable[[bool], Diff] | None = None
+        self._caption = ""
+        self._reading = False
+        self._after_reading: Callable[[], None] | None = None
+        self._notes: Sequence[Note] = ()
+        self._seen: set[str] = set()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._banner, self._files, self.view, self._gauge)
+
+    @property
+    def diff(self) -> Diff | None:
+        return self.view.document.diff
+
+    def show(
+        self,
+        source: Callable[[bool], Diff],
+        first: Diff | None = None,
+        *,
+        caption: str = "",
+        notices: Sequence[str] = (),
+    ) -> None:
+        """Show `source(ignore_whitespace)`, which runs on a thread unless `first` is its result."""
+        self._source, self._caption = source, caption
+        self._banner.display = bool(notices)
+        self._banner.update(Content("\n".join(f"⚠ {steady(notice)}" for notice in notices)))
+        if first is None:
+            self._read()
+        else:
+            self._latest.pop("diff", None)
+            self._take(first)
+
+    def offer_side(self, has_room: bool) -> None:
+        self._side_has_room = has_room
+        self._follow()
+
+    def set_notes(self, notes: Sequence[Note]) -> None:
+        if list(notes) != self._notes:
+            self._notes = list(notes)
+            with self.view.keeping_place():
+                self.view.document.set_notes(notes)
+
+    def select_note(self, key: str | None) -> None:
+        """Highlight one note and show its body; `reveal` moves there."""
+        if key != self.view.painter.open_note:
+            with self.view.keeping_place():
+                self.view.painter.open_note = key
+
+    def note_at_cursor(self) -> Note | None:
+        """The note that the cursor is on, or else the first one on the cursor's line."""
+        section, chosen = self.view.section, self.selection()
+        if not section or not chosen:
+            return None
+        if isinstance(row := self.view.document[self.view.port.cursor], Note):
+            return row
+        line = chosen.anchor.first
+        return next((n for n in section.notes if n.anchor.first <= line <= n.anchor.last), None)
+
+    def set_seen(self, keys: Iterable[str]) -> None:
+        """Keys are `FileChange.key`. A seen file is folded."""
+        if (seen := set(keys)) != self._seen:
+            self._seen = seen
+            with self.view.keeping_place():
+                self.view.document.set_seen(seen)
+
+    def reveal(self, anchor: Anchor) -> None:
+        """Move to lines of the new version, whether or not the diff shows them."""
+        self._with_file(anchor.path, partial(self._reveal, anchor))
+
+    def selection(self) -> Selection | None:
+        """The selected range, or else the cursor's line. A file's header gives the whole file."""
+        return self.view.selected_lines()
+
+    def clear_selection(self) -> bool:
+        """Drop the range, or else the search's highlights. False if there was neither."""
+        if self.view.range_start:
+            self.action_select_range()
+        elif self.view.painter.pattern:
+            with self.view.keeping_place():
+                self.view.painter.pattern = None
+        else:
+            return False
+        return True
+
+    def action_expand(self) -> None:
+        if not (section := self.view.section):
+            return
+        row = self.view.document[self.view.port.cursor]
+        if isinstance(row, Note):
+            self._toggle_note(row)
+        elif section.folded:
+            self._unfold(section)
+        else:
+            self._more_context(section)
+
+    def action_toggle_seen(self) -> None:
+        if not (section := self.view.section):
+            return
+        self.set_seen(self._seen ^ {section.file.key})
+        self.post_message(self.SeenToggled(section.file.key, section.seen))
+        sections, at = self.view.document.sections, self.view.port.cursor.file
+        unseen = (i for i in (*range(at, len(sections)), *range(at)) if not sections[i].seen)
+        self.view.show_file(next(unseen, at))
+
+    def action_find_file(self) -> None:
+        from rereview.widgets.diffs.prompts import FileFinder
+
+        def chosen(path: str | None) -> None:
+            if path is not None:
+                self.reveal(Anchor(path))
+
+        if diff := self.diff:
+            finder = FileFinder([file.path for file in diff.files])
+            self.app.push_screen(finder, chosen)
+            self._later("paths", diff.contents.paths, finder.add_unchanged)
+
+    def action_toggle_split(self) -> None:
+        split = not self.view.document.split
+        for section in self.view.document.sections:
+            if not section.folded and not section.is_ready(split, section.opened):
+                steps = section.prepare(split, section.opened)
+                self._wait_for("laying out", steps, self.action_toggle_split)
+                return
+        with self.view.keeping_place():
+            self.view.document.set_split(split)
+        self._announce_layout()
+
+    def action_toggle_wrap(self) -> None:
+        with self.view.keeping_place():
+            self.view.painter.wrap = not self.view.painter.wrap
+            self.view.painter.column = 0
+        self._announce_layout()
+
+    def action_toggle_whitespace(self) -> None:
+        self.ignore_whitespace = not self.ignore_whitespace
+        self._read()
+        self._announce_layout()
+
+    def action_toggle_tree(self) -> None:
+        self._wants_tree = self._insists_on_tree = not (self._files.display or self.side.display)
+        self._follow()
+        self._announce_layout()
+
+    def on_resize(self) -> None:
+        self._follow()
+
+    def on_diff_view_row_clicked(self, event: DiffView.RowClicked) -> None:
+        event.stop()
+        if not (section := self.view.section):
+            return
+        match self.view.document[self.view.port.cursor]:
+            case Header() if not section.folded:
+                self._fold(section)
+            case Header() | Gap() | Note():
+                self.action_expand()
+
+    def _toggle_note(self, note: Note) -> None:
+        opening = note.key != self.view.painter.open_note
+        self.select_note(note.key if opening else None)
+        if opening:
+            with self.view.moving() as port:
+                port.go(port.cursor)
+            self.post_message(self.NoteSelected(note.key))
+
+    def _announce_layout(self) -> None:
+        split, wrap = self.view.document.split, self.view.painter.wrap
+        self.post_message(self.LayoutChanged(split, wrap, self._wants_tree, self.ignore_whitespace))
+
+    def _read(self) -> None:
+        if self._source:
+            self._reading = True
+            self.view.placeholder = "Reading the diff…"
+            self.view.refresh()
+            self._follow()
+            source = partial(self._source, self.ignore_whitespace)
+            self._later("diff", source, self._take, self._fail)
+
+    def _fail(self, error: RereviewError) -> None:
+        """The earlier diff must not stay on show under the new caption."""
+        self._take(None)
+        self.view.placeholder = f"⚠ {error.message}"
+
+    def _take(self, diff: Diff | None) -> None:
+        view, waiting = self.view, self._after_reading
+        self._reading, self._after_reading = False, None
+        view.placeholder = "No changes."
+        if diff is not self.diff:
+            here, chosen = view.section, self.selection()
+            lost = here and (here.file.kind == "unchanged" or (here.is_slow() and not here.folded))
+            if not waiting and chosen and lost:
+                waiting = partial(self.reveal, chosen.anchor)
+            self.stop_waiting()
+            self._latest.pop("lines", None)
+            document = Document(diff, view.document.split)
+            document.inherit(view.document)
+            document.set_notes(self._notes)
+            document.set_seen(self._seen)
+            with view.keeping_place():
+                view.document = document
+        view.refresh()
+        self._follow()
+        if waiting and diff:
+            waiting()
+
+    def _with_file(self, path: str, then: Callable[[int], None]) -> None:
+        """Call `then` with the file's index, once the diff and the file are there."""
+        document = self.view.document
+        self._latest.pop("lines", None)
+        self.stop_waiting()
+
+        def add(file: FileChange) -> None:
+            with self.view.keeping_place():
+                index = document.add(file)
+            then(index)
+
+        if self._reading or document.diff is None:
+            self._after_reading = partial(self._with_file, path, then)
+        elif (index := document.index_of(path)) is not None:
+            then(index)
+        elif renamed := document.diff.file(path):
+            self._with_file(renamed.path, then)
+        else:
+            self._later("lines", partial(document.diff.contents.unchanged, path), add)
+
+    def _reveal(self, anchor: Anchor, index: int) -> None:
+        section = self.view.document.sections[index]
+        if section.folded:
+            self._unfold(section, then=partial(self._reveal, anchor, index))
+            return
+        arrive = partial(self._arrive, anchor, index)
+        if section.readable and section.file.kind == "unchanged" and not section.opened:
+            self._open(section, [WHOLE], arrive)
+        elif section.readable and anchor.first and _lacks(section, anchor):
+            self._open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
+        else:
+            arrive()
+
+    def _arrive(self, anchor: Anchor, index: int) -> None:
+        view = self.view
+        row = view.document[view.port.cursor]
+        if isinstance(row, Note) and row.anchor == anchor:
+            return
+        if not anchor.first:
+            view.show_file(index)
+            return
+        with view.moving() as port:
+            view.range_start = None
+            port.jump(Position(index, view.document.sections[index].row_of(anchor.first)))
+
+    def _follow(self) -> None:
+        document, slots = self.view.document, self.view.port.slots
+        aside = self._side_has_room
+        roomy = (aside or self.size.width >= _ROOM_FOR_TREE) and len(document.sections) > 1
+        listed = self._wants_tree and (roomy or self._insists_on_tree)
+        self._files.display, self.side.display = listed and not aside, listed and aside
+        self._files.follow()
+        if self.side.display:
+            self._side_files.follow()
+            self.side.styles.height = self._side_files.rows + 2
+        self._gauge.follow()
+        if slots:
+            first, last = slots[0].place.file, slots[-1].place.file
+            document.use(range(max(0, first - 1), min(last + 3, len(document.sections))))
+        self.set_titles(self._title(), self._status())
+        if self.size:
+            self._lookahead.wake()
+
+    def _title(self) -> str:
+        parts = [steady(self._caption)] if self._caption else []
+        if (section := self.view.section) and self.diff:
+            number, total = self.view.port.cursor.file + 1, len(self.diff.files)
+            count = f"{number}/{total}" if number <= total else "not changed"
+            room = (self.size.width or 80) - 4 - cell_len(" · ".join([*parts, "", count]))
+            parts += [fit(steady(section.file.path), max(12, room), keep_end=True), count]
+        return " · ".join(parts)
+
+    def _status(self) -> str:
+        view, parts = self.view, []
+        if self._reading:
+            parts.append("reading…")
+        if self.waiting_for:
+            parts.append(f"{self.waiting_for} {self.cancel_key} cancels")
+        if view.range_start and (chosen := self.selection()):
+            parts.append(f"{_extent(chosen)} selected")
+        if self._search and view.painter.pattern:
+            parts.append(f"/{fit(steady(self._search.query), 20)} {self._search_status}".rstrip())
+        if view.painter.column:
+            parts.append(f"column {view.painter.column + 1}")
+        if self.ignore_whitespace:
+            parts.append("whitespace ignored")
+        if self._seen and (seen := sum(section.seen for section in view.document.sections)):
+            parts.append(f"{seen} of {len(view.document.sections)} seen")
+        return " · ".join(parts)
+
+
+def _extent(chosen: Selection) -> str:
+    if not chosen.anchor.first and not chosen.removed:
+        return "whole file"
+    return counted(chosen.text.count("\n") + 1, "removed line" if chosen.removed else "line")
+
+
+def _lacks(section: Section, anchor: Anchor) -> bool:
+    return section.hides(anchor.first, anchor.last) or not (section.hunks or section.opened)

@@ -1,0 +1,72 @@
+"""A repository's settings: the team's, as the base has them, and the user's own over those."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rereview.workspace.git.repository import Repository
+from rereview.workspace.system.files import MAX_DOCUMENT_BYTES, read_document, too_large
+from rereview_core.text import decode_document
+
+SHARED_CONFIG = ".rereview/config.toml"
+SHARED_RULES = ".rereview/rules.md"
+READ_FROM_BASE = (SHARED_CONFIG, SHARED_RULES, ".rereview/allowed_signers")
+
+_SECONDS = (lambda value: type(value) in (int, float) and 0 < value <= 86_400, "1 to 86400 seconds")
+_COMMAND = (str, "a shell command in quotes")
+_SCHEMA: Mapping[str, tuple[Any, str]] = {
+    "setup": _COMMAND,
+    "command_timeout": _SECONDS,
+    "instructions": ([str], 'a list of paths, such as ["AGENTS.md"]'),
+    "reviewer": _COMMAND,
+    "fix": _COMMAND,
+    "checks": ([str], 'a list of shell commands, such as ["make test"]'),
+    "agent_timeout": _SECONDS,
+}
+
+
+class Settings(NamedTuple):
+    # Runs in each throwaway worktree before anything else.
+    setup: str = ""
+    command_timeout: float = 600
+    # The files that tell a coding agent how to work here.
+    instructions: Sequence[str] = ("AGENTS.md", "CLAUDE.md")
+    # The loop's defaults.
+    reviewer: str = ""
+    fix: str = ""
+    checks: Sequence[str] = ()
+    agent_timeout: float = 3600
+    # The keys whose value came from the committed file. Commands among them need accepting.
+    shared: frozenset[str] = frozenset()
+
+
+def read_settings(repository: Repository, base: str | None) -> Settings:
+    """The work under review cannot change these, since they are read from `base`."""
+    shared = _parse(committed_text(repository, base, SHARED_CONFIG), f"{SHARED_CONFIG} in the base")
+    path = repository.store_folder / "config.toml"
+    own = _parse(read_document(path), str(path)) if path.exists() else {}
+    return Settings(**{**shared, **own}, shared=frozenset(shared.keys() - own.keys()))
+
+
+def committed_text(repository: Repository, commit: str | None, path: str) -> str:
+    data = repository.git.read_file(commit, path) if commit and repository.git_dir else None
+    source = f"{path} in the base"
+    if data and len(data) > MAX_DOCUMENT_BYTES:
+        raise too_large(source, MAX_DOCUMENT_BYTES)
+    return decode_document(data, source) if data else ""
+
+
+def differing_settings(repository: Repository, base: str, head: str) -> list[str]:
+    """The settings files that the work changes. Those changes do not apply to its own review."""
+    asked = ("diff-tree", "-r", "--name-only", "--no-renames", base, head, "--", *READ_FROM_BASE)
+    return repository.git.text(*asked).split()
+
+
+def _parse(text: str, source: str) -> dict[str, Any]:
+    if not text:
+        return {}
+    from rereview.workspace.config.toml_files import (
+        TomlFile,  # Most repositories have no such file.
+    )
+
+    file = TomlFile(text, source)
+    return file.checked(file.values, _SCHEMA)

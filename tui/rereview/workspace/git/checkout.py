@@ -1,0 +1,174 @@
+"""Taking a working tree or a patch as it stands, without touching the user's index or files."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from rereview.workspace.git.command import Git, output_of
+from rereview.workspace.git.repository import Repository
+from rereview.workspace.system.files import MIB, write_atomically
+from rereview.workspace.system.posix import file_lock
+from rereview_core.errors import NotFound
+from rereview_core.text import decode_document, decode_source, encode_source
+
+MAX_UNTRACKED_BYTES = 10 * MIB
+MAX_PATCH_BYTES = 256 * MIB
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+# How many fields come before the path, by the kind of row that `git status` prints.
+_FIELDS = {"1": 8, "u": 10, "?": 1}
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--untracked-files=all", "--ignore-submodules=dirty"),
+)
+_PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.fsmonitor=false")
+
+
+class Checkout(NamedTuple):
+    # None before the first commit.
+    head: str | None
+    # None on a detached HEAD.
+    branch: str | None
+    # Each path that differs from HEAD, with git's letter for how the file differs from the
+    # index: "." if it is staged as it is, "?" if untracked, "U" if in conflict.
+    dirty: dict[str, str]
+
+
+class Snapshot(NamedTuple):
+    checkout: Checkout
+    tree: str
+    # Each file that the tree leaves out, with the reason.
+    left_out: tuple[tuple[str, str], ...]
+
+
+def require_git(repository: Repository) -> Path:
+    if repository.git_dir is None:
+        raise NotFound(
+            "no-repository",
+            f"{repository.root} is not under git, which this needs. Run `git init`.",
+        )
+    return repository.git_dir
+
+
+def read_checkout(repository: Repository) -> Checkout:
+    with reading_checkout(repository) as finish:
+        return finish()
+
+
+@contextmanager
+def reading_checkout(repository: Repository) -> Iterator[Callable[[], Checkout]]:
+    """Git looks at every file while the block runs. What is yielded waits for its answer."""
+    require_git(repository)
+    with repository.git.start(*_STATUS) as status:
+        yield lambda: _parse_status(output_of(status))
+
+
+def _parse_status(output: bytes) -> Checkout:
+    facts, dirty = {}, {}
+    for row in decode_source(output).split("\0"):
+        if row.startswith("# "):
+            key, _, value = row[2:].partition(" ")
+            facts[key] = value
+        elif row[:1] in _FIELDS:
+            *fields, path = row.split(" ", _FIELDS[row[0]])
+            dirty[path] = {"?": "?", "u": "U"}.get(row[0]) or fields[1][1]
+    head, branch = facts["branch.oid"], facts["branch.head"]
+    return Checkout(
+        None if head == "(initial)" else head, None if branch == "(detached)" else branch, dirty
+    )
+
+
+def operation_under_way(repository: Repository) -> str | None:
+    git_dir = require_git(repository)
+    return next((name for file, name in _OPERATIONS.items() if (git_dir / file).exists()), None)
+
+
+def take_snapshot(repository: Repository, checkout: Checkout | None = None) -> Snapshot:
+    """The tree that committing everything would make."""
+    git = repository.git
+    checkout = checkout or read_checkout(repository)
+    untracked = (path for path, state in checkout.dirty.items() if state == "?")
+    left_out = {path: why for path in untracked if (why := _unfit(repository.root, path))}
+    if checkout.head and checkout.dirty.keys() <= left_out.keys():
+        return Snapshot(checkout, git.tree(checkout.head), tuple(left_out.items()))
+    gone = [path for path, state in checkout.dirty.items() if state == "D"]
+    edited = [p for p, state in checkout.dirty.items() if state not in ".D" and p not in left_out]
+    with _private_index(repository, copied=True) as env:
+        _update(git, ("--force-remove",), gone, env)
+        _update(git, ("--add", "--remove", "--replace"), edited, env)
+        tree = git.text(*_PRIVATE, "write-tree", env=env)
+    return Snapshot(checkout, tree, tuple(left_out.items()))
+
+
+def apply_patch(
+    repository: Repository, commit: str, patch: bytes, *, reverse: bool = False
+) -> tuple[str | None, str]:
+    """The tree of `commit` with the patch applied; or None, and what git said against it."""
+    git = repository.git
+    options = ["--cached", "--whitespace=nowarn", *(["--reverse"] if reverse else [])]
+    with _private_index(repository, copied=False) as env:
+        git.run(*_PRIVATE, "-c", "core.sparseCheckout=false", "read-tree", commit, env=env)
+        exact = ("-c", "apply.ignoreWhitespace=no")
+        result = git.attempt(*_PRIVATE, *exact, "apply", *options, stdin=patch, env=env)
+        if result.returncode:
+            return None, " ".join(decode_source(result.stderr).split())
+        return git.text(*_PRIVATE, "write-tree", env=env), ""
+
+
+def as_git_wrote_it(patch: bytes, source: str) -> bytes:
+    """Undo what an editor or PowerShell does to a saved patch."""
+    if b"\0" in patch[:64]:
+        patch = decode_document(patch, source).encode()
+    patch = patch.removeprefix(b"\xef\xbb\xbf")
+    # git ends these lines with a bare LF even in a diff of CRLF files.
+    if re.search(rb"^(?:diff --git |\+\+\+ )[^\n]*\r\n", patch, re.MULTILINE):
+        patch = patch.replace(b"\r\n", b"\n")
+    return patch if patch.endswith(b"\n") else patch + b"\n"
+
+
+def empty_commit(git: Git) -> str:
+    """The base of a repository that has no commit yet."""
+    return git.commit_tree(git.text("mktree", stdin=b""), (), "Nothing yet")
+
+
+def _unfit(root: Path, path: str) -> str:
+    if path.endswith("/"):
+        return "a git repository of its own"
+    try:
+        size = os.lstat(root / path).st_size
+    except FileNotFoundError:
+        return ""
+    return f"too large ({size / MIB:.0f} MiB, untracked)" if size > MAX_UNTRACKED_BYTES else ""
+
+
+def _update(git: Git, options: Sequence[str], paths: Sequence[str], env: dict[str, str]) -> None:
+    if paths:
+        listing = encode_source("\0".join(paths) + "\0")
+        git.run(*_PRIVATE, "update-index", *options, "-z", "--stdin", stdin=listing, env=env)
+
+
+@contextmanager
+def _private_index(repository: Repository, *, copied: bool) -> Iterator[dict[str, str]]:
+    git_dir = require_git(repository)
+    path, in_use = git_dir / f"rereview-index-{os.urandom(6).hex()}", git_dir / "rereview-indexes"
+    with file_lock(in_use, wait=False) as alone:
+        for left_by_a_kill in git_dir.glob("*rereview-index-*") if alone else ():
+            left_by_a_kill.unlink(missing_ok=True)
+    with file_lock(in_use, shared=True):
+        try:
+            if copied and (real := git_dir / "index").exists():
+                stamp = real.stat().st_mtime_ns
+                write_atomically(path, real.read_bytes(), durable=False)
+                # Git tells by this time which entries it must not take on trust.
+                os.utime(path, ns=(stamp, stamp))
+            yield {"GIT_INDEX_FILE": str(path)}
+        finally:
+            path.unlink(missing_ok=True)

@@ -1,1 +1,0 @@
-"""The `.sdd/` folder that holds receipts."""

@@ -1,0 +1,1 @@
+"""This install's key, and the pinned signers."""
