@@ -1,21 +1,15 @@
 """Outside text: reading it as people save it, and showing it without letting it act."""
 
-import codecs
 import re
 from collections.abc import Iterable, Sequence
 
 from rereview_core.errors import BadInput
 
+NOT_TEXT = "holds binary data, or is UTF-16 without a byte order mark"
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-# None of these is printable. Most text has none, so the pattern is compiled only when needed.
-_ACTIVE = (
+_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+# None of these is printable.
+_ACTIVE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
@@ -24,32 +18,24 @@ _ACTIVE = (
 def decode_document(data: bytes, source: str) -> str:
     """Read a text file with any byte order mark and line ending; lines come back ending in LF.
 
-    Raises BadInput for binary data and for legacy encodings, which cannot be told apart.
+    Raises BadInput for what is neither marked nor UTF-8, since any reading would be a guess.
     """
-    encoding = _encoding_of(data)
+    encoding = marked_encoding(data)
+    if "\0" in data.decode(encoding, "replace"):
+        raise BadInput("not-text", f"{source} {NOT_TEXT}. Give a text file, saved as UTF-8.")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        name = encoding.removesuffix("-sig").upper()
         raise BadInput(
-            "not-text", f"{source}, line {line}, is not {name} text. Save it as UTF-8."
+            "not-text", f"{source}, line {line}, is not {encoding.upper()} text. Save it as UTF-8."
         ) from None
-    if "\x00" in text:
-        raise BadInput("not-text", f"{source} holds binary data. Give a text file.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:512]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    # UTF-16 without a mark shows as a zero in every second byte of Latin text.
-    if max(even, odd) > len(sample) // 4 and min(even, odd) <= len(sample) // 32:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
+def marked_encoding(data: bytes) -> str:
+    """The encoding that a byte order mark names, or else UTF-8."""
+    return next((name for name in _MARKED if data.startswith("\ufeff".encode(name))), "utf-8")
 
 
 def decode_source(data: bytes) -> str:
@@ -79,7 +65,7 @@ def visible(text: str) -> str:
     """Turn control, bidi and invisible characters into symbols. Tabs and newlines stay."""
     if text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    return re.sub(_ACTIVE, _symbol, text)
+    return _ACTIVE.sub(_symbol, text)
 
 
 def visible_line(text: str) -> str:

@@ -9,12 +9,18 @@ from rereview_core.text import decode_document, fenced, visible, visible_line
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
     text = "# Café brief\n\nRetry uploads 😀\n"
-    assert decode_document(text.replace("\n", newline).encode(encoding), "f") == text
+    assert decode_document(f"\ufeff{text}".replace("\n", newline).encode(encoding), "f") == text
+    assert decode_document(text.replace("\n", newline).encode(), "f") == text
+
+
+@pytest.mark.parametrize("text", ["Retry\n", "Café\n"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark_is_refused_with_its_cause(text, encoding):
+    with pytest.raises(BadInput, match=r"UTF-16 without a byte order mark\. .*saved as UTF-8"):
+        decode_document(text.encode(encoding), "f")
 
 
 def test_a_legacy_encoding_is_refused_with_its_line():

@@ -1,6 +1,5 @@
 """What `agent install` puts into a repository's files, and how it is taken out again."""
 
-import json
 import re
 import shlex
 from collections.abc import Callable
@@ -8,7 +7,8 @@ from typing import Any
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
-from rereview_core.text import decode_document
+from rereview_core.json_codec import JsonError, format_json, parse_json
+from rereview_core.text import decode_document, marked_encoding
 
 # Past this, Claude Code gives the model a file's path and the first 2,000 characters.
 HOOK_LIMIT = 10_000
@@ -28,7 +28,6 @@ Work here is reviewed with `rereview`. `rereview list` gives the ID. Keep to one
 - Only a reviewer closes findings or approves. Never assess or approve your own work.
 {_END}"""
 _OUR_COMMAND = re.compile(r"(?:\S*/)?rereview agent hook(?: --worker[ =](?:'[^']*'|\S)+)?")
-_CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 def edited(data: bytes, source: str, change: Callable[[str], str]) -> bytes:
@@ -36,10 +35,8 @@ def edited(data: bytes, source: str, change: Callable[[str], str]) -> bytes:
     plain = decode_document(data, source)
     if (wanted := change(plain)) == plain:
         return data
-    for codec in _CODECS:
-        raw = data.decode(codec, "replace")
-        if re.sub("\r\n?", "\n", raw.lstrip("\ufeff")) == plain:
-            break
+    codec = marked_encoding(data)
+    raw = data.decode(codec)
     mark = "\ufeff" if raw.startswith("\ufeff") else ""
     ending = found[0] if (found := re.search("\r\n?|\n", raw)) else "\n"
     return (mark + wanted.replace("\n", ending)).encode(codec, "backslashreplace")
@@ -123,7 +120,7 @@ def _is_ours(hook: Any) -> bool:
 
 def _read_settings(text: str, source: str) -> Json:
     def refuse(problem: str) -> BadInput:
-        return BadInput("bad-settings", f"{source}{problem}. Mend it; nothing was changed.")
+        return BadInput("bad-settings", f"{source}{problem}. Fix it; nothing was changed.")
 
     def once_each(pairs: list[tuple[str, Any]]) -> Json:
         if len(found := dict(pairs)) < len(pairs):
@@ -131,8 +128,8 @@ def _read_settings(text: str, source: str) -> Json:
         return found
 
     try:
-        settings = json.loads(text, object_pairs_hook=once_each) if text.strip() else {}
-    except json.JSONDecodeError as error:
+        settings = parse_json(text, object_pairs_hook=once_each) if text.strip() else {}
+    except JsonError as error:
         raise refuse(f", line {error.lineno}, is not JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         raise refuse(" is nested too deeply, or holds too long a number") from None
@@ -145,4 +142,4 @@ def _read_settings(text: str, source: str) -> Json:
 
 def _written_like(before: str, settings: Json) -> str:
     indent = found[1] if (found := re.search(r'\n([ \t]+)"', before)) else "  "
-    return json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    return format_json(settings, indent=indent, ensure_ascii=False) + "\n"

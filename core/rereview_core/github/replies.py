@@ -1,17 +1,15 @@
 """Reading GitHub's JSON. A field that is absent, null or of another type counts as empty."""
 
-import json
 import re
 from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
+from rereview_core.json_codec import parse_json_stream
 from rereview_core.names import is_object_id
 
 # GitHub's name for an account that was deleted.
 GHOST = "ghost"
-
-_SPACE = re.compile(r"\s*")
 
 
 class Pull(NamedTuple):
@@ -68,14 +66,10 @@ def unreadable(what: str) -> Unavailable:
 
 def documents(output: str) -> list[Any]:
     """Some releases of gh join the pages of a list, and others print one after the other."""
-    decoder, found, at = json.JSONDecoder(), [], 0
-    while (space := _SPACE.match(output, at)) and space.end() < len(output):
-        try:
-            value, at = decoder.raw_decode(output, space.end())
-        except (ValueError, RecursionError):
-            raise unreadable("it is not JSON") from None
-        found.append(value)
-    return found
+    try:
+        return parse_json_stream(output)
+    except (ValueError, RecursionError):
+        raise unreadable("it is not JSON") from None
 
 
 def field(value: Any, *keys: str) -> Any:

@@ -1,11 +1,11 @@
 """Cycle records: the Markdown file that a rejection's pointer leads to."""
 
-import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal
 
 from rereview_core.errors import BadInput
+from rereview_core.json_codec import format_json
 from rereview_core.pointers import Pointer
 from rereview_core.review.model import Finding
 from rereview_core.text import decode_document, fenced, visible, visible_line
@@ -36,7 +36,7 @@ def render_record(
         "affected_files": places,
     }
     # JSON is YAML too, and quotes whatever needs it.
-    front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
+    front = "".join(f"{key}: {format_json(value)}\n" for key, value in fields.items())
     return f"---\n{front}---\n\n{render_feedback(message, findings)}"
 
 

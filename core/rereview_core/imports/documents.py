@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
+from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.imports.model import uncluttered
+from rereview_core.json_codec import (
+    parse_json_stream,
+)
 
 MAX_DEPTH = 100
 
-# The closing quote is optional so that a string left open is passed over once, not once a quote.
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
-_SPACE = re.compile(r"\s*")
+# The key under which an object is given its line before it is parsed. No format uses it.
+_LINE = ""
+# Up to the next bracket. The closing quote is optional, so that an open string is passed over once.
+_TO_BRACKET = re.compile(r'((?:[^"{}\[\]]++|"(?:[^"\\]++|\\.)*+"?)*+)([{}\[\]]?)', re.DOTALL)
 _FENCED = re.compile(r"(\s*+)`{3,}+(?:json\w*|sarif)?[ \t]*(\n.*)", re.DOTALL | re.IGNORECASE)
 _START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+(?:\{|\]\s*+$))')
 _AFTER_PREAMBLE = re.compile(r"(?:[^\n]*+\n){1,8}?(?=[{\[]|```)")
@@ -26,8 +30,8 @@ class Node:
 
     __slots__ = ("_fields", "line")
 
-    def __init__(self, fields: dict[str, Any], line: int) -> None:
-        self._fields = {_folded(key): value for key, value in fields.items() if value is not None}
+    def __init__(self, fields: Json, line: int) -> None:
+        self._fields = {_folded(key): _noded(it) for key, it in fields.items() if it is not None}
         self.line = line
 
     def __contains__(self, key: str) -> bool:
@@ -75,6 +79,13 @@ class Node:
         )
 
 
+def _noded(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_noded, value)]
+    return Node(value, value.pop(_LINE)) if isinstance(value, dict) else value
+
+
+@lru_cache
 def _folded(key: str) -> str:
     return key.replace("_", "").strip().lower()
 
@@ -97,49 +108,43 @@ def json_after_preamble(text: str) -> tuple[str, str] | None:
 
 def parse_nodes(text: str) -> list[Node]:
     """The top-level objects of one document, of an array, or of one document a line."""
-    lines = iter(_object_lines(text))
-    decoder = json.JSONDecoder(object_hook=lambda fields: Node(fields, next(lines)))
-    nodes: list[Node] = []
-    for value in _values(decoder, text):
-        nodes.extend(value if isinstance(value, list) else [value])
+    try:
+        values = _noded(parse_json_stream(_with_lines(text)))
+    except ValueError as error:
+        # Not a JsonError when a number has too many digits.
+        line, cause = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
+        raise BadInput(
+            "bad-findings",
+            f"line {line} is not valid JSON ({cause.removesuffix(' at').lower()}). It may be "
+            "cut short or mixed with other output: write it again, or give --format markdown "
+            "if it is prose.",
+        ) from None
+    nodes = [node for value in values for node in (value if isinstance(value, list) else [value])]
     if not all(isinstance(node, Node) for node in nodes):
         raise BadInput("bad-findings", "its JSON holds a bare value. Give objects, one a finding.")
     return nodes
 
 
-def _values(decoder: json.JSONDecoder, text: str) -> Iterator[Any]:
-    at = 0
-    while (space := _SPACE.match(text, at)) and space.end() < len(text):
-        try:
-            value, at = decoder.raw_decode(text, space.end())
-        except ValueError as error:
-            # Not a JSONDecodeError when a number has too many digits.
-            line, cause = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
-            raise BadInput(
-                "bad-findings",
-                f"line {line} is not valid JSON ({cause.removesuffix(' at').lower()}). It may be "
-                "cut short or mixed with other output: write it again, or give --format markdown "
-                "if it is prose.",
-            ) from None
-        yield value
-
-
-def _object_lines(text: str) -> list[int]:
-    """The first line of each object, in the order in which the decoder finishes them."""
+def _with_lines(text: str) -> str:
+    """No parser tells where an object began, so each gets its first line as its last member."""
+    parts: list[str] = []
     opened: list[int] = []
-    finished: list[int] = []
-    line, counted_to = 1, 0
-    for token in _TOKEN.finditer(text):
-        at = token.start()
-        if text[at] in "{[":
-            line, counted_to = line + text.count("\n", counted_to, at), at
+    line, previous = 1, ""
+    for match in _TO_BRACKET.finditer(text):
+        before, bracket = match.groups()
+        line += before.count("\n")
+        if bracket in ("{", "["):
             opened.append(line)
             if len(opened) > MAX_DEPTH:
                 raise BadInput(
                     "too-deep",
                     f"line {line} is nested more than {MAX_DEPTH} deep. Give a flatter file.",
                 )
-        elif text[at] != '"' and opened:
+        elif opened:
             start = opened.pop()
-            finished.extend([start] if text[at] == "}" else [])
-    return finished
+            if bracket == "}":
+                comma = "" if previous == "{" and not before.strip() else ","
+                before += f'{comma}"{_LINE}":{start}'
+        parts.append(before + bracket)
+        previous = bracket
+    return "".join(parts)

@@ -1,12 +1,12 @@
 """Findings written out as Markdown, JSON or SARIF. Each can be imported again."""
 
-import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
 from rereview_core.canonical import Json
 from rereview_core.imports.sarif import PROPERTY
+from rereview_core.json_codec import format_large_json
 from rereview_core.review.anchors import Location
 from rereview_core.review.model import Finding
 from rereview_core.review.transitions import DECLINING
@@ -110,7 +110,7 @@ def _section(finding: Finding, location: Location | None) -> str:
 
 
 def _dumped(build: Callable[[Export], Json]) -> Callable[[Export], str]:
-    return lambda export: json.dumps(build(export), indent=2) + "\n"
+    return lambda export: format_large_json(build(export)) + "\n"
 
 
 WRITERS: dict[str, Callable[[Export], str]] = {

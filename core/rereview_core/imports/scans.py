@@ -34,5 +34,5 @@ def did_not_run(cause: str) -> BadInput:
     return BadInput(
         "scan-failed",
         f"the scan did not run ({title_of(cause)}), so this is no clean result. "
-        "Mend the scanner's command and run it again.",
+        "Fix the scanner's command and run it again.",
     )

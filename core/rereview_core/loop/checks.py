@@ -22,7 +22,7 @@ class LoopCheck(NamedTuple):
     log: str
     evidence: Evidence
     # What to do if it is unsettled.
-    mend: str = "Mend that, or raise `command_timeout`."
+    mend: str = "Fix that, or raise `command_timeout`."
 
     def describe(self) -> str:
         return f"`{self.name}` {self.ending}"

@@ -1,10 +1,10 @@
 """Taking an agent's own words out of what its command line prints around them."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
+from rereview_core.json_codec import format_json, parse_json
 
 
 class Unwrapped(NamedTuple):
@@ -33,7 +33,7 @@ def _rows(output: str) -> list[Json]:
 
 def _value(text: str) -> Any:
     try:
-        return json.loads(text)
+        return parse_json(text)
     except (ValueError, RecursionError):
         return None
 
@@ -77,4 +77,4 @@ def _message(error: Any) -> str:
 
 
 def _words(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value) if value else ""
+    return value if isinstance(value, str) else format_json(value) if value else ""

@@ -133,7 +133,7 @@ def second_prompt(first: str, reply: str, reasons: Sequence[str]) -> str:
         "## Your last reply was refused\n\nNothing of it was recorded. It was:",
         fenced(excerpt(reply, _MAX_ECHO_CHARS)),
         "\n".join(["The reasons:\n", *rows]),
-        "Print the whole object again, mended, and nothing else. There is no third try.",
+        "Print the whole object again, corrected, and nothing else. There is no third try.",
     ]
     return first + "\n" + visible("\n\n".join(parts)) + "\n"
 

@@ -1,6 +1,5 @@
 """Reading a reviewer's reply: one JSON object, alone, in a code fence or among prose."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
+from rereview_core.json_codec import JsonDecoder, format_json
 from rereview_core.loop.schema import APPROVE, REQUEST_CHANGES
 from rereview_core.review.severity import DEFAULT_SEVERITY, parse_severity
 from rereview_core.review.transitions import parse_transition
@@ -83,7 +83,7 @@ def _the_object(text: str, prompt: str) -> tuple[Json, str]:
 
 def _verdict_objects(text: str, prompt: str) -> list[tuple[Json, int, int]]:
     # Models put real line breaks inside strings, which is plain enough in meaning.
-    decoder = json.JSONDecoder(object_pairs_hook=_fields, strict=False)
+    decoder = JsonDecoder(object_pairs_hook=_fields, strict=False)
     found, end = [], 0
     openings = (match.start() for match in _OPENING.finditer(text) if match.start() >= end)
     for start in islice(openings, _MAX_TRIES):
@@ -159,7 +159,7 @@ def _take(entry: Json, key: str, *, needed: bool = False) -> str:
 def _with_others(text: str, fields: Json) -> str:
     """Keys that the schema does not name still hold something that the reviewer said."""
     others = [
-        f"{key}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        f"{key}: {value if isinstance(value, str) else format_json(value, ensure_ascii=False)}"
         for key, value in fields.items()
         if value
     ]

@@ -1,6 +1,7 @@
 """OpenSSH's `allowed_signers` file: `PRINCIPALS [OPTIONS] TYPE KEY [COMMENT]` on each line."""
 
 import re
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from rereview_core.errors import BadInput
@@ -85,8 +86,6 @@ def _bar(option: str, now: str) -> str:
 
 
 def _admits_namespace(patterns: list[str]) -> bool:
-    from fnmatch import fnmatchcase
-
     matching = [pattern for pattern in patterns if fnmatchcase(NAMESPACE, pattern.lstrip("!"))]
     return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
 

@@ -1,9 +1,10 @@
 """The head of a worker's journal: a hash chain over the entries of a JSON Lines file."""
 
-import json
+from contextlib import suppress
 
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput
+from rereview_core.json_codec import JsonError, parse_json, parse_large_json
 
 MAX_JOURNAL_BYTES = 256 << 20
 
@@ -27,10 +28,13 @@ def journal_head(text: str, source: str) -> str:
 
 def _require_json(entry: str, place: str) -> None:
     try:
-        json.loads(entry, parse_int=str)
+        with suppress(JsonError):
+            parse_large_json(entry)
+            return
+        parse_json(entry, parse_int=str)  # Transcripts do hold NaN, and emoji cut in half.
     except RecursionError:
         raise BadInput("bad-journal", f"{place} is nested too deeply. Flatten it.") from None
-    except json.JSONDecodeError as error:
+    except JsonError as error:
         raise BadInput(
             "bad-journal",
             f"{place} is not JSON ({error.msg}). A journal holds one JSON value on each line.",

@@ -1,9 +1,11 @@
 """Reading JSON that is signed or hashed, where two readers must never see different things."""
 
-import json
 from typing import Any, NoReturn
 
 from rereview_core.canonical import Json, canonical_json
+from rereview_core.errors import BadInput
+from rereview_core.json_codec import JsonDecoder, JsonError
+from rereview_core.text import decode_document
 
 MAX_DEPTH = 32
 
@@ -11,11 +13,13 @@ MAX_DEPTH = 32
 def read_object(data: bytes) -> Json:
     """Layout is free, so a formatter or a CRLF checkout does no harm. Raises ValueError."""
     try:
-        value = _DECODER.decode(data.decode(json.detect_encoding(data)))
+        value = _DECODER.decode(decode_document(data, "It"))
         canonical = canonical_json(value)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-    except (json.JSONDecodeError, UnicodeDecodeError):
+    except BadInput:
+        raise ValueError("it is not whole JSON in UTF-8") from None
+    except JsonError:
         raise ValueError("it is not whole JSON") from None
     if not isinstance(value, dict):
         raise ValueError("it is not a JSON object")
@@ -49,4 +53,4 @@ def _refuse_constant(word: str) -> NoReturn:
     raise ValueError(f"it holds {word}, which is not JSON")
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+_DECODER = JsonDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)

@@ -22,8 +22,8 @@ def verify_single(evidence: ReceiptFiles, presented: Presented, pins: Pins) -> R
     path, anchored = receipt_path(presented.pr_url), evidence.anchored()
     own, chain = anchored.get(path, []), _chain_rows(anchored)
     if path not in evidence.files and not own:
-        mend = "It has a chain of passes: add --chain." if chain else _CHECK_THE_URL
-        raise NotFound("no-receipt", f"There is no receipt for {presented.pr_url}. {mend}")
+        fix = "It has a chain of passes: add --chain." if chain else _CHECK_THE_URL
+        raise NotFound("no-receipt", f"There is no receipt for {presented.pr_url}. {fix}")
     checked = check_receipt(0, path, evidence.files.get(path), own, pins)
     if checked.receipt:
         checked = checked.plus(inputs.check_issue(checked.receipt.binding, presented.issue))
@@ -84,8 +84,8 @@ def _chain_length(evidence: ReceiptFiles, pr_url: str, rows: Sequence[SpineRow])
     if _passes_on_disk(evidence, pr_url):
         return 1
     single = receipt_path(pr_url) in evidence.files
-    mend = "It has a single receipt: leave out --chain." if single else _CHECK_THE_URL
-    raise NotFound("no-receipt", f"There is no chain of receipts for {pr_url}. {mend}")
+    fix = "It has a single receipt: leave out --chain." if single else _CHECK_THE_URL
+    raise NotFound("no-receipt", f"There is no chain of receipts for {pr_url}. {fix}")
 
 
 def _passes_on_disk(evidence: ReceiptFiles, pr_url: str) -> list[int]:

@@ -11,11 +11,8 @@ from rereview_core.review.revisions import title_of
 from rereview_core.text import decode_document
 
 MAX_FRONT_MATTER = 256 << 10
-# The C parser would overflow its stack on the nesting that a longer text can hold.
-_FAST_PARSER_CHARS = 4_000
 _OPENING = re.compile(r"---[ \t]*(?=\n)")
 _CLOSING = re.compile(r"\n---[ \t]*(?:\n|\Z)")
-_PLAIN_TITLE = re.compile(r"^title: (?:'([^'\n]+)'|(\w[^\n#]*))\n(?=\S)", re.MULTILINE)
 
 
 class BriefFile(NamedTuple):
@@ -39,24 +36,18 @@ def split_front_matter(text: str) -> tuple[str | None, str]:
 
 
 def brief_title(text: str) -> str:
-    """Most titles are plain, and a board of thousands cannot wait for YAML."""
     front, body = split_front_matter(text)
-    if plain := _PLAIN_TITLE.search(f"{front}-"):
-        return (plain[1] or plain[2]).strip()
-    entry = re.search(r"^title:.*\n(?:[ \t].*\n)*", front or "", re.MULTILINE)
-    title = (_mapping(entry[0]) or {}).get("title") if entry else None
-    return " ".join(title.split()) if isinstance(title, str) else title_of(body)
+    return " ".join(_spelled(front, "title").split()) or title_of(body)
 
 
 def read_brief(text: str) -> BriefFile:
     front, body = split_front_matter(text)
     fields = _mapping(front or "") or {}
     owned = fields.get("owned_files")
-    # As text, since YAML takes some commit ids for numbers.
-    base = re.search(r"^base_commit: *['\"]?([0-9a-f]{7,64})\b", front or "", re.MULTILINE)
+    base = _spelled(front, "base_commit")
     return BriefFile(
         body.strip(),
-        base[1] if base else "",
+        base if re.fullmatch("[0-9a-f]{7,64}", base) else "",
         branch if isinstance(branch := fields.get("base_branch"), str) else "",
         tuple(path for path in owned if isinstance(path, str)) if isinstance(owned, list) else (),
     )
@@ -67,9 +58,9 @@ def read_record(data: bytes) -> Record:
     try:
         text = decode_document(data, "It")
     except BadInput:
-        mended = data.decode(errors="replace").replace("\0", "\ufffd")
-        is_binary = mended.count("\ufffd") > len(mended) // 10
-        body = "" if is_binary else split_front_matter(mended)[1]
+        lossy = data.decode(errors="replace").replace("\0", "\ufffd")
+        is_binary = lossy.count("\ufffd") > len(lossy) // 10
+        body = "" if is_binary else split_front_matter(lossy)[1]
         return Record(body.strip(), "is not UTF-8 text")
     front, body = split_front_matter(text)
     if front is None:
@@ -123,14 +114,21 @@ def _is_file_entry(entry: Any) -> bool:
     return isinstance(entry.get("line_range"), str | None)
 
 
-def _mapping(front: str) -> Json | None:
-    import yaml  # Slow to import, and a board seldom needs it.
+def _spelled(front: str | None, key: str) -> str:
+    """One entry, whatever is wrong with the others, and as text even if it looks like a number."""
+    entry = re.search(rf"^{key}:.*\n(?:[ \t].*\n)*", front or "", re.MULTILINE)
+    value = (_mapping(entry[0], typed=False) or {}).get(key) if entry else None
+    return value if isinstance(value, str) else ""
+
+
+def _mapping(front: str, *, typed: bool = True) -> Json | None:
+    import yaml  # Slow to import, and `show` and `handoff` seldom need it.
 
     if len(front) > MAX_FRONT_MATTER:
         return None
-    fast = yaml.__with_libyaml__ and len(front) <= _FAST_PARSER_CHARS
     try:
-        fields = yaml.load(front, yaml.CSafeLoader if fast else yaml.SafeLoader)
+        # Not the parser in C, which deep nesting crashes.
+        fields = yaml.load(front, yaml.SafeLoader if typed else yaml.BaseLoader)
     except (yaml.YAMLError, ValueError, RecursionError, OverflowError, LookupError, AttributeError):
         return None
     return fields if isinstance(fields, dict) else None

@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-import orjson
-
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
+from rereview_core.json_codec import JsonError, parse_large_json
 from rereview_core.lanes import LANES, is_review_rejection_edge, resolve_alias
 from rereview_core.log.mirrored import split_package_name
-from rereview_core.text import decode_document
+from rereview_core.text import NOT_TEXT, decode_document, marked_encoding
 
 GENESIS = "genesis"
 _NEEDED = ("event_id", "wp_id", "from_lane", "to_lane", "at")
@@ -104,7 +103,7 @@ def read_log(data: bytes) -> StatusLog:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    if b"\0" in data[:4]:
+    if marked_encoding(data) != "utf-8":
         # What is not UTF-16 after all is damage, which is reported line by line.
         with suppress(BadInput):
             return decode_document(data, "The log").encode()
@@ -113,9 +112,9 @@ def _as_utf8(data: bytes) -> bytes:
 
 def _fields(line: bytes) -> Json:
     try:
-        fields = orjson.loads(line.removeprefix(codecs.BOM_UTF8))
-    except orjson.JSONDecodeError:
-        raise _BadRow("is not JSON in UTF-8") from None
+        fields = parse_large_json(line.removeprefix(codecs.BOM_UTF8))
+    except JsonError:
+        raise _BadRow(NOT_TEXT if b"\0" in line else "is not JSON in UTF-8") from None
     if not isinstance(fields, dict):
         raise _BadRow("is not a JSON object")
     return fields

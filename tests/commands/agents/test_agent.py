@@ -49,7 +49,7 @@ def test_install_shows_the_change_first_is_idempotent_and_can_be_undone(repo):
     assert sorted(path.name for path in repo.path.iterdir()) == [".git", "README.md"]
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_files_keep_their_form_and_get_their_bytes_back(repo, codec, ending):
     texts = {"AGENTS.md": f"# Notes{ending}No last newline", SHARED_SETTINGS: json.dumps(THEIRS)}

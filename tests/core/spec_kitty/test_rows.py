@@ -55,10 +55,15 @@ def test_rows_that_move_no_lane_are_passed_over():
     assert read_log(text_of(others).encode()).holders == {"WP01": "reviewer-2"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_log_reads_the_same_however_it_was_saved(encoding):
     text = text_of(TO_REVIEW)
     assert read_log(text.replace("\n", "\r\n").encode(encoding)) == read_log(text.encode())
+
+
+def test_a_log_in_utf_16_without_a_mark_is_reported_as_that():
+    log = read_log(text_of(TO_REVIEW).encode("utf-16-be"))
+    assert not log.rows and "UTF-16 without a byte order mark" in log.bad_lines[0][1]
 
 
 def test_a_damaged_line_never_costs_another():

@@ -100,8 +100,8 @@ def holds_work(git: Git, review: Review, commit: str) -> bool:
 
 def _unrelated(git: Git, name: str) -> NotFound:
     shallow = git.answer("rev-parse", "--is-shallow-repository") == "true"
-    mend = "This clone is shallow: run `git fetch --unshallow`, or name" if shallow else "Name"
+    fix = "This clone is shallow: run `git fetch --unshallow`, or name" if shallow else "Name"
     return NotFound(
         "no-base",
-        f"The work shares no history with '{short_ref(name)}'. {mend} another base with --base.",
+        f"The work shares no history with '{short_ref(name)}'. {fix} another base with --base.",
     )

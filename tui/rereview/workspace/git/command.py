@@ -38,7 +38,6 @@ _COMMITTER = {
     for key, value in (("NAME", "rereview"), ("EMAIL", OWN_EMAIL), ("DATE", "@1 +0000"))
 }
 _PIN_LOCK_MS = 1_000
-# Patterns for failures stay uncompiled, since every command loads this file.
 _PIN_LOCK = r"(?s)create '(.*/refs/rereview/pins/[0-9a-f]+\.lock)': File exists"
 _NO_ROOM = ("No space left", "Out of diskspace", "File too large", "Disk quota exceeded")
 # Git gives no reason for these.

@@ -6,8 +6,9 @@ change a diff or a merge. So these run in an empty bare repository that borrows 
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rereview.workspace.git.command import Git, git_failure
 from rereview.workspace.system.files import write_failure
@@ -48,20 +49,15 @@ class PlainGit:
 @contextmanager
 def plain_git(git: Git, *commits: str) -> Iterator[PlainGit]:
     hash_name, *trees, objects = _locate(git, commits)
-    # Not `tempfile`, whose import would slow every command that reads a diff.
-    parent = os.environ.get("TMPDIR", "")
-    folder = Path(parent if os.path.isdir(parent) else "/tmp", f"rereview-{os.urandom(8).hex()}")
-    try:
+    with ExitStack() as stack:
         try:
-            folder.mkdir(mode=0o700)
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="rereview-")))
             (folder / "refs").mkdir()
             (folder / "HEAD").write_text("ref: refs/heads/none\n")
             (folder / "config").write_text(_CONFIG.format(null=os.devnull, hash=hash_name))
         except OSError as error:
-            raise write_failure(folder, error) from None
+            raise write_failure(Path(error.filename or "the temporary folder"), error) from None
         yield PlainGit(folder.absolute(), objects, trees)
-    finally:
-        _remove(folder)
 
 
 def _locate(git: Git, commits: tuple[str, ...]) -> list[str]:
@@ -75,10 +71,3 @@ def _locate(git: Git, commits: tuple[str, ...]) -> list[str]:
             raise git_failure(("rev-parse",), result.stderr)
     missing = next((commit for commit in commits if not git.find_commit(commit)), commits[0])
     raise git_failure(("rev-parse",), f"bad revision {missing!r}".encode())
-
-
-def _remove(folder: Path) -> None:
-    for parent, _, names in os.walk(folder, topdown=False):
-        for name in names:
-            os.unlink(os.path.join(parent, name))
-        os.rmdir(parent)

@@ -1,6 +1,5 @@
 """Running gh. Its arguments hold only parsed names; all other text goes in as JSON on stdin."""
 
-import json
 import re
 import shlex
 import shutil
@@ -14,6 +13,7 @@ from rereview_core.canonical import Json
 from rereview_core.errors import Unavailable
 from rereview_core.github.address import Address
 from rereview_core.github.replies import documents, field, objects_at, text_at, unreadable
+from rereview_core.json_codec import format_json, parse_json
 from rereview_core.text import decode_source
 
 _SECONDS = 300
@@ -36,9 +36,9 @@ class Declined(Unavailable):
     """GitHub understood and said no, so nothing was done. `status` is 0 for GraphQL."""
 
     def __init__(self, status: int, reason: str, host: str) -> None:
-        mend = f"Check the address, and your rights with `gh auth status --hostname {host}`."
-        mend = "Mend that and try again." if status == 422 else mend
-        super().__init__("github-refused", f"GitHub refused: {reason}. {mend}")
+        fix = f"Check the address, and your rights with `gh auth status --hostname {host}`."
+        fix = "Fix that and try again." if status == 422 else fix
+        super().__init__("github-refused", f"GitHub refused: {reason}. {fix}")
         self.status, self.reason = status, reason
 
 
@@ -88,7 +88,7 @@ class Gh:
             shlex.join([program, *words]),
             self._folder,
             _SECONDS,
-            stdin=b"" if data is None else json.dumps(data).encode(),
+            stdin=b"" if data is None else format_json(data).encode(),
             env=_PLAIN,
             split_errors=True,
             limit=_MAX_REPLY_BYTES,
@@ -141,7 +141,7 @@ def _failure(host: str, exit_code: int | None, errors: str, output: str) -> Unav
 def _complaint(output: str) -> str:
     """The `errors` of the reply, which gh prints but does not always repeat."""
     try:
-        errors = field(json.loads(output), "errors")
+        errors = field(parse_json(output), "errors")
     except (ValueError, RecursionError):
         return ""
     items = errors if isinstance(errors, list) else []

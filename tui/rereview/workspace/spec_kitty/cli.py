@@ -1,6 +1,5 @@
 """Running Spec Kitty's own command line, the only thing that may write its files."""
 
-import json
 import os
 import shlex
 import shutil
@@ -9,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import Unavailable
+from rereview_core.json_codec import parse_json
 from rereview_core.spec_kitty.writeback import Hop
 from rereview_core.text import decode_source, encode_source
 
@@ -62,7 +62,7 @@ def move_task(program: str, root: Path, mission: str, package: str, hop: Hop) ->
 def _said(outcome: Outcome) -> str:
     output = decode_source(outcome.output)
     try:
-        said = str(json.loads(output[output.index("{") :])["error"])
+        said = str(parse_json(output[output.index("{") :])["error"])
     except (ValueError, KeyError, TypeError):
         said = f"{output} {decode_source(outcome.errors)}"[-_MAX_SAID:]
     return " ".join(said.split())[:_MAX_SAID] or f"it exited {outcome.exit_code}."

@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
-
 from rereview.workspace.spec_kitty.project import Project
 from rereview.workspace.system.files import MIB
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.handoff.placement import Artifact, Place, Placement, mission_placement
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.json_codec import JsonError, parse_large_json
 from rereview_core.pointers import SCHEME, SEGMENT, parse_pointer
 from rereview_core.spec_kitty.documents import BriefFile, brief_title, read_brief
 from rereview_core.spec_kitty.packages import Package, read_package
@@ -37,7 +36,7 @@ class Mission:
     def __init__(self, project: Project, name: str) -> None:
         self.project, self.name = project, name
         self._home = mission_placement(str(project.root), name, None, "").home(Artifact.BRIEF)
-        # Each as its cause and its mend.
+        # Each as its cause and its fix.
         self._problems: dict[str, str] = {}
         self._traces: dict[str, Trace] = {}
 
@@ -68,8 +67,8 @@ class Mission:
                 return FoundLog(place, log)
         if self.brief_names:
             where = listed((place.description for place in places), "or")
-            mend = "Fetch or restore that branch." if len(places) > 1 else "Restore it from git."
-            self._note(f"there is no status log in {where}, so no lane is known.", mend)
+            fix = "Fetch or restore that branch." if len(places) > 1 else "Restore it from git."
+            self._note(f"there is no status log in {where}, so no lane is known.", fix)
         return None
 
     @cached_property
@@ -188,8 +187,8 @@ class Mission:
     def _json(self, name: str) -> Json:
         text, place = self._text(name), f"kitty-specs/{self.name}/{name}"
         try:
-            value = {} if text is None else orjson.loads(text)
-        except orjson.JSONDecodeError as error:
+            value = {} if text is None else parse_large_json(text)
+        except JsonError as error:
             self._note(f"{place}, line {error.lineno}, is not JSON.")
             return {}
         if not isinstance(value, dict):
@@ -197,14 +196,14 @@ class Mission:
         return value if isinstance(value, dict) else {}
 
     def _note_bad_lines(self, place: str, log: StatusLog) -> None:
-        mend = "The other lines are read, but Spec Kitty serves no worker until it is mended."
+        fix = "The other lines are read, but Spec Kitty serves no worker until it is fixed."
         for number, fault in log.bad_lines[:_MAX_LINES_NAMED]:
-            self._note(f"{place}, line {number}, {fault}.", mend)
+            self._note(f"{place}, line {number}, {fault}.", fix)
         if more := len(log.bad_lines[_MAX_LINES_NAMED:]):
             self._note(f"{place} has {counted(more, 'more bad line')}.")
 
-    def _note(self, cause: str, mend: str = "Mend it, or restore it from git.") -> None:
-        self._problems[cause] = mend
+    def _note(self, cause: str, fix: str = "Fix it, or restore it from git.") -> None:
+        self._problems[cause] = fix
 
 
 def _word(value: Any) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from rereview.workspace.git.checkout import empty_commit
@@ -143,8 +144,6 @@ class Versions:
         """A child of `commit` in which these paths are set otherwise. No ref points at it."""
         if not entries:
             return commit
-        from tempfile import TemporaryDirectory  # Slow to import.
-
         listing = encode_source("".join(f"{entry}\t{path}\0" for entry, path in entries))
         git, whole = self._git, ("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false")
         with TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """The SQLite store: the event log, its blobs, and a table of summaries derived from it."""
 
-import json
 import re
 import sqlite3
 import threading
@@ -15,6 +14,7 @@ from rereview.workspace.store.schema import STORE_FORMAT, TABLES
 from rereview.workspace.system.files import ignore_folder
 from rereview_core.canonical import canonical_json, sha256_hex
 from rereview_core.errors import Unavailable
+from rereview_core.json_codec import parse_json
 from rereview_core.log.events import Event, altered, read_event
 from rereview_core.review.summary import Summary, read_summary
 
@@ -186,7 +186,7 @@ class Store:
             asked = "SELECT summary FROM reviews WHERE branch = ?"
             rows = self.query(asked, (canonical_json(branch),))
         try:
-            return [*map(read_summary, json.loads(b"[%s]" % b",".join(row for (row,) in rows)))]
+            return [*map(read_summary, parse_json(b"[%s]" % b",".join(row for (row,) in rows)))]
         except (ValueError, TypeError, KeyError):
             raise _summaries_damaged() from None
 

@@ -1,10 +1,10 @@
 """Small things that belong to this user and to no log: drafts, marks, cached answers."""
 
-import json
 from pathlib import Path
 
 from rereview.workspace.system.files import write_atomically, write_failure
 from rereview_core.canonical import Json, canonical_json, sha256_hex
+from rereview_core.json_codec import parse_json
 
 
 class LocalData:
@@ -16,7 +16,7 @@ class LocalData:
     def get(self, key: str) -> Json:
         """What was put there; empty if nothing was, or if a power cut tore it."""
         try:
-            value = json.loads(self._path(key).read_bytes())
+            value = parse_json(self._path(key).read_bytes())
         except (FileNotFoundError, ValueError):
             return {}
         return value if isinstance(value, dict) else {}

@@ -103,13 +103,13 @@ def _environment() -> dict[str, str]:
 def _failure(remote: Remote, verb: str, said: bytes) -> Unavailable:
     if (local := git_failure((), said)).code == "disk-full":
         return local
-    mend = "Check the address, your network and your rights there"
+    fix = "Check the address, your network and your rights there"
     if b"shallow update not allowed" in said:
-        mend = "This clone is shallow: run `git fetch --unshallow`"
+        fix = "This clone is shallow: run `git fetch --unshallow`"
     elif b"refs/rereview/" in said and re.search(rb"bad object|\.lock", said):
-        mend = "Run `rereview doctor --repair`"
+        fix = "Run `rereview doctor --repair`"
     return Unavailable(
-        "remote-failed", f"Cannot {verb} {remote.label} ({_gist(said)}). {mend}, and try again."
+        "remote-failed", f"Cannot {verb} {remote.label} ({_gist(said)}). {fix}, and try again."
     )
 
 

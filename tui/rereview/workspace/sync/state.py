@@ -1,16 +1,14 @@
 """What the store remembers of remotes, and of what came from them."""
 
-import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rereview.workspace.store.database import Store
 from rereview_core.canonical import canonical_json
 from rereview_core.errors import Unavailable
-
-if TYPE_CHECKING:
-    from rereview_core.sync.attached import Attached
-    from rereview_core.sync.transfer import Refusal
+from rereview_core.json_codec import parse_json
+from rereview_core.sync.attached import Attached
+from rereview_core.sync.transfer import Refusal
 
 
 class SyncProgress(NamedTuple):
@@ -30,7 +28,7 @@ class RemoteState:
     def progress(self) -> SyncProgress:
         rows = self._store.query("SELECT state FROM remotes WHERE key = ?", (self._key,))
         try:
-            return SyncProgress(**json.loads(rows[0][0])) if rows else SyncProgress()
+            return SyncProgress(**parse_json(rows[0][0])) if rows else SyncProgress()
         except (ValueError, TypeError):
             raise Unavailable(
                 "store-damaged",
@@ -60,7 +58,7 @@ class RemoteState:
         self._store.query_each("INSERT OR IGNORE INTO held VALUES (?, ?)", rows)
         self._store.query_each("DELETE FROM owed WHERE remote = ? AND item = ?", rows)
 
-    def owe(self, items: "Iterable[tuple[Attached, bool]]") -> None:
+    def owe(self, items: Iterable[tuple[Attached, bool]]) -> None:
         """Each comes with whether the event that names it is this clone's own.
 
         The first own event to name an item says what kind it is. Another clone cannot get it
@@ -73,10 +71,8 @@ class RemoteState:
             [(self._key, *item, own) for item, own in items if not self.holds(item.name)],
         )
 
-    def owed(self, blob_limit: int) -> "list[Attached]":
+    def owed(self, blob_limit: int) -> list[Attached]:
         """What is ours to give: named by our own events, or received from another remote."""
-        from rereview_core.sync.attached import Attached
-
         rows = self._store.query(
             "SELECT item, is_commit, kind, rides_with FROM owed WHERE remote = ?"
             " AND (own OR (SELECT arrived FROM incoming WHERE incoming.item = owed.item))"
@@ -85,12 +81,14 @@ class RemoteState:
         )
         return [Attached(*row) for row in rows]
 
-    def refused(self) -> "list[tuple[str, Refusal]]":
+    def refused(self) -> list[tuple[str, Refusal]]:
         """Each comes with the git object that was refused."""
         asked = "SELECT object, refusal FROM refused WHERE remote = ? ORDER BY rowid"
-        return [(at, _refusal(row)) for at, row in self._store.query(asked, (self._key,))]
+        return [
+            (at, Refusal(*parse_json(row))) for at, row in self._store.query(asked, (self._key,))
+        ]
 
-    def set_refused(self, refusals: "Iterable[tuple[str, Refusal]]") -> None:
+    def set_refused(self, refusals: Iterable[tuple[str, Refusal]]) -> None:
         self._store.query("DELETE FROM refused WHERE remote = ?", (self._key,))
         rows = [(self._key, r.item, source, canonical_json(r)) for source, r in refusals]
         self._store.query_each("INSERT OR IGNORE INTO refused VALUES (?, ?, ?, ?)", rows)
@@ -100,20 +98,14 @@ def remote_states(store: Store) -> list[RemoteState]:
     return [RemoteState(store, key) for (key,) in store.query("SELECT key FROM remotes")]
 
 
-def standing_refusals(store: Store) -> "list[tuple[str, Refusal]]":
+def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
     """Those whose true event has not come by another way, each with its remote's label."""
     rows = store.query(
         "SELECT state, refusal FROM refused JOIN remotes ON key = remote"
         " WHERE item NOT IN (SELECT id FROM events UNION ALL SELECT hash FROM blobs)"
         " ORDER BY refused.rowid"
     )
-    return [(json.loads(state)["label"], _refusal(row)) for state, row in rows]
-
-
-def _refusal(row: bytes) -> "Refusal":
-    from rereview_core.sync.transfer import Refusal  # Nearly always there is none.
-
-    return Refusal(*json.loads(row))
+    return [(parse_json(state)["label"], Refusal(*parse_json(row))) for state, row in rows]
 
 
 def note_incoming(store: Store, named: Iterable[str], arrived: Iterable[str]) -> None:
@@ -134,7 +126,7 @@ class SeenSigner(NamedTuple):
 def known_signers(store: Store) -> list[SeenSigner]:
     rows = store.query("SELECT key, judge, trusted FROM signers ORDER BY key")
     return [
-        SeenSigner(key, json.loads(judge) if judge else None, bool(t)) for key, judge, t in rows
+        SeenSigner(key, parse_json(judge) if judge else None, bool(t)) for key, judge, t in rows
     ]
 
 
