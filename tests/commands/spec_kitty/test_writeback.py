@@ -1,12 +1,14 @@
 """What the real Spec Kitty cannot be made to do on demand. tests/peers has the real one."""
 
 import threading
+from functools import partial
 
 import pytest
 
 from rereview.actions.handoff.audit import audit
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
+from rereview.actions.monitor import Monitor
 from rereview.actions.review import verdicts
 from rereview.actions.review.findings import raise_finding
 from rereview.actions.review.gate import check_gate
@@ -19,6 +21,11 @@ from tests.commands.spec_kitty.missions import NAME, ONE_ISSUE, TWO_ISSUES, reco
 from tests.support import Repo
 
 pytestmark = pytest.mark.usefixtures("stand_in")
+# Each leaves its write-back pending, for the test to make.
+approve, reject, move = (
+    partial(action, write_back=False)
+    for action in (verdicts.approve, verdicts.reject, verdicts.move)
+)
 
 
 def state(workspace):
@@ -48,7 +55,7 @@ def test_without_spec_kitty_the_verdict_is_kept_and_pending(repo, mission, monke
 
 @pytest.mark.parametrize("fault", ["refuse", "die", "drop"])
 def test_a_retry_after_any_failure_doubles_nothing(mission, workspace, monkeypatch, fault):
-    verdicts.reject(workspace, NAME, Feedback(read_file=lambda: TWO_ISSUES))
+    reject(workspace, NAME, Feedback(read_file=lambda: TWO_ISSUES))
     monkeypatch.setenv("STAND_IN_FAULT", fault)
     with pytest.raises(Unavailable):
         write_back(workspace, NAME)
@@ -61,8 +68,23 @@ def test_a_retry_after_any_failure_doubles_nothing(mission, workspace, monkeypat
     assert not mission.record_path(2).exists()
 
 
+def test_a_verdict_ends_in_its_write_back(mission, workspace):
+    steps = []
+    review = verdicts.reject(workspace, NAME, Feedback("Cap it."), monitor=Monitor(steps.append))
+    assert review.lane == "planned" and state(workspace) == ("planned", 1, 1, [])
+    assert "makes commits" in steps[0] and steps[-1] == "Reading it back"
+
+
+def test_a_failed_write_back_is_a_notice_of_that_workspace(repo, mission, workspace, monkeypatch):
+    monkeypatch.setenv("REREVIEW_SPEC_KITTY", "absent")
+    assert verdicts.approve(workspace.acting_as("reviewer"), NAME).verdicts[-1].approves
+    assert Workspace.open(repo.path).notices.take() == []
+    assert "'absent'" in workspace.notices.take()[0]
+    assert shut_by(workspace) == ["writeback-pending"]
+
+
 def test_cancelling_stops_between_moves(mission, workspace):
-    verdicts.reject(workspace, NAME, Feedback("Cap the delay."))
+    reject(workspace, NAME, Feedback("Cap the delay."))
     cancel = threading.Event()
     with pytest.raises(Unavailable, match="stays pending"):
         write_back(workspace, NAME, lambda _step: cancel.set(), cancel)
@@ -71,9 +93,9 @@ def test_cancelling_stops_between_moves(mission, workspace):
 
 def test_the_file_carries_every_round_and_all_that_was_never_sent(mission, workspace):
     mission.reject(TWO_ISSUES).hand_in()
-    verdicts.move(workspace, NAME, "planned", Feedback("First word."))
-    verdicts.move(workspace, NAME, "planned", Feedback("Second word."))
-    verdicts.move(workspace, NAME, "blocked")
+    move(workspace, NAME, "planned", Feedback("First word."))
+    move(workspace, NAME, "planned", Feedback("Second word."))
+    move(workspace, NAME, "blocked")
     steps = []
     assert write_back(workspace, NAME, steps.append).lane == "blocked"
     sent = mission.record_path(2).read_text()
@@ -82,7 +104,7 @@ def test_the_file_carries_every_round_and_all_that_was_never_sent(mission, works
 
 
 def test_a_written_record_that_is_edited_or_lost_is_noticed(mission, workspace):
-    verdicts.reject(workspace, NAME, Feedback(read_file=lambda: ONE_ISSUE))
+    reject(workspace, NAME, Feedback(read_file=lambda: ONE_ISSUE))
     write_back(workspace, NAME)
     path = mission.record_path(1)
     path.write_text(path.read_text().replace("MARK", "mark"))
@@ -97,7 +119,7 @@ def test_another_clone_reads_our_feedback_as_the_same_findings(repo, mission, wo
     repo.commit()
     repo.run("assess", NAME, "F1,F2", "still-open", "--assessor", "reviewer", "--note", "As before")
     raise_finding(workspace, NAME, NewFinding("The token is logged", "Leave it out.", "minor"))
-    ours = verdicts.reject(workspace, NAME).findings.values()
+    ours = reject(workspace, NAME).findings.values()
     write_back(workspace, NAME)
     repo.commit()
     repo.git("clone", "-q", ".", tmp_path / "clone")
@@ -106,7 +128,7 @@ def test_another_clone_reads_our_feedback_as_the_same_findings(repo, mission, wo
 
 
 def test_an_approval_is_not_sent_for_work_that_has_moved_on(mission, workspace):
-    verdicts.approve(workspace, NAME)
+    approve(workspace, NAME)
     mission.reject(ONE_ISSUE).hand_in()
     assert write_back(workspace, NAME).lane == "for_review"
     assert shut_by(workspace) == ["not-approved"]
@@ -118,11 +140,11 @@ def test_a_verdict_on_files_that_have_changed_since_is_refused(repo, mission, wo
     seen = load(workspace, NAME)
     mission.record_path(1).write_text(record(TWO_ISSUES))
     with pytest.raises(Refused, match="just changed"):
-        verdicts.approve(workspace, NAME, seen=seen)
+        approve(workspace, NAME, seen=seen)
 
 
 def test_the_gate_opens_on_a_signed_and_confirmed_approval_of_these_files(repo, mission, workspace):
-    verdicts.approve(workspace, NAME)
+    approve(workspace, NAME)
     assert shut_by(workspace) == ["writeback-pending"]
     write_back(workspace, NAME)
     mission.move("done")
@@ -134,7 +156,7 @@ def test_the_gate_opens_on_a_signed_and_confirmed_approval_of_these_files(repo, 
 def test_a_row_alone_opens_no_gate(mission, workspace):
     mission.approve()
     assert shut_by(workspace) == ["unsigned"]
-    verdicts.approve(workspace, NAME)
+    approve(workspace, NAME)
     assert shut_by(workspace) == []
     mission.log.unlink()
     assert shut_by(workspace) == ["log-unreachable"]

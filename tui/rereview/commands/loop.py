@@ -23,7 +23,7 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, progress_line, write
-from rereview.commands.spec_kitty.writeback import carried_over, takes_no_writeback
+from rereview.commands.spec_kitty.writeback import takes_no_writeback
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
 from rereview.workspace.system.interrupts import stopping_on_signals
@@ -119,7 +119,7 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
     # Questions come first, while Ctrl-C still ends one.
     with_consent(workspace, lambda: plan_loop(workspace, review, options))
     with stopping_on_signals() as cancel:
-        looped = run_loop(workspace, args.id, options, tell, cancel)
+        looped = run_loop(workspace, args.id, options, tell, cancel, write_back=args.write_back)
     if looped.ending == INTERRUPTED:
         _tell(f"{counted(len(looped.passes), 'pass', 'passes')} recorded. Run it again to go on.")
         raise KeyboardInterrupt
@@ -175,9 +175,5 @@ def _reply(workspace: Workspace, looped: Looped, args: Namespace) -> Reply:
     headline = ending.outcome if approved else f"{ending.outcome} ({ending.reason})"
     style = "bold green" if approved else "bold yellow"
     text = [Span(f"{headline}: ", style), Span(ending.message)]
-    review, unsent = looped.review, list[str]()
-    if looped.passes:
-        review, unsent = carried_over(workspace, review, args)
-    notices = [*(looped.notices if args.json else ()), *unsent]
-    reply = reply_about(workspace, review, data, text, notices)
+    reply = reply_about(workspace, looped.review, data, text, looped.notices if args.json else ())
     return reply._replace(exit_code=DONE if approved else ATTENTION)

@@ -4,11 +4,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TextIO
 
 from rereview.commands.base.parsing import parse
 from rereview.commands.base.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
-from rereview.workspace.notices import take_notices
+from rereview.workspace.notices import Notices, take_notices
 from rereview.workspace.system.files import system_failure
 from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
 
@@ -26,14 +27,16 @@ def run() -> int:
 
 
 def main(words: Sequence[str]) -> int:
-    as_json = "--json" in words
+    as_json, notices = "--json" in words, Notices()
     try:
         args = parse(words)
-        if args.directory:
-            _enter(args.directory)
-        return _deliver(args.run(args), args.json)
+        args.folder, args.notices = _enter(args.directory), notices
+        reply = args.run(args)
+        return _deliver(
+            reply._replace(notices=[*notices.take(), *take_notices(), *reply.notices]), args.json
+        )
     except RereviewError as error:
-        return _fail(error, as_json)
+        return _fail(error, notices, as_json)
     except KeyboardInterrupt:
         write(sys.stderr, "Interrupted.")
         return _INTERRUPTED
@@ -41,12 +44,12 @@ def main(words: Sequence[str]) -> int:
         _abandon(sys.stdout)  # The reader has gone, as after `| head`.
         return REFUSED
     except OSError as error:
-        return _fail(system_failure(error), as_json)
+        return _fail(system_failure(error), notices, as_json)
 
 
 def _deliver(reply: Reply, as_json: bool) -> int:
     try:
-        return deliver(reply._replace(notices=[*take_notices(), *reply.notices]), as_json)
+        return deliver(reply, as_json)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -63,23 +66,30 @@ def _abandon(stream: TextIO) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _enter(directory: str) -> None:
+def _enter(directory: str | None) -> Path:
+    """The folder that the command runs in, which each action is given as an argument.
+
+    As in git, `-C` moves the process once, before anything runs. So it also holds for relative
+    paths in the environment and for those typed into the app.
+    """
     try:
-        os.chdir(directory)
+        if directory:
+            os.chdir(directory)
     except OSError as error:
         raise NotFound(
             "no-folder", f"Cannot run in '{directory}': {error.strerror}. Check the path after -C."
         ) from None
+    return Path()
 
 
-def _fail(error: RereviewError, as_json: bool) -> int:
+def _fail(error: RereviewError, notices: Notices, as_json: bool) -> int:
     try:
         if as_json:
             write_json({"error": {"code": error.code, "message": error.message}})
     except OSError:
         _abandon(sys.stdout)
     try:
-        for notice in take_notices():
+        for notice in notices.take():
             write(sys.stderr, [Span(notice, "yellow")])
         write(sys.stderr, [Span("error: ", "bold red"), error.message])
     except OSError:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from rereview.actions.sync.exchange import Synced
 from rereview.actions.sync.exchange import sync as exchange
+from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import DONE, MISMATCH, REFUSED, Reply, agrees
 from rereview.workspace.context import Workspace
@@ -47,7 +48,7 @@ def sync(parser: ArgumentParser) -> None:
 
 
 def _sync(args: Namespace) -> Reply:
-    workspace = Workspace.open(actor=args.actor)
+    workspace = workspace_for(args)
     share = True if args.yes else False if args.withhold else None
     outcome = exchange(
         workspace, args.remote, share=share, ask=_ask, receive_only=args.receive_only

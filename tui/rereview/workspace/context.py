@@ -11,9 +11,10 @@ from pathlib import Path
 
 from rereview.workspace.git.command import Git, answer_of
 from rereview.workspace.git.repository import Repository, find_repository, moved_store
+from rereview.workspace.notices import Notices
 from rereview.workspace.store.database import Store
 from rereview.workspace.store.local_data import LocalData
-from rereview.workspace.trust.keys import announce_new_key, key_path, load_or_create_key, state_home
+from rereview.workspace.trust.keys import key_path, load_or_create_key, new_key_notice, state_home
 from rereview_core.errors import BadInput
 from rereview_core.log.signing import SigningKey, load_ed25519
 from rereview_core.names import parse_person
@@ -36,6 +37,8 @@ class Workspace:
         self.git = repository.git
         self.store = Store(repository.store_folder)
         self.home = home
+        # Shared with each workspace that is made from this one.
+        self.notices = Notices()
         self._actor = actor
         self._clock = clock
         # Asked after each finding that is followed, with how many are done and of how many.
@@ -63,7 +66,7 @@ class Workspace:
     def acting_as(self, actor: str | None) -> Workspace:
         """It shares the store's connection, and so any transaction that is under way."""
         other = Workspace(self.repository, self.home, actor, self._clock)
-        other.store = self.store
+        other.store, other.notices = self.store, self.notices
         return other
 
     def watched(self, go_on: Callable[[int, int], bool]) -> Workspace:
@@ -75,7 +78,9 @@ class Workspace:
     def in_worktree(self, folder: Path) -> Workspace:
         """The same store and actor, seen from another worktree."""
         repository = find_repository(folder, self.home, self.repository.store_folder)
-        return Workspace(repository, self.home, self._actor, self._clock)
+        other = Workspace(repository, self.home, self._actor, self._clock)
+        other.notices = self.notices
+        return other
 
     @cached_property
     def actor(self) -> str:
@@ -92,7 +97,7 @@ class Workspace:
     def key(self) -> SigningKey:
         key = load_or_create_key(path := key_path(self.home))
         if (known := self.store.local_signers()) and key.public.hex() not in known:
-            announce_new_key(path, "This store")
+            self.notices.post(new_key_notice(path, "This store"))
         return key
 
     def clear_leftovers(self) -> None:

@@ -1,15 +1,20 @@
 """What the user should hear of, though it stops nothing and no action has it in its result."""
 
-_waiting: list[str] = []
+
+class Notices:
+    def __init__(self) -> None:
+        self._waiting: list[str] = []
+
+    def post(self, text: str) -> None:
+        if text not in self._waiting:
+            self._waiting.append(text)
+
+    def take(self) -> list[str]:
+        """Each is given once. Another thread may post meanwhile."""
+        taken = self._waiting[:]
+        del self._waiting[: len(taken)]
+        return taken
 
 
-def post_notice(text: str) -> None:
-    if text not in _waiting:
-        _waiting.append(text)
-
-
-def take_notices() -> list[str]:
-    """Each is given once, to the face that asks first."""
-    taken = _waiting[:]
-    del _waiting[: len(taken)]
-    return taken
+_OLD = Notices()
+post_notice, take_notices = _OLD.post, _OLD.take

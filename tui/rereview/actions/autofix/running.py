@@ -8,7 +8,7 @@ from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.log.withheld import require_files
 from rereview.actions.loop.agents import Call, chosen_commands, environment_for
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.actions.review.submitting import workspace_of
 from rereview.actions.tracking.following import place_findings
 from rereview.workspace.config.settings import read_settings
@@ -42,13 +42,17 @@ class AutofixOptions(NamedTuple):
 
 
 def run_autofix(
-    workspace: Workspace, name: str, label: str, remedy: AutofixOptions, watch: Watch | None = None
+    workspace: Workspace,
+    name: str,
+    label: str,
+    remedy: AutofixOptions,
+    monitor: Monitor | None = None,
 ) -> tuple[Review, Attempt]:
     """On the latest version. Whatever the gate says, the finding stays as it is."""
     review = load(workspace, name)
     _ = workspace.actor  # With no name to record it under, refuse before anything is done.
     finding, version = review.finding(label), review.version()
-    job = _job(workspace, review, finding, remedy, watch or Watch())
+    job = _job(workspace, review, finding, remedy, monitor or Monitor())
     autofix = fix_in_isolation(workspace, job)
     with editing(workspace, name, review) as edit:
         output = workspace.store.put_blob(autofix.gate_output)
@@ -107,7 +111,7 @@ def apply_autofix(
 
 
 def _job(
-    workspace: Workspace, review: Review, finding: Finding, remedy: AutofixOptions, watch: Watch
+    workspace: Workspace, review: Review, finding: Finding, remedy: AutofixOptions, monitor: Monitor
 ) -> Job:
     check_not_ended(review)
     if not finding.open:
@@ -117,7 +121,7 @@ def _job(
         raise BadInput("usage", f"--timeout is {remedy.seconds}. Give a number above 0.")
     version = review.version()
     require_files(workspace, version)
-    trials = Trials(workspace, version, *watch)
+    trials = Trials(workspace, version, *monitor)
     settings = trials.settings
     fix = "".join(chosen_commands(workspace, settings, "fix", [remedy.fix]))
     gate = all_of(chosen_commands(workspace, settings, "checks", [remedy.gate]))
@@ -127,11 +131,11 @@ def _job(
         review_fix_prompt(review, finding, placed, gate),
         remedy.seconds or settings.agent_timeout,
         environment_for(review, version) | {"REREVIEW_FINDING": finding.label},
-        watch.cancel,
+        monitor.cancel,
     )
     seconds, head = remedy.seconds or settings.command_timeout, version.work.head
     job = Job(bound_finding(finding), head, call, gate, seconds, task_id(review), trials.worktree)
-    return job._replace(progress=watch.progress) if watch.progress else job
+    return job._replace(progress=monitor.progress) if monitor.progress else job
 
 
 def _attempt(review: Review, finding: Finding, number: int | None) -> Attempt:

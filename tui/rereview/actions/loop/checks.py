@@ -4,7 +4,7 @@ from rereview.actions.checks.trials import Trials
 from rereview.actions.github.checks import await_checks
 from rereview.actions.loop.agents import ending_of, environment_for
 from rereview.actions.loop.plan import PULL_CHECKS_SECONDS, Plan
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import BadInput
@@ -26,29 +26,29 @@ def require_checks(plan: Plan) -> None:
 
 
 def checks_of_pass(
-    workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
+    workspace: Workspace, review: Review, version: Version, plan: Plan, monitor: Monitor
 ) -> list[LoopCheck]:
-    checks = _local_checks(workspace, review, version, plan, watch)
+    checks = _local_checks(workspace, review, version, plan, monitor)
     if plan.pull is None:
         return checks
     seconds = plan.options.checks_seconds or PULL_CHECKS_SECONDS
     home = plan.home or workspace
-    return [*checks, await_checks(home, review, version, plan.pull, seconds, watch)]
+    return [*checks, await_checks(home, review, version, plan.pull, seconds, monitor)]
 
 
 def _local_checks(
-    workspace: Workspace, review: Review, version: Version, plan: Plan, watch: Watch
+    workspace: Workspace, review: Review, version: Version, plan: Plan, monitor: Monitor
 ) -> list[LoopCheck]:
     """In order and in one worktree, so that a check may use what an earlier one built."""
     if not plan.checks:
         return []
     seconds, env = plan.settings.command_timeout, environment_for(review, version)
     checks = []
-    with Trials(workspace, version, *watch).worktree(version.work.head) as folder:
+    with Trials(workspace, version, *monitor).worktree(version.work.head) as folder:
         for command in plan.checks:
-            if watch.progress:
-                watch.progress(f"Running `{command}`")
-            outcome = run_shell(command, folder, seconds, env=env, cancel=watch.cancel)
+            if monitor.progress:
+                monitor.progress(f"Running `{command}`")
+            outcome = run_shell(command, folder, seconds, env=env, cancel=monitor.cancel)
             checks.append(_check(workspace, version, command, outcome, seconds))
     return checks
 

@@ -5,7 +5,7 @@ from rereview.actions.loop.agents import Said
 from rereview.actions.loop.plan import Plan
 from rereview.actions.loop.reviewer import ask_reviewer
 from rereview.actions.loop.verdict import Recorder
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
 from rereview_core.log.events import Draft
@@ -29,13 +29,13 @@ class PassReview:
     """Whatever becomes of a reply, the log keeps it."""
 
     def __init__(
-        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, watch: Watch
+        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
     ) -> None:
-        self._workspace, self._dossier, self._plan, self._watch = (
+        self._workspace, self._dossier, self._plan, self._monitor = (
             workspace,
             reviewer_input,
             plan,
-            watch,
+            monitor,
         )
 
     def hold(self) -> Review:
@@ -56,9 +56,9 @@ class PassReview:
             raise Unavailable("reviewer-failed", message) from None
 
     def _ask(self, prompt: str, doing: str) -> Said:
-        if self._watch.progress:
-            self._watch.progress(doing)
-        said = ask_reviewer(self._workspace, self._dossier, self._plan, prompt, self._watch)
+        if self._monitor.progress:
+            self._monitor.progress(doing)
+        said = ask_reviewer(self._workspace, self._dossier, self._plan, prompt, self._monitor)
         if said.failure:
             self._keep(self._transcript(prompt, said, "failed"))
             message = said.complaint("The reviewer", "There is no verdict.")
@@ -66,7 +66,7 @@ class PassReview:
         return said
 
     def _record(self, prompt: str, said: Said, quotable: str) -> Review:
-        recorder = Recorder(self._workspace, self._dossier, self._plan, self._watch)
+        recorder = Recorder(self._workspace, self._dossier, self._plan, self._monitor)
         try:
             answer = read_answer(said.text, quotable)
             return recorder.record(answer, self._transcript(prompt, said, "answered"))

@@ -7,7 +7,7 @@ from rereview.actions.checks.trials import Trials
 from rereview.actions.diffs.comparing import Comparison, compare
 from rereview.actions.loop.agents import MAX_REPLY_BYTES, Call, Said, ask, environment_for
 from rereview.actions.loop.plan import Plan
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.actions.review.submitting import version_notices
 from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
@@ -63,20 +63,20 @@ def gather_dossier(
 
 
 def ask_reviewer(
-    workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, prompt: str, watch: Watch
+    workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, prompt: str, monitor: Monitor
 ) -> Said:
     """Each time in a fresh worktree, so that nothing that it or a check has edited is reviewed."""
     version = reviewer_input.version
     env = environment_for(reviewer_input.review, version)
     files = {"SCHEMA": reply_schema(strict=True), "FINDINGS": findings_for_scripts(reviewer_input)}
-    with Trials(workspace, version, *watch).worktree(version.work.head) as folder:
+    with Trials(workspace, version, *monitor).worktree(version.work.head) as folder:
         # The worktree's own git folder is out of the reviewed files, and goes with them.
         private = require_git(workspace.in_worktree(folder).repository)
         for name, content in files.items():
             path = private / f"{name.lower()}.json"
             write_atomically(path, json.dumps(content).encode(), durable=False)
             env[f"REREVIEW_{name}"] = str(path)
-        call = Call(plan.reviewer, prompt, plan.seconds, env, watch.cancel)
+        call = Call(plan.reviewer, prompt, plan.seconds, env, monitor.cancel)
         said = ask(call, folder, enveloped=True)
     if said.outcome.cut and said.outcome.passed:
         return said._replace(failure=f"printed over {MAX_REPLY_BYTES // MIB} MiB")

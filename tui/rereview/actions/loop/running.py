@@ -13,9 +13,10 @@ from rereview.actions.loop.one_pass import PassReview
 from rereview.actions.loop.plan import LoopOptions, Plan, plan_loop
 from rereview.actions.loop.progress import Progress, ProgressWriter, running_alone
 from rereview.actions.loop.reviewer import gather_dossier
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.actions.review.starting import revise_brief
 from rereview.actions.review.submitting import submit
+from rereview.actions.spec_kitty.writeback import carry_over
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout, take_snapshot
 from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
@@ -62,6 +63,8 @@ def run_loop(
     options: LoopOptions,
     tell: Callable[[News], None] = lambda _: None,
     cancel: threading.Event | None = None,
+    *,
+    write_back: bool = True,
 ) -> Looped:
     """Raises if it cannot start. Once it has, a failure is an ending that needs an operator."""
     review = load(workspace, name)
@@ -82,7 +85,12 @@ def run_loop(
             ending = stopped if progress_writer.is_set() else Ending(error.code, error.message)
         with editing(workspace, name) as edit:
             edit.append(ending_draft(ending))
-    return Looped(edit.review, ending, loop.passes, loop.notices)
+    review = edit.review
+    if write_back and loop.passes and ending != endings.INTERRUPTED:
+        last = first._replace(number=loop.passes[-1].number)
+        monitor = Monitor(lambda doing: tell(last._replace(doing=doing)), cancel)
+        review = carry_over(workspace, review, monitor)
+    return Looped(review, ending, loop.passes, loop.notices)
 
 
 class _Loop:
@@ -98,7 +106,7 @@ class _Loop:
         self.notices: list[str] = []
         self._workspace, self._review, self._plan = workspace, review, plan
         self._progress_writer, self._tell = progress_writer, tell
-        self._watch = Watch(self._step, progress_writer)
+        self._monitor = Monitor(self._step, progress_writer)
         self._number = 0
         self._branch = read_checkout(plan.home.repository).branch if plan.home else None
 
@@ -163,7 +171,7 @@ class _Loop:
         return version
 
     def _checks(self, version: Version) -> list[LoopCheck]:
-        return checks_of_pass(self._workspace, self._review, version, self._plan, self._watch)
+        return checks_of_pass(self._workspace, self._review, version, self._plan, self._monitor)
 
     def _judge(self, version: Version, checks: Sequence[LoopCheck]) -> Verdict:
         workspace, plan = self._workspace, self._plan
@@ -175,7 +183,7 @@ class _Loop:
                 f"The diff of {version.label} is too large for {plan.diff_budget:,} characters "
                 f"(--max-diff-chars). The reviewer is told to read {some_of(left_out)} for itself."
             )
-        review = self._review = PassReview(workspace, reviewer_input, plan, self._watch).hold()
+        review = self._review = PassReview(workspace, reviewer_input, plan, self._monitor).hold()
         verdict, receipt = review.verdicts[-1], logged_receipts(review)[-1].receipt
         labels = [finding.label for finding in review.open_findings]
         self.passes.append(Pass(self._number, version, verdict, receipt, checks, labels, left_out))

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from rereview.actions.log.ledger import Edit, editing
 from rereview.actions.loop.plan import Plan
-from rereview.actions.review.assessing import Decision, Watch, judge
+from rereview.actions.monitor import Monitor
+from rereview.actions.review.assessing import Decision, judge
 from rereview.actions.review.verdicts import give_verdict
 from rereview.actions.tracking.following import read_lines
 from rereview.workspace.context import Workspace
@@ -30,7 +31,7 @@ class Recorder:
     """One answer to one dossier. It gathers every reason against it, since there is one retry."""
 
     def __init__(
-        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, watch: Watch
+        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
     ) -> None:
         self._workspace = workspace.acting_as(plan.reviewer.name)
         self._dossier, self._review, self._version = (
@@ -38,7 +39,7 @@ class Recorder:
             reviewer_input.review,
             reviewer_input.version,
         )
-        self._orders, self._watch = plan.options, watch
+        self._orders, self._monitor = plan.options, monitor
         self._reasons: list[str] = []
 
     def record(self, answer: Answer, transcript: Draft) -> Review:
@@ -47,7 +48,7 @@ class Recorder:
         remarks = self._remarks(answer.findings)
         with editing(self._workspace, self._review.name) as edit:
             check_not_overtaken(edit.review, self._review)
-            if self._watch.cancel and self._watch.cancel.is_set():
+            if self._monitor.cancel and self._monitor.cancel.is_set():
                 raise Cancelled
             edit.append(transcript)
             self._assess(edit, judgements)
@@ -91,7 +92,7 @@ class Recorder:
             self_review=self._orders.self_review,
         )
         seen = self._workspace, self._review, self._version
-        return judge(*seen, [entry.finding], decision, self._watch)
+        return judge(*seen, [entry.finding], decision, self._monitor)
 
     def _remarks(self, entries: Sequence[Raising]) -> list[drafts.NewFinding]:
         remarks = []

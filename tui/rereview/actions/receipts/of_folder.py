@@ -21,9 +21,13 @@ def verify_receipt(
     chain: bool = False,
     signer_files: Sequence[str] = (),
     expect_head: str | None = None,
+    here: Path = Path(),
 ) -> Report:
-    """A mismatch is a report that is not `verified`. Raises NotFound if there is no receipt."""
-    pins = _pins(workdir, signer_files)
+    """A mismatch is a report that is not `verified`. Raises NotFound if there is no receipt.
+
+    Without `signer_files`, the signers pinned in the folder `here` count, or else the workdir's.
+    """
+    pins = _pins(here, workdir, signer_files)
     evidence = review_evidence(workdir, presented.pr_url, hash_prefix(expect_head))
     return (verify_chain if chain else verify_single)(evidence, presented, pins)
 
@@ -34,9 +38,10 @@ def verify_autofix_receipt(
     *,
     signer_files: Sequence[str] = (),
     expect_head: str | None = None,
+    here: Path = Path(),
 ) -> Report:
     """As `verify_receipt`. A receipt for a failed gate verifies too: see its `gate_passed`."""
-    pins = _pins(workdir, signer_files)
+    pins = _pins(here, workdir, signer_files)
     evidence = autofix_evidence(workdir, finding.hash, hash_prefix(expect_head))
     return verify_autofix(evidence, finding, pins)
 
@@ -45,5 +50,5 @@ def named_pins(signer_files: Sequence[str]) -> Pins:
     return Pins(named_signers(signer_files), listed(signer_files, "or"))
 
 
-def _pins(workdir: Path, signer_files: Sequence[str]) -> Pins:
-    return named_pins(signer_files) if signer_files else Pins(*folder_signers(workdir))
+def _pins(here: Path, workdir: Path, signer_files: Sequence[str]) -> Pins:
+    return named_pins(signer_files) if signer_files else Pins(*folder_signers(here, workdir))

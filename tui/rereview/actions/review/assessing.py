@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from rereview.actions.checks.consent import accept_command
+from rereview.actions.checks.consent import accept_command, require_accepted
 from rereview.actions.checks.rechecking import recheck
 from rereview.actions.log.ledger import editing, load
+from rereview.actions.monitor import Monitor
 from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
@@ -22,9 +23,10 @@ from rereview_core.review.state import Review
 from rereview_core.review.transitions import parse_transition
 
 if TYPE_CHECKING:
-    import threading
-
     from rereview.actions.checks.trials import Trials
+
+
+Watch = Monitor
 
 
 class Decision(NamedTuple):
@@ -33,7 +35,7 @@ class Decision(NamedTuple):
     transition: str
     assessor: str
     cites: Sequence[Anchor] = ()
-    # Commands that the user typed, or has seen and accepted.
+    # A command runs only if the user has accepted it, or it is among those `typed`.
     runs: Sequence[str] = ()
     commits: Sequence[str] = ()
     note: str = ""
@@ -44,13 +46,8 @@ class Decision(NamedTuple):
     captured: Sequence[Evidence] = ()
     # Take each finding's passed autofix.
     autofix: bool = False
-
-
-class Watch(NamedTuple):
-    """How a face follows and stops commands that take a while."""
-
-    progress: Callable[[str], None] | None = None
-    cancel: threading.Event | None = None
+    # The commands that the user has just typed, which accepts them.
+    typed: Sequence[str] | None = None
 
 
 class Assessed(NamedTuple):
@@ -66,12 +63,12 @@ def assess(
     labels: Sequence[str],
     decision: Decision,
     version_label: str | None = None,
-    watch: Watch | None = None,
+    monitor: Monitor | None = None,
 ) -> Assessed:
     """Record one assessment for each finding: all of them, or none."""
     review = load(workspace, name)
     version = review.version(version_label)
-    judgements = judge(workspace, review, version, labels, decision, watch)
+    judgements = judge(workspace, review, version, labels, decision, monitor)
     return Assessed(*record_judgements(workspace, review, version, judgements), {})
 
 
@@ -81,7 +78,7 @@ def judge(
     version: Version,
     labels: Sequence[str],
     decision: Decision,
-    watch: Watch | None = None,
+    monitor: Monitor | None = None,
 ) -> dict[str, drafts.NewAssessment]:
     """Capture the evidence for a decision, by finding id. Nothing is recorded yet."""
     transition = parse_transition(decision.transition)
@@ -93,17 +90,17 @@ def judge(
     names = (assessor, workspace.actor)
     for finding in findings:  # Before any command runs, since one may take minutes.
         check_may_assess(review, version, finding, transition, names, decision.self_review)
+    _require_consent(workspace, decision, findings)
     shared = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
     given = (shared, decision.runs, decision.commits, decision.autofix, decision.note.strip())
     rechecks = transition.name == "holds" and not any(given)
-    trials = _trials(workspace, version, watch) if decision.runs or rechecks else None
+    trials = _trials(workspace, version, monitor) if decision.runs or rechecks else None
     judgements = {}
     for finding in findings:
         evidence = [*shared, *_fixes(workspace, review, version, finding, decision)]
         note = decision.note
         for command in decision.runs:
             assert trials is not None
-            accept_command(workspace, command)
             evidence.append(trials.evidence(command, None if transition.to_open else finding))
         if rechecks:
             fresh, note, doubt = recheck(workspace, version, finding, trials)
@@ -123,12 +120,13 @@ def confirm(
     assessor: str,
     version_label: str | None = None,
     self_review: str = "",
-    watch: Watch | None = None,
+    monitor: Monitor | None = None,
+    watch: Monitor | None = None,
 ) -> Assessed:
     """Record `holds` for each closed, undecided finding whose grounds still stand."""
     review = load(workspace, name)
     version, assessor = review.version(version_label), parse_person(assessor, "assessor")
-    holds, trials = parse_transition("holds"), _trials(workspace, version, watch)
+    holds, trials = parse_transition("holds"), _trials(workspace, version, monitor or watch)
     judgements, left_out = {}, {}
     for finding in Round(review, version).undecided:
         if finding.open:
@@ -161,6 +159,14 @@ def record_judgements(
     return review, [review.findings[finding_id] for finding_id in judgements]
 
 
+def _require_consent(workspace: Workspace, decision: Decision, findings: list[Finding]) -> None:
+    for command in decision.runs:
+        if decision.typed is None or command in decision.typed:
+            accept_command(workspace, command)
+        source = next((f.label for f in findings if f.repro == command), "an assessment")
+        require_accepted(workspace, command, f"{source}, which you did not type")
+
+
 def _fixes(
     workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
 ) -> list[Evidence]:
@@ -175,7 +181,7 @@ def _fixes(
     return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
 
 
-def _trials(workspace: Workspace, version: Version, watch: Watch | None) -> Trials:
+def _trials(workspace: Workspace, version: Version, monitor: Monitor | None) -> Trials:
     from rereview.actions.checks.trials import Trials  # A plain citation need not pay for this.
 
-    return Trials(workspace, version, *(watch or Watch()))
+    return Trials(workspace, version, *(monitor or Monitor()))

@@ -30,9 +30,14 @@ class Correction(NamedTuple):
 
 
 def raise_finding(
-    workspace: Workspace, name: str, remark: NewFinding, version_label: str | None = None
+    workspace: Workspace,
+    name: str,
+    remark: NewFinding,
+    version_label: str | None = None,
+    *,
+    typed: bool = True,
 ) -> tuple[Review, Finding]:
-    """For a finding that the user typed: its lines must exist, and its command may run."""
+    """Its lines must exist. If the user `typed` its command, that accepts it."""
     review = load(workspace, name)
     version = review.version(version_label) if version_label or remark.anchor else None
     remark = remark._replace(severity=parse_severity(remark.severity))
@@ -40,7 +45,8 @@ def raise_finding(
         remark = remark._replace(code=read_lines(workspace, version, remark.anchor))
     with editing(workspace, name, review) as edit:
         event = edit.append(raising(edit.review, version or edit.review.latest_version, remark))
-    accept_command(workspace, remark.repro)
+    if typed:
+        accept_command(workspace, remark.repro)
     return edit.review, edit.review.findings[event.id]
 
 
@@ -74,6 +80,8 @@ def amend_finding(
     label: str,
     correction: Correction,
     version_label: str | None = None,
+    *,
+    typed: bool = True,
 ) -> tuple[Review, Finding]:
     seen = anchored = None
     if correction.anchor:
@@ -93,7 +101,8 @@ def amend_finding(
             changes["anchor"] = correction.anchor
         why = {"reason": correction.reason, "self_review": correction.self_review}
         edit.append(amendment(edit.review, finding, changes, anchored=anchored, **why))
-    accept_command(workspace, changes.get("repro", ""))
+    if typed:
+        accept_command(workspace, changes.get("repro", ""))
     return edit.review, finding
 
 

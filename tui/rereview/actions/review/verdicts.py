@@ -1,6 +1,11 @@
-"""Ending a round, and moving a review between lanes."""
+"""Ending a round, and moving a review between lanes.
+
+On a Spec Kitty work package, each ends in its write-back. Without `write_back` it stays pending.
+"""
 
 from rereview.actions.log.ledger import Edit, editing, load
+from rereview.actions.monitor import Monitor
+from rereview.actions.spec_kitty.writeback import carry_over
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, parse_lane
@@ -18,6 +23,9 @@ def approve(
     version_label: str | None = None,
     self_review: str = "",
     seen: Review | None = None,
+    *,
+    write_back: bool = True,
+    monitor: Monitor | None = None,
 ) -> Review:
     """`seen` is the state that the reviewer decided on, if it was read some time ago."""
     seen = seen or load(workspace, name)
@@ -25,7 +33,7 @@ def approve(
     with editing(workspace, name, seen) as edit:
         _check_not_overtaken(edit.review, seen)
         give_verdict(edit, version, "approved", self_review=self_review)
-    return edit.review
+    return carry_over(workspace, edit.review, monitor) if write_back else edit.review
 
 
 def reject(
@@ -35,6 +43,9 @@ def reject(
     to: str = "planned",
     version_label: str | None = None,
     seen: Review | None = None,
+    *,
+    write_back: bool = True,
+    monitor: Monitor | None = None,
 ) -> Review:
     seen, goal = seen or load(workspace, name), parse_lane(to)
     version, lanes = seen.version(version_label), moves.verdict_lanes(seen, goal)
@@ -46,7 +57,7 @@ def reject(
         _check_not_overtaken(edit.review, seen)
         _raise_from_feedback(edit, version, feedback, message)
         give_verdict(edit, version, goal, message)
-    return edit.review
+    return carry_over(workspace, edit.review, monitor) if write_back else edit.review
 
 
 def move(
@@ -57,6 +68,8 @@ def move(
     *,
     force: bool = False,
     reason: str = "",
+    write_back: bool = True,
+    monitor: Monitor | None = None,
 ) -> Review:
     """Over a rejection edge this is a send-back; forced to approved or done, an override."""
     seen, feedback = load(workspace, name), feedback or Feedback()
@@ -74,7 +87,7 @@ def move(
         lanes = moves.move_lanes(review, goal)
         passage = Passage(lanes, workspace.actor, edit.time, message)
         edit.append(moves.move(review, passage, forced=force, reason=reason))
-    return edit.review
+    return carry_over(workspace, edit.review, monitor) if write_back else edit.review
 
 
 def give_verdict(

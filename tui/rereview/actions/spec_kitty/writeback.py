@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Callable
 
+from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
+from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
-from rereview_core.errors import Unavailable
+from rereview_core.errors import Refused, Unavailable
 from rereview_core.log.mirrored import is_work_package
 from rereview_core.review.state import Review
 
@@ -18,6 +20,41 @@ def writeback_notice(workspace: Workspace, review: Review) -> str:
         return ""
     commits = ", which makes commits in this repository" if workspace.repository.git_dir else ""
     return f"This goes to Spec Kitty through `spec-kitty agent tasks move-task`{commits}."
+
+
+def carry_over(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
+    """The write-back after a verdict or a move. If it fails, that stands, and a notice says why."""
+    try:
+        return _send_aloud(workspace, review, monitor) if _is_pending(workspace, review) else review
+    except Unavailable as error:
+        workspace.notices.post(error.message)
+        return load(workspace, review.name)
+
+
+def retry_write_back(
+    workspace: Workspace, name: str, monitor: Monitor | None = None
+) -> tuple[Review, bool]:
+    """The review, and whether anything was pending."""
+    review = load(workspace, name)
+    if not is_work_package(review):
+        raise Refused(
+            "not-a-work-package",
+            f"{review.name} is no Spec Kitty work package, so there is nothing to write back.",
+        )
+    pending = _is_pending(workspace, review)
+    return _send_aloud(workspace, review, monitor) if pending else review, pending
+
+
+def _is_pending(workspace: Workspace, review: Review) -> bool:
+    warnings = warnings_for(workspace, review) if is_work_package(review) else ()
+    return any(warning.code == "writeback-pending" for warning in warnings)
+
+
+def _send_aloud(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
+    progress, cancel = monitor or Monitor()
+    if progress:
+        progress(writeback_notice(workspace, review))
+    return write_back(workspace, review.name, progress, cancel)
 
 
 def write_back(

@@ -9,7 +9,7 @@ from rereview.actions.autofix.running import (
     read_fix,
     run_autofix,
 )
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.commands.base.common import reply_about, takes_review, with_consent, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, tell_progress
@@ -60,7 +60,9 @@ def _run(args: Namespace) -> Reply:
 
     def attempted() -> tuple[Review, Attempt]:
         with stopping_on_signals() as cancel:
-            return run_autofix(workspace, args.id, args.label, remedy, Watch(tell_progress, cancel))
+            return run_autofix(
+                workspace, args.id, args.label, remedy, Monitor(tell_progress, cancel)
+            )
 
     review, attempt = with_consent(workspace, attempted)
     autofix, label = attempt.autofix, review.finding(args.label).label

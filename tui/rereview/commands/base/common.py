@@ -15,7 +15,9 @@ _Result = TypeVar("_Result")
 
 
 def workspace_for(args: Namespace, *, to_write: bool = False) -> Workspace:
-    return Workspace.open(actor=args.actor, to_write=to_write)
+    workspace = Workspace.open(args.folder, args.actor, to_write=to_write)
+    workspace.notices = args.notices  # They are told even if the command fails.
+    return workspace
 
 
 def takes_review(parser: ArgumentParser) -> None:

@@ -1,7 +1,6 @@
 """`finding import` and `finding export`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from rereview.actions.imports.exporting import gather_findings
 from rereview.actions.imports.preview import MAX_SOURCE_BYTES, Item, Preview, preview_import
@@ -94,7 +93,7 @@ def _import(args: Namespace) -> Reply:
         source_name(args.file),
         format_name=args.format,
         version_label=args.version,
-        folder=Path.cwd(),
+        folder=args.folder,
     )
     preview.all_lines |= args.all_lines
     _correct(preview, args)

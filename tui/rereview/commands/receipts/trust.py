@@ -35,19 +35,19 @@ def trust(parser: argparse.ArgumentParser) -> None:
 
 def _trust(args: argparse.Namespace) -> Reply:
     if args.action == "show" and args.name is None:
-        return _show(args.export)
+        return _show(args.folder, args.export)
     if args.action == "show" or args.name is None or args.export:
         raise BadInput("usage", "Give `trust`, `trust add NAME [KEYFILE]` or `trust remove NAME`.")
     if args.action == "remove":
-        return _changed("Removed", unpin(Path.cwd(), args.name, local=args.local), args.local)
+        return _changed("Removed", unpin(args.folder, args.name, local=args.local), args)
     name, key = args.name, args.key
     if key is None and (os.path.isfile(name) or name.endswith((".pub", ".pem")) or "/" in name):
         name, key = Path(name).stem, name  # A lone key file names its signer.
-    return _changed("Pinned", pin(Path.cwd(), name, key, local=args.local), args.local)
+    return _changed("Pinned", pin(args.folder, name, key, local=args.local), args)
 
 
-def _show(export: str | None) -> Reply:
-    key, files = own_key(), pinned(Path.cwd())
+def _show(folder: Path, export: str | None) -> Reply:
+    key, files = own_key(), pinned(folder)
     data: Json = {"fingerprint": fingerprint(key), "openssh": to_openssh(key), "pem": to_pem(key)}
     data["signers"] = [_as_json(s, path) for path, signers in files.items() for s in signers]
     if export:
@@ -58,22 +58,24 @@ def _show(export: str | None) -> Reply:
     ]
     for path, signers in files.items():
         if signers:
-            text.append(Span(f"\nPinned in {os.path.relpath(path)}\n", "bold"))
+            text.append(Span(f"\nPinned in {os.path.relpath(path, folder)}\n", "bold"))
             text += [f"  {_describe(s)}{' (this install)' * (s.key == key)}\n" for s in signers]
-    return Reply(data, text, notices=_advice())
+    return Reply(data, text, notices=_advice(folder))
 
 
-def _changed(verb: str, change: TrustChange, local: bool) -> Reply:
-    place = os.path.relpath(change.path)
+def _changed(verb: str, change: TrustChange, args: argparse.Namespace) -> Reply:
+    place = os.path.relpath(change.path, args.folder)
     lines = [f"{verb} {_describe(signer)} in {place}." for signer in change.signers]
-    if lines and not local:
+    if lines and not args.local:
         lines.append("Reviews go by the trunk's copy, so commit it there.")
     data = {verb.lower(): [_as_json(signer, change.path) for signer in change.signers]}
-    return Reply(data, "\n".join(lines) or f"Already pinned in {place}.", notices=_advice())
+    return Reply(
+        data, "\n".join(lines) or f"Already pinned in {place}.", notices=_advice(args.folder)
+    )
 
 
-def _advice() -> list[str]:
-    keys = {signer.key for signers in pinned(Path.cwd()).values() for signer in signers}
+def _advice(folder: Path) -> list[str]:
+    keys = {signer.key for signers in pinned(folder).values() for signer in signers}
     if not keys:
         return ["Nobody is pinned, so any key verifies. Pin yours: `rereview trust add NAME`."]
     if own_key() not in keys:

@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from rereview.actions.checks.consent import accept_command
 from rereview.actions.log.ledger import load
+from rereview.actions.monitor import Monitor
 from rereview.actions.review import assessing
-from rereview.actions.review.assessing import Assessed, Decision, Watch
+from rereview.actions.review.assessing import Assessed, Decision
 from rereview.actions.tracking.following import place_named
 from rereview.commands.base.common import (
     reply_about,
@@ -78,14 +78,14 @@ def _takes_assessor(parser: ArgumentParser) -> None:
     takes_self_review(parser)
 
 
-def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply:
+def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> Reply:
     """Run with progress on a terminal; a signal ends any command and removes its worktree."""
 
     progress = tell_progress if sys.stderr.isatty() else None
 
     def run() -> Assessed:
         with stopping_on_signals() as cancel:
-            return action(Watch(progress, cancel))
+            return action(Monitor(progress, cancel))
 
     return _reply(workspace, with_consent(workspace, run))
 
@@ -93,11 +93,13 @@ def _watched(workspace: Workspace, action: Callable[[Watch], Assessed]) -> Reply
 def _assess(args: Namespace) -> Reply:
     workspace = workspace_for(args, to_write=True)
     version = load(workspace, args.id).version(args.version)
-    cites = [place_named(workspace, version, text, Path.cwd()) for text in args.cites]
+    cites = [place_named(workspace, version, text, args.folder) for text in args.cites]
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
-    decision = Decision(args.transition, args.assessor, *given, autofix=args.autofix)
+    decision = Decision(
+        args.transition, args.assessor, *given, autofix=args.autofix, typed=args.runs
+    )
     labels = args.findings.replace(",", " ").split()
-    return _watched(
+    return _monitored(
         workspace, partial(assessing.assess, workspace, args.id, labels, decision, version.label)
     )
 
@@ -105,7 +107,7 @@ def _assess(args: Namespace) -> Reply:
 def _confirm(args: Namespace) -> Reply:
     workspace = workspace_for(args, to_write=True)
     given = (args.id, args.assessor, args.version, args.self_review)
-    return _watched(workspace, partial(assessing.confirm, workspace, *given))
+    return _monitored(workspace, partial(assessing.confirm, workspace, *given))
 
 
 def _accept(args: Namespace) -> Reply:

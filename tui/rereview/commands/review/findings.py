@@ -1,7 +1,6 @@
 """`finding add` and `finding amend`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from rereview.actions.log.ledger import load
 from rereview.actions.review.findings import Correction, amend_finding, raise_finding
@@ -67,13 +66,14 @@ def _anchor(workspace: Workspace, args: Namespace) -> Anchor | None:
     if args.at is None:
         return None
     version = load(workspace, args.id).version(args.version)
-    return place_named(workspace, version, args.at, Path.cwd())
+    return place_named(workspace, version, args.at, args.folder)
 
 
 def _add(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     remark = NewFinding(args.title, args.body, args.severity, _anchor(workspace, args), args.repro)
-    return _reply(workspace, "Raised", *raise_finding(workspace, args.id, remark, args.version))
+    raised = raise_finding(workspace, args.id, remark, args.version, typed=True)
+    return _reply(workspace, "Raised", *raised)
 
 
 def _amend(args: Namespace) -> Reply:
@@ -82,7 +82,7 @@ def _amend(args: Namespace) -> Reply:
     correction = Correction(
         args.title, args.body, args.severity, anchor, args.repro, args.reason, args.self_review
     )
-    amended = amend_finding(workspace, args.id, args.finding, correction, args.version)
+    amended = amend_finding(workspace, args.id, args.finding, correction, args.version, typed=True)
     return _reply(workspace, "Amended", *amended)
 
 

@@ -13,7 +13,7 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
-from rereview.commands.spec_kitty.writeback import carried_over, takes_no_writeback
+from rereview.commands.spec_kitty.writeback import WRITEBACK_STEPS, takes_no_writeback
 from rereview.results.review import move_json, verdict_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout
@@ -97,35 +97,55 @@ def _sent_back(review: Review, cycle: Cycle | None) -> str:
     return "".join(f"\n{visible_line(line)}" for line in lines)
 
 
-def _verdict_reply(workspace: Workspace, review: Review, args: Namespace) -> Reply:
+def _verdict_reply(workspace: Workspace, review: Review) -> Reply:
     verdict = review.verdicts[-1]
     said = visible_line(f"Round {verdict.number}: {verdict.actor} {describe_verdict(verdict)}.")
     said += _sent_back(review, verdict.cycle)
-    review, notices = carried_over(workspace, review, args)
-    return reply_about(workspace, review, verdict_json(verdict), said, notices)
+    return reply_about(workspace, review, verdict_json(verdict), said)
 
 
 def _approve(args: Namespace) -> Reply:
     workspace = workspace_for(args)
-    review = verdicts.approve(workspace, args.id, args.version, args.self_review)
-    return _verdict_reply(workspace, review, args)
+    review = verdicts.approve(
+        workspace,
+        args.id,
+        args.version,
+        args.self_review,
+        write_back=args.write_back,
+        monitor=WRITEBACK_STEPS,
+    )
+    return _verdict_reply(workspace, review)
 
 
 def _reject(args: Namespace) -> Reply:
     workspace = workspace_for(args)
-    review = verdicts.reject(workspace, args.id, _feedback(args), args.to, args.version)
-    return _verdict_reply(workspace, review, args)
+    review = verdicts.reject(
+        workspace,
+        args.id,
+        _feedback(args),
+        args.to,
+        args.version,
+        write_back=args.write_back,
+        monitor=WRITEBACK_STEPS,
+    )
+    return _verdict_reply(workspace, review)
 
 
 def _move(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = verdicts.move(
-        workspace, args.id, args.lane, _feedback(args), force=args.force, reason=args.reason
+        workspace,
+        args.id,
+        args.lane,
+        _feedback(args),
+        force=args.force,
+        reason=args.reason,
+        write_back=args.write_back,
+        monitor=WRITEBACK_STEPS,
     )
     moved = review.moves[-1]
     said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(review, moved.cycle)
-    review, notices = carried_over(workspace, review, args)
-    notices += ["An override is no approval: it opens no gate."] if moved.is_override else []
+    notices = ["An override is no approval: it opens no gate."] if moved.is_override else []
     return reply_about(workspace, review, move_json(moved), said, notices)
 
 

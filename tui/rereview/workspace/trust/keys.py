@@ -27,7 +27,11 @@ def key_path(home: Path) -> Path:
 
 
 def announce_new_key(path: Path, what: str) -> None:
-    post_notice(
+    post_notice(new_key_notice(path, what))
+
+
+def new_key_notice(path: Path, what: str) -> str:
+    return (
         f"{what} was signed with another key so far, and the one at {path} is new to it. If you "
         "lost the old key, put it back from a backup. Else have the new one pinned wherever the "
         "old one is: `rereview trust` shows it."

@@ -80,12 +80,12 @@ def _store_folder(top: Path) -> Path:
     return moved_store() or find_repository(top, top).store_folder
 
 
-def folder_signers(workdir: Path) -> tuple[list[Signer], str]:
+def folder_signers(here: Path, workdir: Path) -> tuple[list[Signer], str]:
     """The signers pinned for a check with no review and so no base, and where they are pinned.
 
-    Those where the user stands come first: a bundle's own file must not add to them.
+    Those `here`, where the user stands, come first: a bundle's own file must not add to them.
     """
-    for folder in dict.fromkeys((Path.cwd(), workdir.resolve())):
+    for folder in dict.fromkeys((here.resolve(), workdir.resolve())):
         pinned = {str(path): read_signers(path) for path in signer_files(folder) if path}
         if signers := [signer for found in pinned.values() for signer in found]:
             return signers, listed((path for path in pinned if pinned[path]), "or")
