@@ -1,7 +1,7 @@
 """A receipt: a binding, and around it the signature, the signer and the anchor."""
 
-import binascii
 import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
@@ -31,8 +31,7 @@ class Receipt(NamedTuple):
         return signature_holds(self.signer, canonical_json(self.binding), self.signature)
 
     def as_json(self) -> Json:
-        encoded = binascii.b2a_base64(self.signature).decode().rstrip("=\n")
-        signature = encoded.replace("+", "-").replace("/", "_")
+        signature = urlsafe_b64encode(self.signature).decode().rstrip("=")
         envelope = zip(_ENVELOPE, (signature, to_pem(self.signer), self.anchor), strict=True)
         return self.binding | dict(envelope)
 
@@ -59,5 +58,4 @@ def read_receipt(data: bytes) -> Receipt:
         raise ValueError("its signer is not an Ed25519 public key")
     if not _SIGNATURE.fullmatch(encoded):
         raise ValueError("its signature is not 64 bytes in base64url")
-    signature = binascii.a2b_base64(encoded.replace("-", "+").replace("_", "/") + "==")
-    return Receipt(binding, signature, signer, anchor)
+    return Receipt(binding, urlsafe_b64decode(encoded + "=="), signer, anchor)

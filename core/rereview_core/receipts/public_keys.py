@@ -1,8 +1,8 @@
 """Ed25519 public keys as PEM and as OpenSSH writes them. In memory a key is its 32 raw bytes."""
 
-import binascii
 import hashlib
 import re
+from base64 import b64decode, b64encode
 
 from rereview_core.errors import BadInput
 
@@ -15,16 +15,16 @@ _BEGIN, _END = "-----BEGIN PUBLIC KEY-----", "-----END PUBLIC KEY-----"
 
 
 def to_pem(key: bytes) -> str:
-    return f"{_BEGIN}\n{_base64(_SPKI_PREFIX + key)}\n{_END}\n"
+    return f"{_BEGIN}\n{b64encode(_SPKI_PREFIX + key).decode()}\n{_END}\n"
 
 
 def to_openssh(key: bytes) -> str:
-    return f"{SSH_TYPE} {_base64(_SSH_PREFIX + key)}"
+    return f"{SSH_TYPE} {b64encode(_SSH_PREFIX + key).decode()}"
 
 
 def fingerprint(key: bytes) -> str:
     """As `ssh-keygen -l` prints it."""
-    return "SHA256:" + _base64(hashlib.sha256(_SSH_PREFIX + key).digest()).rstrip("=")
+    return "SHA256:" + b64encode(hashlib.sha256(_SSH_PREFIX + key).digest()).decode().rstrip("=")
 
 
 def from_pem(text: str) -> bytes | None:
@@ -58,12 +58,8 @@ def keys_in(text: str, source: str) -> list[bytes]:
 
 def _unwrap(encoded: str, prefix: bytes) -> bytes | None:
     try:
-        data = binascii.a2b_base64("".join(encoded.split()), strict_mode=True)
+        data = b64decode("".join(encoded.split()), validate=True)
     except ValueError:
         return None
     fits = data.startswith(prefix) and len(data) == len(prefix) + _KEY_SIZE
     return data[len(prefix) :] if fits else None
-
-
-def _base64(data: bytes) -> str:
-    return binascii.b2a_base64(data, newline=False).decode()

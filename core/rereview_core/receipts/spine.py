@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
+from rereview_core.json_codec import parse_json_stream
 from rereview_core.receipts.bindings import digest, path_of, step_of
 from rereview_core.receipts.stored_json import read_object
 from rereview_core.receipts.tags import TagKey
@@ -41,8 +42,6 @@ class SpineRow(NamedTuple):
 class SpineLine:
     """One line of a spine. Raises ValueError if it is not a row."""
 
-    __slots__ = ("_after", "_baggage", "_before", "_path", "_tag", "_version", "entry", "previous")
-
     def __init__(self, data: bytes) -> None:
         match = _ROW.fullmatch(data) or _ROW.fullmatch(canonical_json(read_object(data)))
         if not match:
@@ -65,7 +64,7 @@ class SpineLine:
         return self._path.startswith(path_start, 1)
 
     def row(self, number: int) -> SpineRow:
-        fields = read_object(self._untagged())
+        [fields] = parse_json_stream(self._untagged().decode())
         return SpineRow(number, *(fields[name] for name in SpineRow._fields[1:]))
 
     def _untagged(self) -> bytes:

@@ -24,7 +24,7 @@ from rereview.workspace.system.files import (
     write_failure,
 )
 from rereview.workspace.system.posix import file_lock
-from rereview.workspace.trust.keys import announce_new_key, key_path, load_or_create_key, state_home
+from rereview.workspace.trust.keys import key_path, load_or_create_key, new_key_notice, state_home
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.errors import Mismatch
 from rereview_core.log.signing import SigningKey
@@ -62,12 +62,12 @@ def ensure_audit_key() -> TagKey:
     return key
 
 
-def folder_signer(workdir: Path) -> SigningKey:
+def folder_signer(workdir: Path, notify: Callable[[str], None] = lambda _: None) -> SigningKey:
     """The key that Bernstein made in this folder, so its signer stays; else this install's."""
     own = workdir / layout.PRIVATE_KEY
     path = own if own.is_file() else key_path(state_home())
     if not path.exists() and (workdir / layout.PUBLIC_KEY).exists():
-        announce_new_key(path, str(workdir / ".sdd"))
+        notify(new_key_notice(path, str(workdir / ".sdd")))
     return load_or_create_key(path)
 
 
