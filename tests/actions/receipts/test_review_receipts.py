@@ -65,7 +65,9 @@ def test_each_verdict_is_the_next_pass(story, tmp_path):
     assert second.receipt.binding["resolution_hash"] == resolution
 
 
-@pytest.mark.parametrize(("charter", "subject"), [({}, "review"), ({"pr_url": PR}, "pull request")])
+@pytest.mark.parametrize(
+    ("new_review", "subject"), [({}, "review"), ({"pr_url": PR}, "pull request")]
+)
 def test_the_subject_is_a_pull_request_only_if_there_is_one(repo, new_review, subject):
     story = Story(repo, **new_review)
     story.first_round()

@@ -47,7 +47,7 @@ class _Ahead(Generic[_Result]):
         return outcome
 
 
-def open_app(parser: ArgumentParser) -> None:
+def declare_open(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="default: this branch's review")
     parser.add_argument("--board", action="store_true", help="start on the board")
     parser.epilog = examples("rereview", "rereview open upload-retry", "rereview open --board")

@@ -8,7 +8,8 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
 from rereview.scenarios.playing import played
 from rereview.scenarios.sandbox import sandbox
-from rereview.scenarios.script import MARKS, Kind, Scenario, Step, all_scenarios, find_scenario
+from rereview.scenarios.script import Scenario, all_scenarios, find_scenario
+from rereview.scenarios.steps import MARKS, Kind, Step
 from rereview.workspace.trust.keys import state_home
 from rereview_core.canonical import Json
 from rereview_core.text import source_lines
@@ -21,7 +22,7 @@ _STYLES: dict[Kind, str] = {
 }
 
 
-def demo(parser: ArgumentParser) -> None:
+def declare_demo(parser: ArgumentParser) -> None:
     parser.add_argument(
         "scenario", nargs="?", metavar="SCENARIO", help="its name or number (default: choose one)"
     )

@@ -5,25 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rereview.actions.doctor.checking import Diagnosis
-from rereview.actions.doctor.checking import doctor as diagnose
+from rereview.actions.doctor.checking import Diagnosis, doctor
 from rereview.actions.doctor.examining import Problem
 from rereview.actions.doctor.safekeeping import back_up, remove_blob
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, MISMATCH, Reply, Span
+from rereview.results.doctor import REPAIR, diagnosis_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview.workspace.sync.state import remote_states
 from rereview.workspace.trust.keys import key_path
-from rereview_core.canonical import Json
 from rereview_core.text import counted, listed, visible_line
 
 _MAX_OF_A_KIND = 10
-_REPAIR = "`rereview doctor --repair` mends this."
 
 
-def doctor(parser: ArgumentParser) -> None:
+def declare_doctor(parser: ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--repair", action="store_true", help="rebuild what is derived; the log is never rewritten")
     add("--backup", metavar="FOLDER", help="copy the store and its commits into a new folder")
@@ -42,15 +40,10 @@ def _doctor(args: Namespace) -> Reply:
         return _backed_up(workspace, back_up(workspace, Path(args.backup)))
     if args.remove_blob is not None:
         return _removed(workspace, remove_blob(workspace, args.remove_blob))
-    found = diagnose(workspace, repair=args.repair)
-    data = {
-        "checked": found.checked,
-        "problems": [*map(_as_json, found.problems)],
-        "repaired": [*map(_as_json, found.repaired)],
-    }
+    found = doctor(workspace, repair=args.repair)
     altered = any(problem.altered for problem in found.problems)
     exit_code = MISMATCH if altered else ATTENTION if found.problems else DONE
-    return Reply(data, list(_text(found)), exit_code=exit_code)
+    return Reply(diagnosis_json(found), list(_text(found)), exit_code=exit_code)
 
 
 def _backed_up(workspace: Workspace, files: Sequence[Path]) -> Reply:
@@ -69,20 +62,16 @@ def _removed(workspace: Workspace, name: str) -> Reply:
     return Reply({"removed": name, "remotes": holders}, f"Removed blob {name}.", notices=notices)
 
 
-def _as_json(problem: Problem) -> Json:
-    return {**problem._asdict(), "mend": problem.mend or _REPAIR, "repairable": not problem.mend}
-
-
 def _text(found: Diagnosis) -> Iterator[Span]:
     yield from _listing(found.repaired, "✓ Repaired: ", "green")
-    mends = dict.fromkeys(problem.mend for problem in found.problems)
-    for mend in mends:
-        group = [problem for problem in found.problems if problem.mend == mend]
+    all_advice = dict.fromkeys(problem.mend for problem in found.problems)
+    for advice in all_advice:
+        group = [problem for problem in found.problems if problem.mend == advice]
         yield from _listing([p for p in group if p.altered], "✗ ", "bold red")
         yield from _listing([p for p in group if not p.altered], "! ", "yellow")
-        yield Span(f"  {visible_line(mend or _REPAIR)}\n")
+        yield Span(f"  {visible_line(advice or REPAIR)}\n")
     checked = listed(counted(count, noun) for noun, count in found.checked.items())
-    verdict = f"Found {counted(len(found.problems), 'problem')}." if mends else "All is sound."
+    verdict = f"Found {counted(len(found.problems), 'problem')}." if all_advice else "All is sound."
     yield Span(f"Checked {checked}. {verdict}" if checked else verdict, "bold")
 
 

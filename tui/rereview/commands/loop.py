@@ -16,6 +16,7 @@ from rereview.actions.loop.progress import Progress, take_over
 from rereview.actions.loop.running import Looped, News, Pass, run_loop
 from rereview.commands.base.common import (
     reply_about,
+    takes_no_writeback,
     takes_review,
     takes_self_review,
     with_consent,
@@ -23,11 +24,10 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, progress_line, write
-from rereview.commands.spec_kitty.writeback import takes_no_writeback
+from rereview.results.loop import loop_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
 from rereview.workspace.system.interrupts import stopping_on_signals
-from rereview_core.canonical import Json
 from rereview_core.loop.checks import not_green
 from rereview_core.loop.ending import APPROVED, INTERRUPTED
 from rereview_core.loop.presets import PRESETS
@@ -36,7 +36,7 @@ from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
 
 
-def loop(parser: ArgumentParser) -> None:
+def declare_loop(parser: ArgumentParser) -> None:
     takes_review(parser)
     add, presets = parser.add_argument, listed(PRESETS, "or")
     add("--reviewer", metavar="CMD", help=f"prints its review as JSON; or {presets}")
@@ -149,31 +149,12 @@ def _pass_line(done: Pass) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _pass_json(done: Pass) -> Json:
-    binding = done.receipt.binding
-    return {
-        "version": done.version.label,
-        "verdict": done.verdict.verdict,
-        "open_findings": list(done.open_findings),
-        "checks": [{"name": check.name, "state": check.state} for check in done.checks],
-        "left_out": list(done.left_out),
-        "pass_index": binding["pass_index"],
-        "ruleset_digest": binding["ruleset_digest"],
-        "prev_entry_hash": binding.get("prev_entry_hash"),
-        "anchor": done.receipt.anchor,
-    }
-
-
 def _reply(workspace: Workspace, looped: Looped, args: Namespace) -> Reply:
     ending, approved = looped.ending, looped.ending.outcome == APPROVED
-    data = {
-        "outcome": ending.outcome,
-        "reason": ending.reason,
-        "message": ending.message,
-        "passes": [_pass_json(done) for done in looped.passes],
-    }
     headline = ending.outcome if approved else f"{ending.outcome} ({ending.reason})"
     style = "bold green" if approved else "bold yellow"
     text = [Span(f"{headline}: ", style), Span(ending.message)]
-    reply = reply_about(workspace, looped.review, data, text, looped.notices if args.json else ())
+    reply = reply_about(
+        workspace, looped.review, loop_json(looped), text, looped.notices if args.json else ()
+    )
     return reply._replace(exit_code=DONE if approved else ATTENTION)

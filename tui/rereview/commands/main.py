@@ -9,7 +9,8 @@ from typing import TextIO
 
 from rereview.commands.base.parsing import parse
 from rereview.commands.base.reply import MISMATCH, REFUSED, Reply, Span, deliver, write, write_json
-from rereview.workspace.notices import Notices, take_notices
+from rereview.results.reply import error_json
+from rereview.workspace.notices import Notices
 from rereview.workspace.system.files import system_failure
 from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
 
@@ -32,9 +33,7 @@ def main(words: Sequence[str]) -> int:
         args = parse(words)
         args.folder, args.notices = _enter(args.directory), notices
         reply = args.run(args)
-        return _deliver(
-            reply._replace(notices=[*notices.take(), *take_notices(), *reply.notices]), args.json
-        )
+        return _deliver(reply._replace(notices=[*notices.take(), *reply.notices]), args.json)
     except RereviewError as error:
         return _fail(error, notices, as_json)
     except KeyboardInterrupt:
@@ -85,7 +84,7 @@ def _enter(directory: str | None) -> Path:
 def _fail(error: RereviewError, notices: Notices, as_json: bool) -> int:
     try:
         if as_json:
-            write_json({"error": {"code": error.code, "message": error.message}})
+            write_json(error_json(error))
     except OSError:
         _abandon(sys.stdout)
     try:

@@ -2,18 +2,17 @@
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from rereview.actions.sync.exchange import Synced
-from rereview.actions.sync.exchange import sync as exchange
+from rereview.actions.sync.exchange import Synced, sync
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import DONE, MISMATCH, REFUSED, Reply, agrees
+from rereview.results.sync import events_gained, sync_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remotes import LOG_REF, Remote
-from rereview_core.canonical import Json
 from rereview_core.names import suggest_name
+from rereview_core.receipts.public_keys import fingerprint, to_openssh
 from rereview_core.review.state import Review
 from rereview_core.sync.attached import UNCOMMITTED, describe_private
 from rereview_core.sync.transfer import ANY_REVIEW
@@ -26,7 +25,7 @@ _QUOTED = (
 )
 
 
-def sync(parser: ArgumentParser) -> None:
+def declare_sync(parser: ArgumentParser) -> None:
     parser.add_argument(
         "remote", metavar="REMOTE", nargs="?", help="a name, URL or path (default: origin)"
     )
@@ -50,18 +49,15 @@ def sync(parser: ArgumentParser) -> None:
 def _sync(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     share = True if args.yes else False if args.withhold else None
-    outcome = exchange(
-        workspace, args.remote, share=share, ask=_ask, receive_only=args.receive_only
-    )
+    outcome = sync(workspace, args.remote, share=share, ask=_ask, receive_only=args.receive_only)
     notices = [
         *_about_the_remote(outcome, args.receive_only),
         *_about_reviews(outcome),
         *_about_withheld(outcome),
         *_about_trust(workspace, outcome),
     ]
-    data, exit_code = _as_json(outcome, args.receive_only), DONE
+    data, exit_code = sync_json(outcome, args.receive_only), DONE
     if failure := outcome.failure:
-        data["error"] = {"code": failure.code, "message": failure.message}
         notices.append(f"error: {failure.message}")
         exit_code = REFUSED
     if any(refusal.altered for refusal in outcome.refused):
@@ -80,17 +76,8 @@ def _ask(remote: Remote, counts: Mapping[str, int]) -> bool:
     )
 
 
-def _gains(outcome: Synced) -> Counter[str]:
-    """Events received, by the review's present name."""
-    names = {change.after.id: change.after.name for change in outcome.changes}
-    gains: Counter[str] = Counter()
-    for change in outcome.changes:
-        gains[names[change.after.id]] += change.gained
-    return +gains
-
-
 def _lines(outcome: Synced, receive_only: bool) -> Iterator[str]:
-    gains, label = _gains(outcome), outcome.remote.label
+    gains, label = events_gained(outcome), outcome.remote.label
     came = _load(gains.total(), outcome.attachments_received)
     went = _load(len(outcome.sent), outcome.attachments_sent)
     if came:
@@ -116,10 +103,10 @@ def _load(events: int, attachments: int) -> str:
 def _about_the_remote(outcome: Synced, receive_only: bool) -> Iterator[str]:
     label = outcome.remote.label
     if outcome.dropped:
-        mend = "A sync that sends puts" if receive_only or outcome.failure else "This sync put"
+        advice = "A sync that sends puts" if receive_only or outcome.failure else "This sync put"
         yield (
             f"{label} has dropped or rewritten its history, and lost "
-            f"{counted(outcome.dropped, 'event')}. Nothing here is lost. {mend} that back."
+            f"{counted(outcome.dropped, 'event')}. Nothing here is lost. {advice} that back."
         )
     elif outcome.dropped is not None:
         yield f"{label} has rewritten its history. No event that this clone knows is missing."
@@ -188,8 +175,6 @@ def _about_trust(workspace: Workspace, outcome: Synced) -> Iterator[str]:
     keys = {signer.key: signer.judge or "" for signer in outcome.strangers}
     if not keys and not outcome.own_key_unpinned:
         return
-    from rereview_core.receipts.public_keys import fingerprint, to_openssh
-
     commands = []
     for key, name in list(keys.items())[:_MAX_LINES]:
         public = bytes.fromhex(key)
@@ -206,20 +191,3 @@ def _about_trust(workspace: Workspace, outcome: Synced) -> Iterator[str]:
     alone = " With --local, it holds for this clone alone." if keys else ""
     yield f"Run this, and commit and push .rereview/allowed_signers on the trunk.{alone}"
     yield from (f"  {command}" for command in commands)
-
-
-def _as_json(outcome: Synced, receive_only: bool) -> Json:
-    gains = _gains(outcome)
-    return {
-        "remote": outcome.remote.label,
-        "received": gains.total(),
-        "reviews": [{"id": name, "events": gains[name]} for name in sorted(gains)],
-        "sent": 0 if receive_only else len(outcome.sent),
-        "unsent": len(outcome.sent) if receive_only else 0,
-        "published": {} if receive_only else dict(outcome.published),
-        "withheld": dict(outcome.withheld),
-        "refused": [refusal._asdict() for refusal in outcome.refused],
-        "rewritten": outcome.dropped is not None,
-        "dropped": outcome.dropped or 0,
-        "untrusted": [{"name": signer.judge, "key": signer.key} for signer in outcome.strangers],
-    }

@@ -1,21 +1,26 @@
-"""A review as JSON. Programs rely on these keys: add to them, and never change one."""
+"""A review as JSON."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
+from rereview.actions.tracking.locations import Locations
 from rereview_core.canonical import Json
 from rereview_core.github.log import thread_claims
 from rereview_core.handoff.records import iso_time
+from rereview_core.log.events import Event
 from rereview_core.review.anchors import Location
-from rereview_core.review.model import Assessment, Finding, Move, Verdict, Version
+from rereview_core.review.gate import Gate
+from rereview_core.review.model import Assessment, Cycle, Finding, Move, Verdict, Version
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
 from rereview_core.review.summary import Summary, lane_flag, turn_in
 
-if TYPE_CHECKING:
-    from rereview.actions.tracking.locations import Locations
+
+def about(review: Review, data: Json) -> Json:
+    return {"id": review.name, "lane": review.lane, **data}
+
+
+def list_json(summaries: Sequence[Summary]) -> Json:
+    return {"reviews": [*map(summary_json, summaries)]}
 
 
 def summary_json(summary: Summary) -> Json:
@@ -72,6 +77,32 @@ def version_json(review: Review, version: Version) -> Json:
     }
 
 
+def submitted_json(review: Review, version: Version, is_new: bool) -> Json:
+    return {"version": version.label, **version_json(review, version), "new": is_new}
+
+
+def record_json(review: Review, pointer: str, cycles: Sequence[Cycle]) -> Json:
+    return {
+        "pointer": pointer,
+        "record": "\n".join(cycle.record for cycle in cycles),
+        "carried": [review.findings[key].label for cycle in cycles for key in cycle.findings],
+    }
+
+
+def log_json(entries: Sequence[tuple[Event, str]]) -> Json:
+    return {"events": [_event_json(event, summary) for event, summary in entries]}
+
+
+def _event_json(event: Event, summary: str) -> Json:
+    shown = {key: getattr(event, key) for key in ("id", "kind", "parents", "actor", "signer")}
+    return {**shown, "time": iso_time(event.time), "summary": summary, "data": event.data}
+
+
+def gate_json(gate: Gate) -> Json:
+    reasons = [{"code": o.code, "message": o.message} for o in gate.obstacles]
+    return {"open": gate.open, "reasons": reasons}
+
+
 def verdict_json(verdict: Verdict) -> Json:
     return {
         "round": verdict.number,
@@ -124,6 +155,20 @@ def findings_json(review: Review, findings: Sequence[Finding], found: Locations)
         }
         for finding in findings
     ]
+
+
+def raised_json(review: Review, finding: Finding, found: Locations) -> Json:
+    return {"label": finding.label, "finding": findings_json(review, [finding], found)[0]}
+
+
+def assessed_json(review: Review, findings: Sequence[Finding], left_out: Mapping[str, str]) -> Json:
+    return {
+        "assessments": [
+            {"finding": f.label, **assessment_json(review, f.assessments[-1])} for f in findings
+        ],
+        "left_out": [{"finding": label, "reason": why} for label, why in left_out.items()],
+        "undecided": [finding.label for finding in awaiting_decision(review)],
+    }
 
 
 def assessment_json(review: Review, assessment: Assessment) -> Json:

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from rereview.scenarios.sandbox import sandbox
-from rereview.scenarios.script import Scenario, Step
+from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import Stage
+from rereview.scenarios.steps import Step
 
 
 def new_stage(scratch: Path) -> Stage:

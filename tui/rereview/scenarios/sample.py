@@ -1,4 +1,4 @@
-"""The project that the scenarios share: an uploader, a first try at retries, and its mends."""
+"""The project that the scenarios share: an uploader, a first try at retries, and its fixes."""
 
 from typing import NamedTuple
 

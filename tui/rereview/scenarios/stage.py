@@ -17,7 +17,7 @@ from rereview.actions.log.ledger import load
 from rereview.actions.review import assessing, findings, starting, submitting, verdicts
 from rereview.actions.review.gate import check_gate
 from rereview.scenarios import sample
-from rereview.scenarios.script import Kind, SceneLine, Side, Step
+from rereview.scenarios.steps import Kind, SceneLine, Side, Step
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import find_repository
@@ -160,8 +160,8 @@ class Stage:
     def submit(self, **claims: str) -> None:
         said = _options(*(("--claim", f"{label}={text}") for label, text in claims.items()))
         with self.typing("worker", "submit", self.name, "--worker", WORKER, *said):
-            offer = submitting.NewVersion(worker=WORKER, claims=claims)
-            submitting.submit(self.worker, self.name, offer)
+            new = submitting.NewVersion(worker=WORKER, claims=claims)
+            submitting.submit(self.worker, self.name, new)
 
     # The reviewer's commands
 

@@ -16,5 +16,4 @@ class Notices:
         return taken
 
 
-_OLD = Notices()
-post_notice, take_notices = _OLD.post, _OLD.take
+take_notices = Notices().take

@@ -45,14 +45,14 @@ def run_autofix(
     workspace: Workspace,
     name: str,
     label: str,
-    remedy: AutofixOptions,
+    options: AutofixOptions,
     monitor: Monitor | None = None,
 ) -> tuple[Review, Attempt]:
     """On the latest version. Whatever the gate says, the finding stays as it is."""
     review = load(workspace, name)
     _ = workspace.actor  # With no name to record it under, refuse before anything is done.
     finding, version = review.finding(label), review.version()
-    job = _job(workspace, review, finding, remedy, monitor or Monitor())
+    job = _job(workspace, review, finding, options, monitor or Monitor())
     autofix = fix_in_isolation(workspace, job)
     with editing(workspace, name, review) as edit:
         output = workspace.store.put_blob(autofix.gate_output)
@@ -111,29 +111,33 @@ def apply_autofix(
 
 
 def _job(
-    workspace: Workspace, review: Review, finding: Finding, remedy: AutofixOptions, monitor: Monitor
+    workspace: Workspace,
+    review: Review,
+    finding: Finding,
+    options: AutofixOptions,
+    monitor: Monitor,
 ) -> Job:
     check_not_ended(review)
     if not finding.open:
         message = f"{finding.label} is closed as {finding.state}. Reopen it first."
         raise Refused("finding-closed", message, (finding.label,))
-    if remedy.seconds is not None and not remedy.seconds > 0:
-        raise BadInput("usage", f"--timeout is {remedy.seconds}. Give a number above 0.")
+    if options.seconds is not None and not options.seconds > 0:
+        raise BadInput("usage", f"--timeout is {options.seconds}. Give a number above 0.")
     version = review.version()
     require_files(workspace, version)
     trials = Trials(workspace, version, *monitor)
     settings = trials.settings
-    fix = "".join(chosen_commands(workspace, settings, "fix", [remedy.fix]))
-    gate = all_of(chosen_commands(workspace, settings, "checks", [remedy.gate]))
+    fix = "".join(chosen_commands(workspace, settings, "fix", [options.fix]))
+    gate = all_of(chosen_commands(workspace, settings, "checks", [options.gate]))
     placed = place_findings(workspace, [finding], version).get(finding.id)
     call = Call(
         agent_for(fix, "fixer"),
         review_fix_prompt(review, finding, placed, gate),
-        remedy.seconds or settings.agent_timeout,
+        options.seconds or settings.agent_timeout,
         environment_for(review, version) | {"REREVIEW_FINDING": finding.label},
         monitor.cancel,
     )
-    seconds, head = remedy.seconds or settings.command_timeout, version.work.head
+    seconds, head = options.seconds or settings.command_timeout, version.work.head
     job = Job(bound_finding(finding), head, call, gate, seconds, task_id(review), trials.worktree)
     return job._replace(progress=monitor.progress) if monitor.progress else job
 
@@ -150,10 +154,10 @@ def _attempt(review: Review, finding: Finding, number: int | None) -> Attempt:
 
 
 def _check_passed(review: Review, attempt: Attempt) -> None:
-    autofix, mend = attempt.autofix, "Run the autofix again, or apply it anyway with --force."
+    autofix, advice = attempt.autofix, "Run the autofix again, or apply it anyway with --force."
     if not review.trusts(attempt.event):
         message = f"{attempt.event.actor} signed that fix with a key that is not trusted here."
-        raise Refused("untrusted", f"{message} {mend}")
+        raise Refused("untrusted", f"{message} {advice}")
     if not autofix.gate_passed:
         message = f"The gate of {autofix.commit[:10]} failed ({autofix.gate_summary})."
-        raise Refused("gate-failed", f"{message} {mend}")
+        raise Refused("gate-failed", f"{message} {advice}")

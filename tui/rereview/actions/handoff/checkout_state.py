@@ -1,6 +1,7 @@
 """Looking at the checkout that a worker stands in."""
 
 from collections.abc import Iterable, Iterator
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,11 @@ from rereview_core.review.state import Review
 
 
 class WorkerCheckout(NamedTuple):
-    """A checkout as it is now. With no `standing`, `problem` says why it could not be read."""
+    """A checkout as it is now. With no `state`, `problem` says why it could not be read."""
 
     workspace: Workspace
     fingerprints: Fingerprints
-    standing: CheckoutState | None = None
+    state: CheckoutState | None = None
     problem: str = ""
 
 
@@ -42,14 +43,14 @@ def look_at_checkout(workspace: Workspace, review: Review, worker: str) -> Worke
         return WorkerCheckout(workspace, Fingerprints(workspace.root), problem=error.message)
 
 
-def keep_standing(workspace: Workspace, sight: WorkerCheckout) -> Json:
+def keep_checkout_state(workspace: Workspace, checkout: WorkerCheckout) -> Json:
     """Store the texts, and return what a handoff records.
 
     The event does not list them as its blobs, so uncommitted text never leaves this clone.
     """
-    for text in sight.fingerprints.texts.values():
+    for text in checkout.fingerprints.texts.values():
         workspace.store.put_blob(text)
-    return sight.standing._asdict() if sight.standing else {"unread": sight.problem}
+    return checkout.state._asdict() if checkout.state else {"unread": checkout.problem}
 
 
 def _workers_checkout(
@@ -81,7 +82,7 @@ def _look(
     instructions = {path: prints.of_file(real) for path, real in _instruction_files(root, named)}
     files = canonical_json({path: prints.of_file(path) for path in checkout.dirty})
     prints.texts[sha256_hex(files)] = files
-    standing = CheckoutState(
+    state = CheckoutState(
         root.name if _is_linked(workspace) else "",
         checkout.branch,
         checkout.head,
@@ -90,7 +91,7 @@ def _look(
         sha256_hex(files),
         len(checkout.dirty),
     )
-    return WorkerCheckout(workspace, prints, standing)
+    return WorkerCheckout(workspace, prints, state)
 
 
 def _instruction_files(root: Path, named: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -110,8 +111,6 @@ def _instruction_files(root: Path, named: Iterable[str]) -> Iterator[tuple[str, 
 def _matches(root: Path, name: str) -> list[Path]:
     if "*" not in name:
         return [root / name]
-    from glob import glob
-
     return [root / found for found in sorted(glob(name, root_dir=root, recursive=True))]
 
 

@@ -1,6 +1,5 @@
 """Finding what has changed since a worker's last handoff, and bringing it up to date."""
 
-import json
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from rereview_core.handoff.drift.log import log_drift, no_handoff
 from rereview_core.handoff.drift.model import Drift
 from rereview_core.handoff.drift.prompt import resume_lead
 from rereview_core.handoff.prompt import Prompt, Request
+from rereview_core.json_codec import parse_json
 from rereview_core.log.fold import as_of
 from rereview_core.names import parse_person
 from rereview_core.review.model import Handoff
@@ -55,8 +55,8 @@ def resume(
     """The drift and then a whole handoff. `measure` counts as the reader of the prompt does."""
     worker, found = parse_person(worker, "worker"), []
 
-    def compose(review: Review, sight: WorkerCheckout) -> Prompt:
-        found.append(_drift(workspace, review, worker, sight))
+    def compose(review: Review, checkout: WorkerCheckout) -> Prompt:
+        found.append(_drift(workspace, review, worker, checkout))
         budget = max_chars
         while True:
             lead = resume_lead(found[-1].items, budget)
@@ -68,22 +68,22 @@ def resume(
     return Resumed(*record_handoff(workspace, name, worker, compose), found[-1])
 
 
-def _drift(workspace: Workspace, review: Review, worker: str, sight: WorkerCheckout) -> Drifted:
+def _drift(workspace: Workspace, review: Review, worker: str, checkout: WorkerCheckout) -> Drifted:
     handoff = review.last_handoff(worker)
     if handoff is None:
         return Drifted([no_handoff(review, worker)], [], [])
     in_log = list(log_drift(as_of(review, handoff.id), review, worker))
-    then, now = read_standing(handoff.stood), sight.standing
+    then, now = read_standing(handoff.stood), checkout.state
     if now is None:
-        why = sight.problem
+        why = checkout.problem
     elif then is None:
         why = "The last handoff has no readable record of it."
     elif _from_another_clone(workspace, review, handoff):
         why = "The last handoff was made in another clone."
     else:
-        there = sight.workspace.root
+        there = checkout.workspace.root
         notices = [] if there == workspace.root else [f"{worker}'s checkout is {there}."]
-        return Drifted(in_log, checkout_drift(review, then, now, _Lookups(sight)), notices)
+        return Drifted(in_log, checkout_drift(review, then, now, _Lookups(checkout)), notices)
     return Drifted(in_log, [], [f"The checkout was not compared. {why}"])
 
 
@@ -93,16 +93,16 @@ def _from_another_clone(workspace: Workspace, review: Review, handoff: Handoff) 
 
 
 class _Lookups:
-    def __init__(self, sight: WorkerCheckout) -> None:
-        self._workspace = sight.workspace
-        self._fingerprints = sight.fingerprints
+    def __init__(self, checkout: WorkerCheckout) -> None:
+        self._workspace = checkout.workspace
+        self._fingerprints = checkout.fingerprints
 
     def text(self, fingerprint: str) -> str | None:
         return _as_text(self._bytes(fingerprint))
 
     def file_list(self, fingerprint: str) -> dict[str, str] | None:
         try:
-            files = json.loads(self._bytes(fingerprint) or b"")
+            files = parse_json(self._bytes(fingerprint) or b"")
         except (ValueError, RecursionError):
             return None
         return files if is_text_map(files) and all(map(_is_plain_path, files)) else None

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable
 
-from rereview.actions.handoff.checkout_state import WorkerCheckout, keep_standing, look_at_checkout
+from rereview.actions.handoff.checkout_state import (
+    WorkerCheckout,
+    keep_checkout_state,
+    look_at_checkout,
+)
 from rereview.actions.handoff.warnings import restore_records, warnings_for_worker
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.tracking.following import place_findings
@@ -26,8 +30,8 @@ def preview_handoff(workspace: Workspace, review: Review, request: Request) -> P
         raise
     except Exception as error:  # noqa: BLE001 (whatever went wrong, the worker gets the feedback)
         cause = f"the fix prompt could not be built: {str(error).rstrip('.') or repr(error)}."
-        mend = "The findings follow as they were raised, and then the full brief."
-        failure = FallThrough("render-failed", review.name, cause, mend)
+        advice = "The findings follow as they were raised, and then the full brief."
+        failure = FallThrough("render-failed", review.name, cause, advice)
         return build_prompt(review, request, None, [failure, *warnings])
 
 
@@ -36,7 +40,7 @@ def hand_off(
 ) -> tuple[Review, Prompt]:
     """`expected` is a preview's text: if the prompt is no longer that, nothing is recorded."""
 
-    def compose(review: Review, _sight: WorkerCheckout) -> Prompt:
+    def compose(review: Review, _checkout: WorkerCheckout) -> Prompt:
         prompt = preview_handoff(workspace, review, request)
         if expected not in (None, prompt.text):
             raise Refused("overtaken", "The review has just changed. Read the new handoff first.")
@@ -53,13 +57,13 @@ def record_handoff(
 ) -> tuple[Review, Prompt]:
     """`compose` runs before the store is locked, and again only if the review moved meanwhile."""
     seen = load(workspace, name)
-    sight = look_at_checkout(workspace, seen, parse_person(worker, "worker"))
-    prompt = compose(seen, sight)
+    checkout = look_at_checkout(workspace, seen, parse_person(worker, "worker"))
+    prompt = compose(seen, checkout)
     with editing(workspace, name) as edit:
         review = edit.review
         if review.ancestry.heads != seen.ancestry.heads:
-            prompt = compose(review, sight)
+            prompt = compose(review, checkout)
         restore_records(workspace, review)
         blob = workspace.store.put_blob(prompt.text.encode())
-        edit.append(handoff_draft(review, prompt, blob, keep_standing(workspace, sight)))
+        edit.append(handoff_draft(review, prompt, blob, keep_checkout_state(workspace, checkout)))
     return review, prompt

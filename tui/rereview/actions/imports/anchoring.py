@@ -54,7 +54,7 @@ class VersionFiles:
             return any(anchor.first <= line <= anchor.last for line in added)
         return not added.isdisjoint(range(anchor.first, anchor.last + 1))
 
-    def remarks(self, candidates: Sequence[Candidate]) -> list[NewFinding]:
+    def new_findings(self, candidates: Sequence[Candidate]) -> list[NewFinding]:
         """Resolved candidates, ready to raise. A place that the version lacks is kept as words."""
         paths = list({c.anchor.path for c in candidates if c.anchor and self.has(c.anchor)})
         head = self._version.work.head if self._version else ""
@@ -64,16 +64,18 @@ class VersionFiles:
             for path, content in zip(paths, contents, strict=True)
             if content is not None
         }
-        return [self._remark(c, texts.get(c.anchor.path) if c.anchor else None) for c in candidates]
+        return [
+            self._new_finding(c, texts.get(c.anchor.path) if c.anchor else None) for c in candidates
+        ]
 
-    def _remark(self, candidate: Candidate, lines: list[str] | None) -> NewFinding:
+    def _new_finding(self, candidate: Candidate, lines: list[str] | None) -> NewFinding:
         title, body, severity, anchor = candidate[:4]
-        remark = NewFinding(title, body, severity, anchor, candidate.repro)
+        new = NewFinding(title, body, severity, anchor, candidate.repro)
         if anchor and lines is not None and anchor.first <= len(lines):
             last = min(anchor.last, len(lines), anchor.first + MAX_CITED_LINES - 1)
             anchor = anchor._replace(last=last)
-            return remark._replace(anchor=anchor, code=lines_at(anchor, lines, ""))
-        [told] = anchor_where_possible(self._workspace, None, [remark])
+            return new._replace(anchor=anchor, code=lines_at(anchor, lines, ""))
+        [told] = anchor_where_possible(self._workspace, None, [new])
         # Lines past the end of a file still say which file.
         return told._replace(anchor=Anchor(anchor.path)) if anchor and lines is not None else told
 

@@ -39,17 +39,15 @@ def record_import(
     """Store the whole source and every item that was not dropped, in one transaction."""
     items = [item for item in preview.items if not item.dropped]
     check_finding_count(sum(item.repeats is None for item in items))
-    remarks = preview.files.remarks([item.candidate for item in items])
+    new_findings = preview.files.new_findings([item.candidate for item in items])
     judgements = _judge(workspace, preview, closing) if closing else {}
     with editing(workspace, preview.review.name, preview.review) as edit:
         review, version = edit.review, preview.version
         _check_not_overtaken(review, preview, items)
         _keep_source(edit, preview, items)
         findings = {
-            item: _record(
-                edit, preview, item, remark._replace(origin=_origin(preview, item, remark))
-            )
-            for item, remark in zip(items, remarks, strict=True)
+            item: _record(edit, preview, item, new._replace(origin=_origin(preview, item, new)))
+            for item, new in zip(items, new_findings, strict=True)
         }
         for finding_id, judgement in judgements.items():
             assert version is not None
@@ -96,7 +94,7 @@ def _keep_source(edit: Edit, preview: Preview, items: Sequence[Item]) -> None:
     edit.append(keeping(summary, preview.reading.prose, report))
 
 
-def _origin(preview: Preview, item: Item, remark: drafts.NewFinding) -> Json:
+def _origin(preview: Preview, item: Item, new: drafts.NewFinding) -> Json:
     candidate = item.candidate
     origin = {
         "format": preview.format,
@@ -105,15 +103,15 @@ def _origin(preview: Preview, item: Item, remark: drafts.NewFinding) -> Json:
         "rule": candidate.rule,
         "source_line": candidate.source_line,
     }
-    return origin if candidate.anchor == remark.anchor else origin | {"at": candidate.anchor}
+    return origin if candidate.anchor == new.anchor else origin | {"at": candidate.anchor}
 
 
-def _record(edit: Edit, preview: Preview, item: Item, remark: drafts.NewFinding) -> Finding:
+def _record(edit: Edit, preview: Preview, item: Item, new: drafts.NewFinding) -> Finding:
     review = edit.review
     if item.repeats is None:
-        return review.findings[edit.append(drafts.raising(review, preview.version, remark)).id]
+        return review.findings[edit.append(drafts.raising(review, preview.version, new)).id]
     finding = review.findings[preview.by_label[item.repeats].id]
-    draft = drafts.repetition(finding, preview.version, remark)
+    draft = drafts.repetition(finding, preview.version, new)
     if draft.data not in finding.repeats:
         edit.append(draft)
     return finding

@@ -42,8 +42,8 @@ class Said(NamedTuple):
         streams = (self.text.strip(), decode_source(self.outcome.errors).strip())
         return "\n".join(excerpt(text, _MAX_QUOTED_CHARS) for text in streams if text)
 
-    def complaint(self, who: str, mend: str) -> str:
-        return f"{who} {self.failure}. {mend}\n{self.last_words}".strip()
+    def complaint(self, who: str, advice: str) -> str:
+        return f"{who} {self.failure}. {advice}\n{self.last_words}".strip()
 
 
 def ask(call: Call, folder: Path, *, enveloped: bool) -> Said:

@@ -31,16 +31,12 @@ class PassReview:
     def __init__(
         self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
     ) -> None:
-        self._workspace, self._dossier, self._plan, self._monitor = (
-            workspace,
-            reviewer_input,
-            plan,
-            monitor,
-        )
+        self._workspace, self._input = workspace, reviewer_input
+        self._plan, self._monitor = (plan, monitor)
 
     def hold(self) -> Review:
         """The review with this pass's verdict. Raises Unavailable if the reviewer gave none."""
-        first = reviewer_prompt(self._dossier)
+        first = reviewer_prompt(self._input)
         said = self._ask(first, f"Asking {self._plan.reviewer.name}")
         try:
             return self._record(first, said, first)
@@ -58,7 +54,7 @@ class PassReview:
     def _ask(self, prompt: str, doing: str) -> Said:
         if self._monitor.progress:
             self._monitor.progress(doing)
-        said = ask_reviewer(self._workspace, self._dossier, self._plan, prompt, self._monitor)
+        said = ask_reviewer(self._workspace, self._input, self._plan, prompt, self._monitor)
         if said.failure:
             self._keep(self._transcript(prompt, said, "failed"))
             message = said.complaint("The reviewer", "There is no verdict.")
@@ -66,7 +62,7 @@ class PassReview:
         return said
 
     def _record(self, prompt: str, said: Said, quotable: str) -> Review:
-        recorder = Recorder(self._workspace, self._dossier, self._plan, self._monitor)
+        recorder = Recorder(self._workspace, self._input, self._plan, self._monitor)
         try:
             answer = read_answer(said.text, quotable)
             return recorder.record(answer, self._transcript(prompt, said, "answered"))
@@ -75,7 +71,7 @@ class PassReview:
             raise
 
     def _transcript(self, prompt: str, said: Said, fate: str) -> Draft:
-        put, reviewer_input = self._workspace.store.put_blob, self._dossier
+        put, reviewer_input = self._workspace.store.put_blob, self._input
         blobs = put(encode_source(prompt)), put(said.outcome.output + said.outcome.errors)
         return transcript_draft(
             reviewer_input.version,
@@ -86,5 +82,5 @@ class PassReview:
         )
 
     def _keep(self, transcript: Draft) -> None:
-        with editing(self._workspace, self._dossier.review.name) as edit:
+        with editing(self._workspace, self._input.review.name) as edit:
             edit.append(transcript)

@@ -16,7 +16,7 @@ from rereview_core.errors import NotFound, Refused, Unavailable
 from rereview_core.log.shapes import fits
 from rereview_core.review.state import Review
 
-_SHELF = "loops"
+_FOLDER = "loops"
 _TAKE_OVER_SECONDS = 30
 
 
@@ -39,7 +39,7 @@ class ProgressWriter(threading.Event):
 
     def __init__(self, workspace: Workspace, review: Review, cancel: threading.Event | None):
         super().__init__()
-        self._local_data, self._key, self._cancel = workspace.local_data(_SHELF), review.id, cancel
+        self._local_data, self._key, self._cancel = workspace.local_data(_FOLDER), review.id, cancel
 
     def show(self, progress: Progress) -> None:
         self._local_data.put(self._key, progress._asdict())
@@ -58,7 +58,7 @@ def running_alone(
 ) -> Iterator[ProgressWriter]:
     """Raises Refused if the review has a running loop."""
     local_data, progress_writer = (
-        workspace.local_data(_SHELF),
+        workspace.local_data(_FOLDER),
         ProgressWriter(workspace, review, cancel),
     )
     with ExitStack() as held:
@@ -77,7 +77,7 @@ def running_alone(
 
 def loop_progress(workspace: Workspace, review: Review) -> Progress | None:
     """None unless a loop is running on the review. With none, this costs one failed `open`."""
-    local_data = workspace.local_data(_SHELF)
+    local_data = workspace.local_data(_FOLDER)
     shown = local_data.get(review.id)
     if not fits(shown, {"number": int, "budget": int, "version": str, "doing": str, "since": int}):
         return None
@@ -95,7 +95,7 @@ def take_over(workspace: Workspace, review: Review, cancel: threading.Event | No
     with _probed(workspace, review) as running:
         if not running:
             raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
-        workspace.local_data(_SHELF).put(_request(review.id), {"by": workspace.actor})
+        workspace.local_data(_FOLDER).put(_request(review.id), {"by": workspace.actor})
     deadline = time.monotonic() + _TAKE_OVER_SECONDS
     while loop_progress(workspace, review):
         if time.monotonic() > deadline or (cancel and cancel.is_set()):
@@ -118,7 +118,7 @@ def _probed(workspace: Workspace, review: Review) -> Iterator[bool]:
 
 
 def _lock(workspace: Workspace, name: str) -> Path:
-    return workspace.local_data(_SHELF).folder / f"{name}.lock"
+    return workspace.local_data(_FOLDER).folder / f"{name}.lock"
 
 
 def _request(review_id: str) -> str:

@@ -1,6 +1,5 @@
 """Briefing the reviewer of a pass, and running it where it can change nothing."""
 
-import json
 from collections.abc import Sequence
 
 from rereview.actions.checks.trials import Trials
@@ -14,6 +13,7 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import require_git
 from rereview.workspace.git.diffs import read_diff
 from rereview.workspace.system.files import MIB, write_atomically
+from rereview_core.json_codec import format_json
 from rereview_core.loop.checks import LoopCheck, decided_by_checks
 from rereview_core.loop.prompt import (
     ReviewerInput,
@@ -28,7 +28,7 @@ from rereview_core.review.model import Version
 from rereview_core.review.state import Review
 
 
-def gather_dossier(
+def gather_reviewer_input(
     workspace: Workspace,
     review: Review,
     version: Version,
@@ -74,7 +74,7 @@ def ask_reviewer(
         private = require_git(workspace.in_worktree(folder).repository)
         for name, content in files.items():
             path = private / f"{name.lower()}.json"
-            write_atomically(path, json.dumps(content).encode(), durable=False)
+            write_atomically(path, format_json(content).encode(), durable=False)
             env[f"REREVIEW_{name}"] = str(path)
         call = Call(plan.reviewer, prompt, plan.seconds, env, monitor.cancel)
         said = ask(call, folder, enveloped=True)

@@ -12,11 +12,11 @@ from rereview.actions.loop.checks import checks_of_pass, require_checks
 from rereview.actions.loop.one_pass import PassReview
 from rereview.actions.loop.plan import LoopOptions, Plan, plan_loop
 from rereview.actions.loop.progress import Progress, ProgressWriter, running_alone
-from rereview.actions.loop.reviewer import gather_dossier
+from rereview.actions.loop.reviewer import gather_reviewer_input
 from rereview.actions.monitor import Monitor
 from rereview.actions.review.starting import revise_brief
 from rereview.actions.review.submitting import submit
-from rereview.actions.spec_kitty.writeback import carry_over
+from rereview.actions.review.verdicts import carry_over
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout, take_snapshot
 from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
@@ -175,7 +175,9 @@ class _Loop:
 
     def _judge(self, version: Version, checks: Sequence[LoopCheck]) -> Verdict:
         workspace, plan = self._workspace, self._plan
-        reviewer_input = gather_dossier(workspace, self._review, version, checks, plan.diff_budget)
+        reviewer_input = gather_reviewer_input(
+            workspace, self._review, version, checks, plan.diff_budget
+        )
         for notice in reviewer_input.notices:
             self._notice(notice)
         if left_out := reviewer_input.whole.left_out:
@@ -205,8 +207,8 @@ class _Loop:
         call = Call(fixer, prompt.text, self._plan.seconds, env, self._progress_writer)
         said = ask(call, home.root, enveloped=fixer.is_preset)
         if said.failure:
-            mend = "Whatever it changed is still in the working tree."
-            return Ending("fix-failed", said.complaint("The fix command", mend))
+            advice = "Whatever it changed is still in the working tree."
+            return Ending("fix-failed", said.complaint("The fix command", advice))
         if self._tree_has_changed():
             return None
         return endings.changed_nothing(version.label, said.last_words)

@@ -28,31 +28,28 @@ _MAX_ASIDE_CHARS = 8_000
 
 
 class Recorder:
-    """One answer to one dossier. It gathers every reason against it, since there is one retry."""
+    """One answer of the reviewer. It gathers every reason against it, since there is one retry."""
 
     def __init__(
         self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
     ) -> None:
         self._workspace = workspace.acting_as(plan.reviewer.name)
-        self._dossier, self._review, self._version = (
-            reviewer_input,
-            reviewer_input.review,
-            reviewer_input.version,
-        )
-        self._orders, self._monitor = plan.options, monitor
+        self._input = reviewer_input
+        self._review, self._version = reviewer_input.review, reviewer_input.version
+        self._options, self._monitor = plan.options, monitor
         self._reasons: list[str] = []
 
     def record(self, answer: Answer, transcript: Draft) -> Review:
         """Raises Unacceptable if the reviewer is at fault, and Refused if it was overtaken."""
         judgements = self._judgements(answer.assessments)
-        remarks = self._remarks(answer.findings)
+        new_findings = self._new_findings(answer.findings)
         with editing(self._workspace, self._review.name) as edit:
             check_not_overtaken(edit.review, self._review)
             if self._monitor.cancel and self._monitor.cancel.is_set():
                 raise Cancelled
             edit.append(transcript)
             self._assess(edit, judgements)
-            self._raise(edit, remarks)
+            self._raise(edit, new_findings)
             if not self._reasons:
                 with self._noting("The verdict"):
                     self._conclude(edit, answer)
@@ -68,7 +65,7 @@ class Recorder:
             self._reasons.append(f"{subject}: {error.message}")
 
     def _judgements(self, entries: Sequence[Assessing]) -> dict[str, drafts.NewAssessment]:
-        judgements = decided_by_checks(self._review, self._dossier.checks)
+        judgements = decided_by_checks(self._review, self._input.checks)
         named: set[str] = set()
         for entry in entries:
             with self._noting(entry.finding):
@@ -76,9 +73,9 @@ class Recorder:
                 if finding.id in named:
                     raise BadInput("bad-reply", "It is assessed twice. Decide once.")
                 named.add(finding.id)
-                if finding.id not in self._dossier.by_checks:
+                if finding.id not in self._input.by_checks:
                     judgements |= self._judge(entry)
-        if skipped := [f.label for f in self._dossier.to_assess if f.id not in named]:
+        if skipped := [f.label for f in self._input.to_assess if f.id not in named]:
             self._reasons.append(f"No assessment of {listed(skipped)}. Assess every prior finding.")
         return judgements
 
@@ -89,19 +86,19 @@ class Recorder:
             [self._place(entry.cite)] if entry.cite else [],
             note=entry.note,
             by=entry.by or None,
-            self_review=self._orders.self_review,
+            self_review=self._options.self_review,
         )
         seen = self._workspace, self._review, self._version
         return judge(*seen, [entry.finding], decision, self._monitor)
 
-    def _remarks(self, entries: Sequence[Raising]) -> list[drafts.NewFinding]:
-        remarks = []
+    def _new_findings(self, entries: Sequence[Raising]) -> list[drafts.NewFinding]:
+        new_findings = []
         for title, severity, at, body in entries:
             with self._noting(_new(title)):
                 anchor = self._place(at) if at else None
                 code = read_lines(self._workspace, self._version, anchor) if anchor else ""
-                remarks.append(drafts.NewFinding(title, body, severity, anchor, code=code))
-        return remarks
+                new_findings.append(drafts.NewFinding(title, body, severity, anchor, code=code))
+        return new_findings
 
     def _place(self, text: str) -> Anchor:
         """Agents often give paths as they saw them, inside the throwaway worktree."""
@@ -123,23 +120,23 @@ class Recorder:
                 made = findings[key], judgement._replace(by=by)
                 edit.append(drafts.assessment(edit.review, self._version, *made))
 
-    def _raise(self, edit: Edit, remarks: Sequence[drafts.NewFinding]) -> None:
-        repeated = repeated_findings(edit.review, remarks, self._dossier.placed)
-        for remark, earlier in zip(remarks, repeated, strict=True):
-            with self._noting(_new(remark.title)):
+    def _raise(self, edit: Edit, new_findings: Sequence[drafts.NewFinding]) -> None:
+        repeated = repeated_findings(edit.review, new_findings, self._input.placed)
+        for new, earlier in zip(new_findings, repeated, strict=True):
+            with self._noting(_new(new.title)):
                 if earlier:
-                    edit.append(drafts.repetition(earlier, self._version, remark))
+                    edit.append(drafts.repetition(earlier, self._version, new))
                 else:
-                    edit.append(drafts.raising(edit.review, self._version, remark))
+                    edit.append(drafts.raising(edit.review, self._version, new))
 
     def _conclude(self, edit: Edit, answer: Answer) -> None:
-        review, red = edit.review, not_green(self._dossier.checks)
+        review, red = edit.review, not_green(self._input.checks)
         # A check's open finding stands in the way even if this run does not ask for green.
-        decided = (review.findings[key] for key in self._dossier.by_checks)
+        decided = (review.findings[key] for key in self._input.by_checks)
         held_by = {finding.origin["check"] for finding in decided if finding.open}
-        required = red if self._orders.until_green else []
+        required = red if self._options.until_green else []
         if answer.approves and not required and not held_by:
-            give_verdict(edit, self._version, "approved", self_review=self._orders.self_review)
+            give_verdict(edit, self._version, "approved", self_review=self._options.self_review)
             return
         if answer.approves or not review.open_findings:
             for check in (check for check in required if check.name not in held_by):

@@ -27,8 +27,8 @@ def raise_from_feedback(edit: Edit, version: Version | None, text: str) -> None:
     ]
     # A rejection must leave the worker something to answer, even if it was declined before.
     insists = all(repeated) and not review.open_findings
-    for remark, finding in zip(files.remarks(candidates), repeated, strict=True):
+    for new, finding in zip(files.new_findings(candidates), repeated, strict=True):
         if finding and not insists:
-            edit.append(drafts.repetition(finding, version, remark))
+            edit.append(drafts.repetition(finding, version, new))
         else:
-            edit.append(drafts.raising(review, version, remark))
+            edit.append(drafts.raising(review, version, new))

@@ -10,6 +10,7 @@ from rereview.actions.tracking.following import read_lines
 from rereview.workspace.context import Workspace
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput, NotFound
+from rereview_core.imports.paths import Paths
 from rereview_core.log.drafts import NewFinding, amendment, raising
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Finding, Version
@@ -32,46 +33,44 @@ class Correction(NamedTuple):
 def raise_finding(
     workspace: Workspace,
     name: str,
-    remark: NewFinding,
+    new: NewFinding,
     version_label: str | None = None,
     *,
     typed: bool = True,
 ) -> tuple[Review, Finding]:
     """Its lines must exist. If the user `typed` its command, that accepts it."""
     review = load(workspace, name)
-    version = review.version(version_label) if version_label or remark.anchor else None
-    remark = remark._replace(severity=parse_severity(remark.severity))
-    if version and remark.anchor:
-        remark = remark._replace(code=read_lines(workspace, version, remark.anchor))
+    version = review.version(version_label) if version_label or new.anchor else None
+    new = new._replace(severity=parse_severity(new.severity))
+    if version and new.anchor:
+        new = new._replace(code=read_lines(workspace, version, new.anchor))
     with editing(workspace, name, review) as edit:
-        event = edit.append(raising(edit.review, version or edit.review.latest_version, remark))
+        event = edit.append(raising(edit.review, version or edit.review.latest_version, new))
     if typed:
-        accept_command(workspace, remark.repro)
+        accept_command(workspace, new.repro)
     return edit.review, edit.review.findings[event.id]
 
 
 def anchor_where_possible(
-    workspace: Workspace, version: Version | None, remarks: Sequence[NewFinding]
+    workspace: Workspace, version: Version | None, new_findings: Sequence[NewFinding]
 ) -> list[NewFinding]:
     """For findings from a text: a place that the version lacks is kept as words in the body."""
-    from rereview_core.imports.paths import Paths
-
-    placed = version is not None and any(remark.anchor for remark in remarks)
+    placed = version is not None and any(new.anchor for new in new_findings)
     require_files(workspace, version if placed else None)
     paths = Paths(workspace.git.files(version.work.head) if version and placed else [])
 
-    def anchored(remark: NewFinding) -> NewFinding:
-        if remark.anchor is None:
-            return remark
-        if version and (path := paths.resolve(remark.anchor.path)):
-            anchor = remark.anchor._replace(path=path)
+    def anchored(new: NewFinding) -> NewFinding:
+        if new.anchor is None:
+            return new
+        if version and (path := paths.resolve(new.anchor.path)):
+            anchor = new.anchor._replace(path=path)
             if (code := _code_at(workspace, version, anchor)) is not None:
-                return remark._replace(anchor=anchor, code=code)
-        told = remark.anchor.path in remark.title + remark.body
-        body = remark.body if told else f"{remark.body}\n\nAt {remark.anchor}.".strip()
-        return remark._replace(anchor=None, body=body)
+                return new._replace(anchor=anchor, code=code)
+        told = new.anchor.path in new.title + new.body
+        body = new.body if told else f"{new.body}\n\nAt {new.anchor}.".strip()
+        return new._replace(anchor=None, body=body)
 
-    return [anchored(remark) for remark in remarks]
+    return [anchored(new) for new in new_findings]
 
 
 def amend_finding(

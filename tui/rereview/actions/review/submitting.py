@@ -27,6 +27,7 @@ from rereview.workspace.git.repository import worktrees
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log.drafts import repeats_latest, submission
 from rereview_core.names import parse_person
+from rereview_core.receipts.journal import journal_head
 from rereview_core.review.model import Submission, Version
 from rereview_core.review.state import Review
 from rereview_core.text import encode_source
@@ -54,15 +55,15 @@ class Submitted(NamedTuple):
     notices: list[str]
 
 
-def submit(workspace: Workspace, name: str, offer: NewVersion | None = None) -> Submitted:
-    offer = offer or NewVersion()
+def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Submitted:
+    new = new or NewVersion()
     before = load(workspace, name)
-    claims = {before.finding(label).id: text for label, text in offer.claims.items()}
-    worker = None if offer.worker is None else parse_person(offer.worker, "worker")
-    work = _take(workspace, before, offer)
+    claims = {before.finding(label).id: text for label, text in new.claims.items()}
+    worker = None if new.worker is None else parse_person(new.worker, "worker")
+    work = _take(workspace, before, new)
     workspace.git.pin(work.base, work.head)
     with editing(workspace, name, before) as edit:
-        draft = submission(edit.review, work, worker, claims, _keep_journal(workspace, offer))
+        draft = submission(edit.review, work, worker, claims, _keep_journal(workspace, new))
         if not repeats_latest(edit.review, draft, worker):
             edit.append(draft)
     version = edit.review.version()
@@ -123,20 +124,18 @@ def workspace_of(workspace: Workspace, review: Review) -> Workspace | None:
     return None
 
 
-def _keep_journal(workspace: Workspace, offer: NewVersion) -> tuple[str, str] | None:
-    if offer.journal is None:
+def _keep_journal(workspace: Workspace, new: NewVersion) -> tuple[str, str] | None:
+    if new.journal is None:
         return None
-    from rereview_core.receipts.journal import journal_head
-
-    return journal_head(*offer.journal), workspace.store.put_blob(encode_source(offer.journal[0]))
+    return journal_head(*new.journal), workspace.store.put_blob(encode_source(new.journal[0]))
 
 
-def _take(workspace: Workspace, review: Review, offer: NewVersion) -> Submission:
+def _take(workspace: Workspace, review: Review, new: NewVersion) -> Submission:
     git = workspace.git
 
     def base_for(commit: str | None, branch: str | None) -> Base:
-        if offer.base:
-            return named_base(git, offer.base, commit)
+        if new.base:
+            return named_base(git, new.base, commit)
         return present_base(git, review, commit, branch)
 
     def work(base: Base, head: str, source: str, branch: str | None) -> Submission:
@@ -144,14 +143,14 @@ def _take(workspace: Workspace, review: Review, offer: NewVersion) -> Submission
         empty = tree == git.tree(base.commit)
         return Submission(base.commit, head, tree, empty, source, branch, base.ref)
 
-    if offer.head is not None:
-        head, ref = git.commit(offer.head), branch_named(git, offer.head)
+    if new.head is not None:
+        head, ref = git.commit(new.head), branch_named(git, new.head)
         branch = short_ref(ref) if ref and ref.startswith("refs/heads/") else None
         return work(base_for(head, branch), head, "commit", branch)
     checkout = read_checkout(workspace.repository)
     base = base_for(checkout.head, checkout.branch)
-    if offer.patch is not None:
-        return work(base, _patched(workspace, base, checkout.head, offer.patch), "patch", None)
+    if new.patch is not None:
+        return work(base, _patched(workspace, base, checkout.head, new.patch), "patch", None)
     _refuse_wrong_checkout(workspace, review, checkout)
     _refuse_half_done(workspace, "U" in checkout.dirty.values())
     snapshot = take_snapshot(workspace.repository, checkout)

@@ -5,11 +5,12 @@ On a Spec Kitty work package, each ends in its write-back. Without `write_back` 
 
 from rereview.actions.log.ledger import Edit, editing, load
 from rereview.actions.monitor import Monitor
-from rereview.actions.spec_kitty.writeback import carry_over
+from rereview.actions.receipts.of_verdict import append_verdict_receipt
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, parse_lane
 from rereview_core.log import moves
+from rereview_core.log.mirrored import is_work_package
 from rereview_core.log.moves import Feedback, Passage
 from rereview_core.log.rules import check_not_ended
 from rereview_core.review.model import Version
@@ -90,13 +91,19 @@ def move(
     return carry_over(workspace, edit.review, monitor) if write_back else edit.review
 
 
+def carry_over(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
+    """Only a work package has a write-back, and only it loads the code for one."""
+    if not is_work_package(review):
+        return review
+    from rereview.actions.spec_kitty.writeback import try_write_back
+
+    return try_write_back(workspace, review, monitor)
+
+
 def give_verdict(
     edit: Edit, version: Version, goal: str, message: str = "", *, self_review: str = ""
 ) -> None:
     """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
-    # Late, because `gate` and `move` share this module and sign no receipt.
-    from rereview.actions.receipts.of_verdict import append_verdict_receipt
-
     review = edit.review
     check_not_ended(review)
     passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
 from rereview.actions.monitor import Monitor
+from rereview.actions.spec_kitty.moves import send_pending
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
 from rereview_core.log.mirrored import is_work_package
@@ -22,7 +23,7 @@ def writeback_notice(workspace: Workspace, review: Review) -> str:
     return f"This goes to Spec Kitty through `spec-kitty agent tasks move-task`{commits}."
 
 
-def carry_over(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
+def try_write_back(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
     """The write-back after a verdict or a move. If it fails, that stands, and a notice says why."""
     try:
         return _send_aloud(workspace, review, monitor) if _is_pending(workspace, review) else review
@@ -46,8 +47,7 @@ def retry_write_back(
 
 
 def _is_pending(workspace: Workspace, review: Review) -> bool:
-    warnings = warnings_for(workspace, review) if is_work_package(review) else ()
-    return any(warning.code == "writeback-pending" for warning in warnings)
+    return any(warning.code == "writeback-pending" for warning in warnings_for(workspace, review))
 
 
 def _send_aloud(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
@@ -71,7 +71,6 @@ def write_back(
     review = load(workspace, name)
     if not is_work_package(review):
         return review
-    from rereview.actions.spec_kitty.moves import send_pending
 
     def before_step(step: str) -> None:
         if cancel and cancel.is_set():

@@ -1,6 +1,5 @@
 """`agent install`, `agent uninstall` and `agent hook`."""
 
-import json
 import os
 import shutil
 import sys
@@ -13,19 +12,21 @@ from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import REFUSED, Reply, Span, agrees, can_ask, write
 from rereview.commands.diffs.text import diff_spans
+from rereview.results.agents import hook_json, setup_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
 from rereview_core.agents.setup import HOOK_EVENT
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput, RereviewError
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.json_codec import format_json, parse_json
 from rereview_core.text import listed, visible
 
 _WORKER_HELP = f"the worker it resumes (default: that of the last handoff, else {DEFAULT_WORKER})"
 _MAX_FAILURE_CHARS = 2_000
 
 
-def install(parser: ArgumentParser) -> None:
+def declare_install(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--hook",
         action="store_true",
@@ -40,13 +41,13 @@ def install(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_install)
 
 
-def uninstall(parser: ArgumentParser) -> None:
+def declare_uninstall(parser: ArgumentParser) -> None:
     _takes_consent(parser)
     parser.epilog = examples("rereview agent uninstall --yes")
     parser.set_defaults(run=_uninstall)
 
 
-def hook(parser: ArgumentParser) -> None:
+def declare_hook(parser: ArgumentParser) -> None:
     parser.add_argument("--worker", metavar="NAME", help=_WORKER_HELP)
     parser.epilog = examples("echo '{}' | rereview agent hook    # records a handoff")
     parser.set_defaults(run=_hook)
@@ -79,22 +80,21 @@ def _uninstall(args: Namespace) -> Reply:
 def _offer(
     workspace: Workspace, changes: Sequence[setup.SetupChange], args: Namespace, needless: str
 ) -> Reply:
-    rows = [{"path": change.path, "diff": "\n".join(change.diff)} for change in changes]
-    data = {"changes": rows, "written": False}
+    data = setup_json(changes, written=False)
     shown = list(_shown(changes))
     if not changes or args.dry_run:
         return Reply(data, shown or needless)
     if not args.yes:
         if not can_ask():
-            mend = "Nothing was written. Run it again with --yes to make this change."
-            return Reply(data, shown, notices=[mend], exit_code=REFUSED)
+            advice = "Nothing was written. Run it again with --yes to make this change."
+            return Reply(data, shown, notices=[advice], exit_code=REFUSED)
         write(sys.stderr, shown)
         if not agrees("Make this change?"):
             return Reply(data, "Nothing was written.", exit_code=REFUSED)
         shown = []
     setup.apply_changes(workspace, changes)
     done = f"Changed {listed(change.path for change in changes)}."
-    return Reply({**data, "written": True}, [*shown, done])
+    return Reply(setup_json(changes, written=True), [*shown, done])
 
 
 def _shown(changes: Sequence[setup.SetupChange]) -> Iterator[Span]:
@@ -110,9 +110,11 @@ def _hook(args: Namespace) -> Reply:
     if asked.get("hook_event_name", HOOK_EVENT) != HOOK_EVENT:
         return Reply({}, "")
     cwd = asked.get("cwd")
-    folder = cwd if isinstance(cwd, str) and os.path.isdir(cwd) and not args.directory else "."
+    folder = (
+        cwd if isinstance(cwd, str) and os.path.isdir(cwd) and not args.directory else args.folder
+    )
     try:
-        prompt = resume_session(folder, args.worker, args.actor)
+        prompt = resume_session(folder, args.worker, args.actor, args.notices)
     except RereviewError as error:
         # A hook that fails tells the model nothing, and it would work on without its feedback.
         cause = visible(error.message)[:_MAX_FAILURE_CHARS]
@@ -124,7 +126,7 @@ def _hook(args: Namespace) -> Reply:
 def _hook_input() -> Json:
     text = "" if sys.stdin.isatty() else read_document("-")
     try:
-        asked = json.loads(text) if text.strip() else {}
+        asked = parse_json(text) if text.strip() else {}
     except (ValueError, RecursionError):
         asked = None
     if not isinstance(asked, dict):
@@ -138,8 +140,6 @@ def _hook_input() -> Json:
 
 def _hook_reply(context: str, alarms: Sequence[FallThrough | str]) -> Reply:
     """Claude Code reads the reply only after exit 0, and shows `systemMessage` to the user."""
-    data: Json = {"hookSpecificOutput": {"hookEventName": HOOK_EVENT, "additionalContext": context}}
-    if alarms:
-        data["systemMessage"] = "\n".join(map(str, alarms))
+    data = hook_json(context, alarms)
     warnings = [alarm for alarm in alarms if isinstance(alarm, FallThrough)]
-    return Reply(data, json.dumps(data), warnings)
+    return Reply(data, format_json(data), warnings)

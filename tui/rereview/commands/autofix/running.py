@@ -13,9 +13,9 @@ from rereview.actions.monitor import Monitor
 from rereview.commands.base.common import reply_about, takes_review, with_consent, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, tell_progress
+from rereview.results.autofix import attempt_json
 from rereview.workspace.system.interrupts import stopping_on_signals
 from rereview_core.autofix.attempts import Attempt, plain_output
-from rereview_core.canonical import Json
 from rereview_core.loop.presets import PRESETS
 from rereview_core.receipts.bindings import path_of
 from rereview_core.review.evidence import excerpt
@@ -25,7 +25,7 @@ from rereview_core.text import listed, visible_line
 _MAX_OUTPUT_CHARS = 4_000
 
 
-def run(parser: ArgumentParser) -> None:
+def declare_run(parser: ArgumentParser) -> None:
     _takes_finding(parser)
     add = parser.add_argument
     add(
@@ -42,7 +42,7 @@ def run(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_run)
 
 
-def apply(parser: ArgumentParser) -> None:
+def declare_apply(parser: ArgumentParser) -> None:
     _takes_finding(parser)
     parser.add_argument("--attempt", type=int, metavar="N", help="default: the last")
     parser.add_argument("--force", action="store_true", help="even if its gate failed")
@@ -56,12 +56,12 @@ def _takes_finding(parser: ArgumentParser) -> None:
 
 
 def _run(args: Namespace) -> Reply:
-    workspace, remedy = workspace_for(args), AutofixOptions(args.fix, args.gate, args.timeout)
+    workspace, options = workspace_for(args), AutofixOptions(args.fix, args.gate, args.timeout)
 
     def attempted() -> tuple[Review, Attempt]:
         with stopping_on_signals() as cancel:
             return run_autofix(
-                workspace, args.id, args.label, remedy, Monitor(tell_progress, cancel)
+                workspace, args.id, args.label, options, Monitor(tell_progress, cancel)
             )
 
     review, attempt = with_consent(workspace, attempted)
@@ -81,8 +81,7 @@ def _run(args: Namespace) -> Reply:
         step = f"{label} stays open, and your working tree is untouched."
     text.append(f"Receipt: {path_of(autofix.receipt.binding)}\n")
     text.append(f"Read the fix with `git show {autofix.commit[:10]}`. {step}")
-    data = _attempt_json(label, attempt) | {"gate_output": output}
-    reply = reply_about(workspace, review, data, text)
+    reply = reply_about(workspace, review, attempt_json(label, attempt, output), text)
     return reply._replace(exit_code=DONE if autofix.gate_passed else ATTENTION)
 
 
@@ -96,16 +95,4 @@ def _apply(args: Namespace) -> Reply:
     )
     if attempt.autofix.gate_passed:
         said += f", then `rereview assess {review.name} {label} fixed --autofix --assessor NAME`"
-    return reply_about(workspace, review, _attempt_json(label, attempt), f"{said}.")
-
-
-def _attempt_json(label: str, attempt: Attempt) -> Json:
-    receipt = attempt.autofix.receipt
-    return {
-        "finding": label,
-        "attempt": attempt.number,
-        "version": attempt.version.label,
-        **receipt.binding,
-        "anchor": receipt.anchor,
-        "receipt": path_of(receipt.binding),
-    }
+    return reply_about(workspace, review, attempt_json(label, attempt), f"{said}.")

@@ -1,17 +1,21 @@
 """What the commands on a review have in common."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rereview.actions.checks.consent import NotAccepted, accept_command
 from rereview.actions.handoff.warnings import warnings_for
-from rereview.commands.base.reply import Reply, Text, agrees
+from rereview.actions.monitor import Monitor
+from rereview.commands.base.reply import Reply, Span, Text, agrees, write
+from rereview.results.review import about
 from rereview.workspace.context import Workspace
 from rereview_core.canonical import Json
 from rereview_core.review.state import Review
 
 _Result = TypeVar("_Result")
+WRITEBACK_STEPS = Monitor(lambda step: write(sys.stderr, [Span(step, "yellow")]))
 
 
 def workspace_for(args: Namespace, *, to_write: bool = False) -> Workspace:
@@ -34,12 +38,20 @@ def takes_self_review(parser: ArgumentParser) -> None:
     )
 
 
+def takes_no_writeback(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-writeback",
+        dest="write_back",
+        action="store_false",
+        help="on a work package, leave it pending: do not run spec-kitty, which commits",
+    )
+
+
 def reply_about(
     workspace: Workspace, review: Review, data: Json, text: Text, notices: Sequence[str] = ()
 ) -> Reply:
     """A reply that carries whatever is falling through for the review."""
-    data = {"id": review.name, "lane": review.lane, **data}
-    return Reply(data, text, warnings_for(workspace, review), notices)
+    return Reply(about(review, data), text, warnings_for(workspace, review), notices)
 
 
 def with_consent(workspace: Workspace, action: Callable[[], _Result]) -> _Result:

@@ -46,7 +46,7 @@ _WORDS: dict[str, Iterable[str]] = {
 }
 
 
-def completion(parser: ArgumentParser) -> None:
+def declare_completion(parser: ArgumentParser) -> None:
     parser.add_argument("shell", nargs="?", choices=list(_SCRIPTS), help="your shell")
     parser.add_argument("--words", nargs=REMAINDER, help=SUPPRESS)
     parser.epilog = examples(

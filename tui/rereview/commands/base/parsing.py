@@ -30,8 +30,8 @@ def _parser(prog: str, description: str) -> argparse.ArgumentParser:
 def parser_for(command: Command) -> argparse.ArgumentParser:
     summary = command.summary
     parser = _parser(f"rereview {command.name}", f"{summary[0].upper()}{summary[1:]}.")
-    module, function = command.declared_by.rsplit(".", 1)
-    getattr(import_module(f"rereview.commands.{module}"), function)(parser)
+    module = import_module(f"rereview.commands.{command.module}")
+    getattr(module, f"declare_{command.name.split()[-1]}")(parser)
     common = parser.add_argument_group("for every command")
     common.add_argument("--json", action="store_true", help="print the result as JSON")
     common.add_argument(

@@ -1,14 +1,15 @@
 """What a command hands back, and how that reaches the terminal."""
 
-import json
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple, TextIO
 
+from rereview.results.reply import reply_json
 from rereview_core.canonical import Json
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.json_codec import format_json
 from rereview_core.text import visible, visible_line
 
 DONE, REFUSED, MISMATCH, ATTENTION = 0, 1, 2, 3
@@ -43,8 +44,7 @@ def deliver(reply: Reply, as_json: bool) -> int:
     for notice in reply.notices:
         write(sys.stderr, [Span(notice, "yellow")])
     if as_json:
-        warnings = [warning.as_json() for warning in reply.warnings]
-        write_json({**reply.data, "warnings": warnings, "notices": list(reply.notices)})
+        write_json(reply_json(reply.data, reply.warnings, reply.notices))
     elif isinstance(reply.text, bytes):
         sys.stdout.flush()
         sys.stdout.buffer.write(reply.text)
@@ -56,7 +56,7 @@ def deliver(reply: Reply, as_json: bool) -> int:
 
 def write_json(data: Json) -> None:
     # Escaping all that is not ASCII keeps bidi and C1 controls from acting on a terminal.
-    write(sys.stdout, json.dumps(data, indent=2))
+    write(sys.stdout, format_json(data, indent=2))
 
 
 def write(stream: TextIO, text: Text) -> None:

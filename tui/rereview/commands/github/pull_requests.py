@@ -10,7 +10,7 @@ from rereview.actions.github.publishing import publish_verdict
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span, agrees, can_ask, write
-from rereview_core.canonical import Json
+from rereview.results.github import opened_json, published_json
 from rereview_core.errors import Refused
 from rereview_core.github.log import thread_claims
 from rereview_core.github.markers import unmarked
@@ -21,7 +21,7 @@ from rereview_core.text import counted, listed, visible_line
 _MAX_LISTED = 30
 
 
-def open_(parser: ArgumentParser) -> None:
+def declare_open(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("pull", metavar="NUMBER|URL", help="the pull request")
     add("-R", "--repo", metavar="OWNER/NAME", help="where NUMBER is (default: a remote's)")
@@ -34,7 +34,7 @@ def open_(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_open)
 
 
-def publish(parser: ArgumentParser) -> None:
+def declare_publish(parser: ArgumentParser) -> None:
     takes_review(parser)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("-y", "--yes", action="store_true", help="send it without asking")
@@ -52,15 +52,9 @@ def _open(args: Namespace) -> Reply:
     opened = open_pull(
         workspace, args.pull, repository=args.repo, name=args.name, worker=args.worker
     )
-    data = {
-        "pr_url": opened.address.url,
-        "created": opened.created,
-        "brief_revised": opened.revised,
-        "new_versions": [version.label for version in opened.versions],
-        "new_findings": [finding.label for finding in opened.findings],
-        "updated_findings": [finding.label for finding in opened.updated],
-    }
-    return reply_about(workspace, opened.review, data, list(_opened_text(opened)), opened.notices)
+    return reply_about(
+        workspace, opened.review, opened_json(opened), list(_opened_text(opened)), opened.notices
+    )
 
 
 def _opened_text(opened: Opened) -> Iterator[Span]:
@@ -96,15 +90,15 @@ def _publish(args: Namespace) -> Reply:
         told.extend(plan.notices)
         if args.yes or agrees(f"Send this to {plan.address}?"):
             return True
-        mend = "" if can_ask() else " There is no terminal to ask on: pass --yes to send it."
-        raise Refused("needs-consent", f"Nothing was sent.{mend}")
+        advice = "" if can_ask() else " There is no terminal to ask on: pass --yes to send it."
+        raise Refused("needs-consent", f"Nothing was sent.{advice}")
 
     told: list[str] = []
     workspace = workspace_for(args)
     review, plan, sent = publish_verdict(workspace, args.id, consents)
     text = [Span(_outcome(plan))] if sent or not plan.has_work else list(_preview(plan))
     notices = [notice for notice in plan.notices if args.json or notice not in told]
-    return reply_about(workspace, review, _published_json(plan, sent), text, notices)
+    return reply_about(workspace, review, published_json(plan, sent), text, notices)
 
 
 def _preview(plan: Publication) -> Iterator[Span]:
@@ -134,13 +128,3 @@ def _outcome(plan: Publication) -> str:
         f"{counted(inline, 'new finding')} inline and {len(posting.new) - inline:,} in the body. "
         f"{tracker}"
     )
-
-
-def _published_json(plan: Publication, sent: bool) -> Json:
-    return {
-        "pr_url": plan.address.url,
-        "sent": sent,
-        "round": plan.posting.verdict.number,
-        "reviews": [plan.posting.request(number) for number in plan.unsent],
-        "tracker": {"body": plan.tracker, "fate": plan.tracker_fate},
-    }

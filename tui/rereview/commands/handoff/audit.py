@@ -3,52 +3,32 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from rereview.actions.handoff.audit import audit as run_audit
+from rereview.actions.handoff.audit import audit
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
-from rereview_core.canonical import Json
+from rereview.results.handoff import audit_json
 from rereview_core.handoff.audit import Rejection
 from rereview_core.handoff.records import iso_time
 from rereview_core.text import visible_line
 
 
-def audit(parser: ArgumentParser) -> None:
+def declare_audit(parser: ArgumentParser) -> None:
     parser.add_argument("--failed", action="store_true", help="only those that fell through")
     parser.epilog = examples("rereview audit --failed", "rereview audit --json")
     parser.set_defaults(run=_audit)
 
 
 def _audit(args: Namespace) -> Reply:
-    found = run_audit(workspace_for(args))
+    found = audit(workspace_for(args))
     shown = found.failed if args.failed else found.rejections
     code = ATTENTION if found.failed or found.problems else DONE
     if args.json:
         warnings = [warning for rejection in found.failed for warning in rejection.warnings]
-        data = {"rejections": [*map(_as_json, shown)]}
-        return Reply(data, "", [*found.problems, *warnings], exit_code=code)
+        return Reply(audit_json(shown), "", [*found.problems, *warnings], exit_code=code)
     text = [span for rejection in shown for span in _as_text(rejection)]
     text.append(Span(found.outcome, "bold red" if found.failed else "bold"))
     return Reply({}, text, found.problems, exit_code=code)
-
-
-def _as_json(rejection: Rejection) -> Json:
-    failed = bool(rejection.warnings)
-    return {
-        "review": rejection.review,
-        "event": rejection.event,
-        "feedback": rejection.feedback,
-        "time": iso_time(rejection.time),
-        "reviewer": rejection.reviewer,
-        "from_lane": rejection.lanes[0],
-        "to_lane": rejection.lanes[1],
-        "pointer": rejection.pointer,
-        "served_instead": rejection.served_instead,
-        "log": rejection.log,
-        "message": rejection.warnings[0].message if failed else None,
-        "text": rejection.text if failed and rejection.text else None,
-        "text_from": rejection.source or None,
-    }
 
 
 def _as_text(rejection: Rejection) -> Iterator[Span]:

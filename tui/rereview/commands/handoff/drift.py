@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from rereview.actions.handoff import drift as actions
+from rereview.actions.handoff.drift import find_drift, resume
 from rereview.actions.log.ledger import load
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.diffs.text import diff_spans
 from rereview.commands.handoff.prompting import prompt_reply, takes_budget, takes_worker
+from rereview.results.handoff import drift_json, resume_json
 from rereview_core.handoff.drift.model import Drift
 from rereview_core.handoff.drift.prompt import by_urgency
 from rereview_core.text import counted, source_lines, visible_line
@@ -18,7 +19,7 @@ _MAX_LINES_AN_ITEM = 40
 _MAX_NEWS = 60
 
 
-def drift(parser: ArgumentParser) -> None:
+def declare_drift(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
     parser.epilog = examples(
@@ -27,7 +28,7 @@ def drift(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_drift)
 
 
-def resume(parser: ArgumentParser) -> None:
+def declare_resume(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
     takes_budget(parser)
@@ -38,26 +39,16 @@ def resume(parser: ArgumentParser) -> None:
 def _drift(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
-    found = actions.find_drift(workspace, review, args.worker)
-    must_act = any(item.must_act for item in found.items)
-    data = {
-        "worker": args.worker,
-        "must_act": must_act,
-        "drift": [item.as_json() for item in found.items],
-    }
+    found = find_drift(workspace, review, args.worker)
+    data = drift_json(args.worker, found.items)
     reply = reply_about(workspace, review, data, list(_report(found.items)), found.notices)
-    return reply._replace(exit_code=ATTENTION if must_act else DONE)
+    return reply._replace(exit_code=ATTENTION if data["must_act"] else DONE)
 
 
 def _resume(args: Namespace) -> Reply:
-    review, prompt, found = actions.resume(
-        workspace_for(args), args.id, args.worker, args.max_chars
-    )
-    reply = prompt_reply(review, prompt)
-    return reply._replace(
-        data={**reply.data, "drift": [item.as_json() for item in found.items]},
-        notices=reply.notices or found.notices,
-    )
+    review, prompt, found = resume(workspace_for(args), args.id, args.worker, args.max_chars)
+    reply = prompt_reply(review, prompt, resume_json(review, prompt, found.items))
+    return reply._replace(notices=reply.notices or found.notices)
 
 
 def _report(items: Sequence[Drift]) -> Iterator[Span]:

@@ -7,11 +7,13 @@ from rereview.actions.log.withheld import withheld_parts
 from rereview.commands.base.common import takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply
+from rereview.results.handoff import prompt_json
+from rereview_core.canonical import Json
 from rereview_core.handoff.prompt import Prompt, Request
 from rereview_core.review.state import Review
 
 
-def handoff(parser: ArgumentParser) -> None:
+def declare_handoff(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
     takes_budget(parser)
@@ -35,16 +37,7 @@ def takes_budget(parser: ArgumentParser) -> None:
     )
 
 
-def prompt_reply(review: Review, prompt: Prompt) -> Reply:
-    known = review.findings
-    data = {
-        "id": review.name,
-        "lane": review.lane,
-        "worker": prompt.worker,
-        "prompt": prompt.text,
-        "delivered": [finding.label for finding in prompt.findings],
-        "left_out": [known[part].label if part in known else part for part in prompt.left_out],
-    }
+def prompt_reply(review: Review, prompt: Prompt, data: Json) -> Reply:
     unread = review.handoffs[-1].stood.get("unread")
     notices = [f"The checkout was not recorded, so drift will miss it. {unread}"] if unread else []
     code = ATTENTION if prompt.warnings else DONE
@@ -55,5 +48,5 @@ def _handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief)
     workspace = workspace_for(args, to_write=True)
     review, prompt = hand_off(workspace, args.id, request)
-    reply = prompt_reply(review, prompt)
+    reply = prompt_reply(review, prompt, prompt_json(review, prompt))
     return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

@@ -14,7 +14,8 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, agrees
-from rereview.commands.imports.report import import_json, import_text
+from rereview.commands.imports.report import import_text
+from rereview.results.imports import import_json
 from rereview.workspace.system.files import read_document, source_name
 from rereview_core.errors import BadInput
 from rereview_core.imports.exports import WRITERS, as_json
@@ -24,7 +25,7 @@ from rereview_core.text import counted, listed
 _ABSENT = "absent"
 
 
-def import_(parser: ArgumentParser) -> None:
+def declare_import(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("file", metavar="FILE|-", help="a review or a scan; - is standard input")
     parser.add_argument("--format", metavar="F", help=f"{listed(FORMATS, 'or')}; else detected")
@@ -59,7 +60,7 @@ def import_(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_import)
 
 
-def export(parser: ArgumentParser) -> None:
+def declare_export(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument(
         "--format",

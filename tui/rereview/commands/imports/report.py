@@ -5,38 +5,10 @@ from collections.abc import Iterator
 from rereview.actions.imports.preview import Item, Preview
 from rereview.actions.imports.recording import Imported, tally
 from rereview.commands.base.reply import Span
-from rereview_core.canonical import Json
+from rereview.results.imports import still_absent
 from rereview_core.text import listed, visible_line
 
 _STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "note": "dim"}
-
-
-def import_json(preview: Preview, imported: Imported | None) -> Json:
-    return {
-        "format": preview.format,
-        "tools": list(preview.reading.tools),
-        "recorded": imported is not None,
-        "findings": [_item_json(i, imported) for i in preview.items if not i.dropped],
-        "left_out": sum(preview.left_out.values()),
-        "left_out_by_reason": preview.left_out,
-        "absent": _absent(preview, imported),
-        "fixed": [finding.label for finding in imported.fixed] if imported else [],
-    }
-
-
-def _item_json(item: Item, imported: Imported | None) -> Json:
-    candidate, anchor = item.candidate, item.candidate.anchor
-    place = {"path": anchor.path, "line": anchor.first or None} if anchor else None
-    return {
-        "title": candidate.title,
-        "severity": candidate.severity,
-        "source_line": candidate.source_line,
-        "body": candidate.body,
-        "location": place,
-        "label": imported.findings[item].label if imported else None,
-        "repeats": item.repeats,
-        "likely_repeats": None if item.repeats else item.resembles,
-    }
 
 
 def import_text(preview: Preview, imported: Imported | None) -> list[Span]:
@@ -77,7 +49,7 @@ def _notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
     yield from _repeat_notes(preview, imported)
     if imported and imported.fixed:
         yield f"Fixed, on this scan's evidence: {listed(f.label for f in imported.fixed)}."
-    if absent := _absent(preview, imported):
+    if absent := still_absent(preview, imported):
         yield (
             f"No longer reported, and still open: {listed(absent)}. To close them on this scan's "
             "evidence, import it with --fixed absent --assessor NAME."
@@ -98,8 +70,3 @@ def _repeat_notes(preview: Preview, imported: Imported | None) -> Iterator[str]:
             yield f"If {new} does repeat {label}: {assess} {new} {close} --assessor NAME"
         elif not item.repeats:
             yield f"If {number} does repeat {label}, add --repeat {number}={label}."
-
-
-def _absent(preview: Preview, imported: Imported | None) -> list[str]:
-    fixed = {finding.id for finding in imported.fixed} if imported else set()
-    return [finding.label for finding in preview.absent if finding.id not in fixed]

@@ -1,23 +1,33 @@
 """`receipt emit`, `verify`, `export` and `comment`."""
 
 import argparse
-from pathlib import Path
 
+from rereview.actions.receipts.emitting import emit_receipt
+from rereview.actions.receipts.of_folder import verify_receipt
+from rereview.actions.receipts.of_review import export_receipts, receipt_comment, verify_review
+from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
-from rereview.commands.receipts.report import add_trust_options, add_workdir, report_reply
+from rereview.commands.receipts.report import (
+    add_trust_options,
+    add_workdir,
+    report_reply,
+    workdir_of,
+)
+from rereview.results.receipts import emitted_json, exported_json
+from rereview.workspace.context import Workspace
 from rereview.workspace.receipts.reading import require_workdir
 from rereview.workspace.system.files import MIB, read_bytes, read_document, source_name
 from rereview_core.errors import BadInput
-from rereview_core.receipts.bindings import ReviewBinding, digest, exact_text, path_of, text_digest
+from rereview_core.receipts.bindings import ReviewBinding, digest, exact_text, text_digest
+from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES, journal_head
-from rereview_core.receipts.public_keys import fingerprint
 from rereview_core.text import counted, decode_document, listed, visible_line
 
 MAX_DIFF_BYTES = 1024 * MIB
 
 
-def emit(parser: argparse.ArgumentParser) -> None:
+def declare_emit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--pr", metavar="URL", required=True, help="the pull request that was reviewed")
     add("--repo", metavar="OWNER/REPO", required=True, help="its repository")
@@ -38,8 +48,6 @@ def emit(parser: argparse.ArgumentParser) -> None:
 
 
 def _emit(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts.emitting import emit_receipt
-
     _require_one_stdin(args, "issue", "plan", "diff", "journal")
     binding = ReviewBinding(
         pr_url=args.pr,
@@ -51,13 +59,13 @@ def _emit(args: argparse.Namespace) -> Reply:
         journal_head=_journal_head(args.journal) or args.journal_head,
         task_id=args.task_id,
     )
-    workdir = Path(args.workdir or ".")
-    receipt = emit_receipt(workdir, binding)
-    path, signer = str(workdir / path_of(receipt.binding)), fingerprint(receipt.signer)
+    workdir = workdir_of(args)
+    receipt = emit_receipt(workdir, binding, args.notices)
+    data = emitted_json(receipt, workdir)
     facts = {
-        "receipt": path,
+        "receipt": data["path"],
         "anchor": receipt.anchor,
-        "signer": signer,
+        "signer": data["signer"],
         "tool calls": binding.journal_head or "not bound",
     }
     text: list[str | Span] = [
@@ -65,10 +73,10 @@ def _emit(args: argparse.Namespace) -> Reply:
         f"  {visible_line(binding.verdict)} for {visible_line(binding.pr_url)}\n",
         *(f"  {name:<12}{visible_line(value)}\n" for name, value in facts.items()),
     ]
-    return Reply(receipt.as_json() | {"path": path, "signer": signer}, text)
+    return Reply(data, text)
 
 
-def verify(parser: argparse.ArgumentParser) -> None:
+def declare_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("review", metavar="ID", nargs="?", help="check this review's receipts in place")
     add("--chain", action="store_true", help="walk every pass, not the single receipt")
@@ -92,9 +100,6 @@ def verify(parser: argparse.ArgumentParser) -> None:
 
 
 def _verify(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts.of_folder import verify_receipt
-    from rereview_core.receipts.inputs import Presented
-
     if args.review is not None:
         return _verify_in_place(args)
     if missing := [f"--{name}" for name in ("pr", "issue", "diff") if getattr(args, name) is None]:
@@ -109,19 +114,17 @@ def _verify(args: argparse.Namespace) -> Reply:
         journal_head=_journal_head(args.journal),
     )
     report = verify_receipt(
-        Path(args.workdir or "."),
+        workdir_of(args),
         presented,
         chain=args.chain,
         signer_files=args.signer,
         expect_head=args.expect_head,
+        here=args.folder,
     )
     return report_reply(report)
 
 
 def _verify_in_place(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts.of_review import verify_review
-    from rereview.workspace.context import Workspace
-
     inputs = ("pr", "issue", "diff", "rules", "plan")
     if given := [f"--{name}" for name in inputs if getattr(args, name) is not None]:
         raise BadInput(
@@ -129,39 +132,33 @@ def _verify_in_place(args: argparse.Namespace) -> Reply:
             f"A review is checked against its own log. Leave out {listed(given)}, or the ID.",
         )
     *earlier, report = verify_review(
-        Workspace.open(require_workdir(Path(args.workdir or "."))),
+        Workspace.open(require_workdir(workdir_of(args))),
         args.review,
         journal_head=_journal_head(args.journal),
         signer_files=args.signer,
         expect_head=args.expect_head,
     )
-    reply = report_reply(report)
-    return reply._replace(data=reply.data | {"earlier_chains": [one.as_json() for one in earlier]})
+    return report_reply(report, earlier)
 
 
-def export(parser: argparse.ArgumentParser) -> None:
+def declare_export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("review", metavar="ID", help="the review")
-    parser.add_argument("folder", metavar="DIR", help="a new or empty folder, or an earlier export")
+    parser.add_argument("bundle", metavar="DIR", help="a new or empty folder, or an earlier export")
     parser.epilog = examples("rereview receipt export upload-retry ../upload-retry-receipts")
     parser.set_defaults(run=_export)
 
 
 def _export(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts.of_review import export_receipts
-    from rereview.workspace.context import Workspace
-    from rereview_core.receipts.comment import verify_command
-
-    receipt = export_receipts(Workspace.open(), args.review, Path(args.folder))
-    passes, command = receipt.binding["pass_index"], verify_command(receipt)
-    data = {"pr_url": receipt.binding["pr_url"], "anchor": receipt.anchor, "passes": passes}
+    receipt = export_receipts(workspace_for(args), args.review, args.folder / args.bundle)
+    data = exported_json(receipt, args.bundle)
     text = (
-        f"Exported {counted(passes, 'pass', 'passes')} to {visible_line(args.folder)}. "
-        f"To verify the bundle on any machine, run this in it:\n\n  {command}"
+        f"Exported {counted(data['passes'], 'pass', 'passes')} to {visible_line(args.bundle)}. "
+        f"To verify the bundle on any machine, run this in it:\n\n  {data['verify']}"
     )
-    return Reply(data | {"folder": args.folder, "verify": command}, text)
+    return Reply(data, text)
 
 
-def comment(parser: argparse.ArgumentParser) -> None:
+def declare_comment(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("review", metavar="ID", help="the review")
     parser.epilog = examples(
         "rereview receipt comment upload-retry | gh pr comment 7 --body-file -"
@@ -170,10 +167,7 @@ def comment(parser: argparse.ArgumentParser) -> None:
 
 
 def _comment(args: argparse.Namespace) -> Reply:
-    from rereview.actions.receipts.of_review import receipt_comment
-    from rereview.workspace.context import Workspace
-
-    text, receipt = receipt_comment(Workspace.open(), args.review)
+    text, receipt = receipt_comment(workspace_for(args), args.review)
     return Reply({"comment": text, "anchor": receipt.anchor}, text)
 
 

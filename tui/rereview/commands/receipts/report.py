@@ -1,9 +1,11 @@
 """The options and the printed report that the verifying commands share."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from rereview.commands.base.reply import DONE, MISMATCH, Reply, Span
+from rereview.results.receipts import report_json
 from rereview_core.receipts.report import MARKS, Checked, Outcome, Report
 from rereview_core.text import visible_line
 
@@ -20,6 +22,10 @@ def add_workdir(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def workdir_of(args: argparse.Namespace) -> Path:
+    return Path(args.folder, args.workdir or "")
+
+
 def add_trust_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--signer",
@@ -33,11 +39,9 @@ def add_trust_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def report_reply(report: Report) -> Reply:
-    data = report.as_json()
-    if failure := report.failure:
-        data["error"] = {"code": failure.code, "message": f"{failure.name}: {failure.reason}"}
-    return Reply(data, list(_spans(report)), exit_code=MISMATCH if failure else DONE)
+def report_reply(report: Report, earlier: Sequence[Report] | None = None) -> Reply:
+    exit_code = MISMATCH if report.failure else DONE
+    return Reply(report_json(report, earlier), list(_spans(report)), exit_code=exit_code)
 
 
 def _spans(report: Report) -> Iterator[Span]:

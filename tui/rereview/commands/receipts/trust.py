@@ -7,14 +7,14 @@ from pathlib import Path
 from rereview.actions.receipts.trust import TrustChange, own_key, pin, pinned, unpin
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
-from rereview_core.canonical import Json
+from rereview.results.receipts import trust_change_json, trust_json
 from rereview_core.errors import BadInput
 from rereview_core.receipts.allowed_signers import Signer
-from rereview_core.receipts.public_keys import fingerprint, to_openssh, to_pem
+from rereview_core.receipts.public_keys import fingerprint, to_openssh
 from rereview_core.text import visible_line
 
 
-def trust(parser: argparse.ArgumentParser) -> None:
+def declare_trust(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "action", nargs="?", choices=("show", "add", "remove"), default="show", help="default: show"
@@ -48,8 +48,7 @@ def _trust(args: argparse.Namespace) -> Reply:
 
 def _show(folder: Path, export: str | None) -> Reply:
     key, files = own_key(), pinned(folder)
-    data: Json = {"fingerprint": fingerprint(key), "openssh": to_openssh(key), "pem": to_pem(key)}
-    data["signers"] = [_as_json(s, path) for path, signers in files.items() for s in signers]
+    data = trust_json(key, files)
     if export:
         return Reply(data, data[export])
     text: list[str | Span] = [
@@ -68,7 +67,7 @@ def _changed(verb: str, change: TrustChange, args: argparse.Namespace) -> Reply:
     lines = [f"{verb} {_describe(signer)} in {place}." for signer in change.signers]
     if lines and not args.local:
         lines.append("Reviews go by the trunk's copy, so commit it there.")
-    data = {verb.lower(): [_as_json(signer, change.path) for signer in change.signers]}
+    data = trust_change_json(verb.lower(), change)
     return Reply(
         data, "\n".join(lines) or f"Already pinned in {place}.", notices=_advice(args.folder)
     )
@@ -86,12 +85,3 @@ def _advice(folder: Path) -> list[str]:
 def _describe(signer: Signer) -> str:
     key = f"(not accepted: {signer.barred})" if signer.barred else fingerprint(signer.key)
     return visible_line(f"{signer.name} {key}")
-
-
-def _as_json(signer: Signer, path: Path) -> Json:
-    return {
-        "name": signer.name,
-        "fingerprint": None if signer.barred else fingerprint(signer.key),
-        "barred": signer.barred or None,
-        "file": str(path),
-    }

@@ -21,7 +21,7 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, tell_progress
-from rereview.results.review import assessment_json
+from rereview.results.review import assessed_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.interrupts import stopping_on_signals
 from rereview_core.review.rounds import awaiting_decision
@@ -30,7 +30,7 @@ from rereview_core.review.transitions import NEEDS, TRANSITIONS
 from rereview_core.text import listed, visible_line
 
 
-def assess(parser: ArgumentParser) -> None:
+def declare_assess(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("findings", metavar="F1[,F2]", help="one finding, or several")
     parser.add_argument("transition", metavar="TRANSITION", help="see below; there is no default")
@@ -59,14 +59,14 @@ def assess(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_assess)
 
 
-def confirm(parser: ArgumentParser) -> None:
+def declare_confirm(parser: ArgumentParser) -> None:
     takes_review(parser)
     _takes_assessor(parser)
     parser.epilog = examples("rereview confirm upload-retry --assessor me")
     parser.set_defaults(run=_confirm)
 
 
-def accept(parser: ArgumentParser) -> None:
+def declare_accept(parser: ArgumentParser) -> None:
     parser.add_argument("command", metavar="COMMAND", help="the whole command, in quotes")
     parser.epilog = examples("rereview accept 'pip install -e .'")
     parser.set_defaults(run=_accept)
@@ -124,11 +124,7 @@ def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
     lines.append(
         f"Still to decide: {listed(waiting)}." if waiting else "Nothing is left to decide."
     )
-    data = {
-        "assessments": [{"finding": label, **assessment_json(review, a)} for label, a in made],
-        "left_out": [{"finding": label, "reason": why} for label, why in left_out.items()],
-        "undecided": waiting,
-    }
+    data = assessed_json(review, findings, left_out)
     notices = [
         f"{label}: {item.describe()}."
         for label, assessment in made

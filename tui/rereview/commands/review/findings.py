@@ -15,7 +15,7 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
-from rereview.results.review import findings_json
+from rereview.results.review import raised_json
 from rereview.workspace.context import Workspace
 from rereview_core.log.drafts import NewFinding
 from rereview_core.review.anchors import Anchor
@@ -25,7 +25,7 @@ from rereview_core.review.state import Review
 from rereview_core.text import listed, visible_line
 
 
-def add(parser: ArgumentParser) -> None:
+def declare_add(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("title", metavar="TITLE", help="what is wrong, in a line")
     _takes_details(parser)
@@ -36,7 +36,7 @@ def add(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_add, severity=DEFAULT_SEVERITY, body="", repro="")
 
 
-def amend(parser: ArgumentParser) -> None:
+def declare_amend(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("finding", metavar="F1", help="the finding")
     parser.add_argument("--title", help="what is wrong, in a line")
@@ -71,8 +71,8 @@ def _anchor(workspace: Workspace, args: Namespace) -> Anchor | None:
 
 def _add(args: Namespace) -> Reply:
     workspace = workspace_for(args)
-    remark = NewFinding(args.title, args.body, args.severity, _anchor(workspace, args), args.repro)
-    raised = raise_finding(workspace, args.id, remark, args.version, typed=True)
+    new = NewFinding(args.title, args.body, args.severity, _anchor(workspace, args), args.repro)
+    raised = raise_finding(workspace, args.id, new, args.version, typed=True)
     return _reply(workspace, "Raised", *raised)
 
 
@@ -88,8 +88,7 @@ def _amend(args: Namespace) -> Reply:
 
 def _reply(workspace: Workspace, verb: str, review: Review, finding: Finding) -> Reply:
     found = locate_findings(workspace, review, review.latest_version, [finding])
-    (data,) = findings_json(review, [finding], found)
     place = f" at {finding.anchor}" if finding.anchor else ""
     said = visible_line(f"{verb} {finding.label} ({finding.severity}){place}: {finding.title}")
     notices = [*found.problems, *(f"{finding.label}: {late}" for late in found.late.values())]
-    return reply_about(workspace, review, {"label": finding.label, "finding": data}, said, notices)
+    return reply_about(workspace, review, raised_json(review, finding, found), said, notices)

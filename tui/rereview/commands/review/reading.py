@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from rereview.actions.diffs.comparing import compare, patch_of
 from rereview.actions.log.ledger import load
 from rereview.actions.review.listing import list_reviews, resolve_pointer
 from rereview.actions.tracking.locations import locate_findings
@@ -10,24 +11,23 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
 from rereview.commands.diffs.text import diff_spans
 from rereview.commands.review.text import board_text, review_text
-from rereview.results.review import review_json, summary_json
+from rereview.results.diffs import diff_json
+from rereview.results.review import list_json, log_json, record_json, review_json
 from rereview.workspace.context import Workspace
-from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.handoff.records import iso_time
 from rereview_core.lanes import parse_lane
-from rereview_core.log.events import Event
 from rereview_core.review.timeline import timeline
 from rereview_core.text import decode_source, source_lines, visible_line
 
 
-def list_(parser: ArgumentParser) -> None:
+def declare_list(parser: ArgumentParser) -> None:
     parser.add_argument("--lane", help="only the reviews in this lane")
     parser.epilog = examples("rereview list", "rereview list --lane for_review --json")
     parser.set_defaults(run=_list)
 
 
-def show(parser: ArgumentParser) -> None:
+def declare_show(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID|POINTER", help="a review, or a rejection's pointer")
     parser.add_argument("--brief", action="store_true", help="print only the brief, plan and rules")
     parser.epilog = examples(
@@ -37,13 +37,13 @@ def show(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_show)
 
 
-def log(parser: ArgumentParser) -> None:
+def declare_log(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.epilog = examples("rereview log upload-retry")
     parser.set_defaults(run=_log)
 
 
-def diff(parser: ArgumentParser) -> None:
+def declare_diff(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument(
         "versions", nargs="*", metavar="vN", help="none: the latest, whole; one: that; two: between"
@@ -65,7 +65,7 @@ def _list(args: Namespace) -> Reply:
         lane = parse_lane(args.lane)
         summaries = [summary for summary in summaries if summary.lane == lane]
     warnings = [warning for summary in summaries for warning in summary.warnings]
-    return Reply({"reviews": [*map(summary_json, summaries)]}, board_text(summaries), warnings)
+    return Reply(list_json(summaries), board_text(summaries), warnings)
 
 
 def _show(args: Namespace) -> Reply:
@@ -85,10 +85,8 @@ def _show(args: Namespace) -> Reply:
 
 def _show_record(workspace: Workspace, ref: str) -> Reply:
     review, cycles = resolve_pointer(workspace, ref)
-    record = "\n".join(cycle.record for cycle in cycles)
-    labels = [review.findings[key].label for cycle in cycles for key in cycle.findings]
-    data = {"pointer": ref, "record": record, "carried": labels}
-    return reply_about(workspace, review, data, record)
+    data = record_json(review, ref, cycles)
+    return reply_about(workspace, review, data, data["record"])
 
 
 def _log(args: Namespace) -> Reply:
@@ -99,18 +97,10 @@ def _log(args: Namespace) -> Reply:
     for event, summary in entries:
         text.append(Span(f"{event.id[:8]} {iso_time(event.time)} ", "dim"))
         text.append(Span(visible_line(f"{event.actor}: {summary}") + "\n"))
-    events = [_event_json(event, summary) for event, summary in entries]
-    return reply_about(workspace, review, {"events": events}, text)
-
-
-def _event_json(event: Event, summary: str) -> Json:
-    shown = {key: getattr(event, key) for key in ("id", "kind", "parents", "actor", "signer")}
-    return {**shown, "time": iso_time(event.time), "summary": summary, "data": event.data}
+    return reply_about(workspace, review, log_json(entries), text)
 
 
 def _diff(args: Namespace) -> Reply:
-    from rereview.actions.diffs.comparing import compare, patch_of
-
     if len(args.versions) > 2:
         raise BadInput("usage", "Name at most two versions, as in v2 v3.")
     workspace = workspace_for(args)
@@ -122,10 +112,6 @@ def _diff(args: Namespace) -> Reply:
     notices = [*comparison.notices, *([] if files else [f"{comparison.caption}: no changes."])]
     notices += [f"Not reviewed: {f.path} ({f.unreviewed})." for f in files if f.unreviewed]
     text = decode_source(patch)
-    data = {
-        "compared": comparison.caption,
-        "files": [{"path": f.path, "kind": f.kind, "label": f.label} for f in files],
-        "diff": text,
-    }
+    data = diff_json(comparison, files, text)
     reply = reply_about(workspace, review, data, diff_spans(source_lines(text)), notices)
     return reply._replace(text=patch) if args.raw else reply

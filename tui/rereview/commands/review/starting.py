@@ -4,12 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.review.starting import revise_brief, start_review
-from rereview.actions.review.submitting import NewVersion
-from rereview.actions.review.submitting import submit as submit_version
+from rereview.actions.review.submitting import NewVersion, submit
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
-from rereview.results.review import version_json
+from rereview.results.review import submitted_json
 from rereview.workspace.git.checkout import MAX_PATCH_BYTES, as_git_wrote_it
 from rereview.workspace.system.files import read_bytes, read_document, source_name
 from rereview_core.errors import BadInput, NotFound
@@ -17,7 +16,7 @@ from rereview_core.receipts.journal import MAX_JOURNAL_BYTES
 from rereview_core.receipts.ruleset import parse_ruleset
 
 
-def new(parser: ArgumentParser) -> None:
+def declare_new(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("--brief", required=True, metavar="FILE|-", help="what is asked for")
     parser.add_argument("--title", default="", help="default: the brief's first line")
@@ -31,7 +30,7 @@ def new(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_new)
 
 
-def brief(parser: ArgumentParser) -> None:
+def declare_brief(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("brief", nargs="?", metavar="FILE|-", help="the whole new brief")
     _takes_plan_and_rules(parser)
@@ -41,7 +40,7 @@ def brief(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_brief)
 
 
-def submit(parser: ArgumentParser) -> None:
+def declare_submit(parser: ArgumentParser) -> None:
     takes_review(parser)
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--head", metavar="REF", help="this commit, not the working tree")
@@ -127,12 +126,12 @@ def _submit(args: Namespace) -> Reply:
         patch = as_git_wrote_it(read_bytes(args.patch, MAX_PATCH_BYTES), source_name(args.patch))
     if args.journal:
         journal = read_document(args.journal, MAX_JOURNAL_BYTES), source_name(args.journal)
-    offer = NewVersion(args.head, patch, args.base, args.worker, _claims(args.claim), journal)
-    review, version, is_new, notices = submit_version(workspace, args.id, offer)
+    new = NewVersion(args.head, patch, args.base, args.worker, _claims(args.claim), journal)
+    review, version, is_new, notices = submit(workspace, args.id, new)
     said = f"Submitted {version.label} of {review.name}."
     if not is_new:
         said = f"Nothing has changed since {version.label}, which stays the latest version."
-    data = {"version": version.label, **version_json(review, version), "new": is_new}
+    data = submitted_json(review, version, is_new)
     return reply_about(workspace, review, data, said, notices)
 
 

@@ -5,7 +5,9 @@ from argparse import ArgumentParser, Namespace
 from rereview.actions.review import verdicts
 from rereview.actions.review.gate import check_gate
 from rereview.commands.base.common import (
+    WRITEBACK_STEPS,
     reply_about,
+    takes_no_writeback,
     takes_review,
     takes_self_review,
     takes_version,
@@ -13,8 +15,7 @@ from rereview.commands.base.common import (
 )
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
-from rereview.commands.spec_kitty.writeback import WRITEBACK_STEPS, takes_no_writeback
-from rereview.results.review import move_json, verdict_json
+from rereview.results.review import gate_json, move_json, verdict_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout
 from rereview.workspace.system.files import read_document
@@ -28,7 +29,7 @@ from rereview_core.review.timeline import describe_move, describe_verdict
 from rereview_core.text import counted, listed, visible_line
 
 
-def approve(parser: ArgumentParser) -> None:
+def declare_approve(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_version(parser)
     takes_self_review(parser)
@@ -37,7 +38,7 @@ def approve(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_approve)
 
 
-def reject(parser: ArgumentParser) -> None:
+def declare_reject(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("--to", default="planned", metavar="LANE", help="planned or in_progress")
     _takes_feedback(parser)
@@ -50,7 +51,7 @@ def reject(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_reject)
 
 
-def move(parser: ArgumentParser) -> None:
+def declare_move(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("lane", metavar="LANE", help=listed(LANES, "or"))
     _takes_feedback(parser)
@@ -65,7 +66,7 @@ def move(parser: ArgumentParser) -> None:
     parser.set_defaults(run=_move)
 
 
-def gate(parser: ArgumentParser) -> None:
+def declare_gate(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.add_argument("--head", metavar="REF", help="ask about this commit, not the working tree")
     parser.epilog = examples("rereview gate upload-retry --head HEAD && git push")
@@ -158,10 +159,9 @@ def _gate(args: Namespace) -> Reply:
     else:
         text = [Span("Shut.\n", "bold red")]
         text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in found.obstacles]
-    reasons = [{"code": o.code, "message": o.message} for o in found.obstacles]
     stale = any(obstacle.code == "stale-tree" for obstacle in found.obstacles)
     notices = _other_branch(workspace, review) if stale and args.head is None else []
-    reply = reply_about(workspace, review, {"open": found.open, "reasons": reasons}, text, notices)
+    reply = reply_about(workspace, review, gate_json(found), text, notices)
     return reply._replace(exit_code=DONE if found.open else ATTENTION)
 
 

@@ -1,14 +1,15 @@
 """In a Spec Kitty project, a rejection carries a marker where its pointer should be."""
 
-import json
 from collections.abc import Iterator
 
 from rereview.actions.handoff.audit import audit
 from rereview.scenarios import sample
-from rereview.scenarios.script import Scenario, Side
+from rereview.scenarios.script import Scenario
 from rereview.scenarios.stage import REVIEWER, WORKER, Stage
+from rereview.scenarios.steps import Side
 from rereview_core.canonical import Json
 from rereview_core.handoff.records import iso_time
+from rereview_core.json_codec import format_json
 
 _MISSION = "uploads-01KJQ4M7"
 _FOLDER = f"kitty-specs/{_MISSION}"
@@ -30,7 +31,7 @@ class _Files:
             hop = {"from_lane": self._lane, "to_lane": lane, "at": iso_time(stage.time)}
             self._rows.append({**row, **hop, **(fields if lane == lanes[-1] else {})})
             self._lane = lane
-        log = "".join(f"{json.dumps(row)}\n" for row in self._rows)
+        log = "".join(f"{format_json(row)}\n" for row in self._rows)
         stage.write({f"{_FOLDER}/status.events.jsonl": log})
         stage.commit(f"Move WP01 to {self._lane}")
         side: Side = "worker" if actor == WORKER else "reviewer"

@@ -18,8 +18,8 @@ def script(stage: Stage) -> Iterator[str]:
     stage.hand_off()
     yield "worker-1 gets every finding word for word, with the code it is about."
 
-    mends = (sample.REWIND, sample.CAP_BEFORE_JITTER, sample.SKIP_LAST_WAIT)
-    stage.work("Address the review", *mends)
+    fixes = (sample.REWIND, sample.CAP_BEFORE_JITTER, sample.SKIP_LAST_WAIT)
+    stage.work("Address the review", *fixes)
     stage.submit(
         F1="Rewinds the file before each attempt",
         F2="Capped at 30 seconds",
@@ -38,8 +38,8 @@ def script(stage: Stage) -> Iterator[str]:
     stage.hand_off()
     yield "The brief gains a line. The handoff holds what is still open, and that change."
 
-    mends = (sample.CAP_AFTER_JITTER, sample.HIDE_TOKEN, sample.SPARE_4XX)
-    stage.work("Cap the wait, hide the token, spare 4xx", *mends)
+    fixes = (sample.CAP_AFTER_JITTER, sample.HIDE_TOKEN, sample.SPARE_4XX)
+    stage.work("Cap the wait, hide the token, spare 4xx", *fixes)
     stage.submit(F2="The cap now comes after the jitter", F3="Logs the file name, not the URL")
     yield "v3 mends the rest. On the way it rewrites the line that fixed F4."
 

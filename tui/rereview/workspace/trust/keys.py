@@ -4,7 +4,6 @@ import binascii
 import os
 from pathlib import Path
 
-from rereview.workspace.notices import post_notice
 from rereview.workspace.system.files import read_bytes, write_atomically
 from rereview_core.errors import Unavailable
 from rereview_core.log.signing import SigningKey
@@ -24,10 +23,6 @@ def state_home() -> Path:
 
 def key_path(home: Path) -> Path:
     return home / "signing-key.pem"
-
-
-def announce_new_key(path: Path, what: str) -> None:
-    post_notice(new_key_notice(path, what))
 
 
 def new_key_notice(path: Path, what: str) -> str:

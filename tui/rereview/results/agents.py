@@ -1,0 +1,20 @@
+"""Setting up coding agents, and the answer to their hook, as JSON."""
+
+from collections.abc import Sequence
+
+from rereview.actions.agents.setup import SetupChange
+from rereview_core.agents.setup import HOOK_EVENT
+from rereview_core.canonical import Json
+from rereview_core.handoff.warnings import FallThrough
+
+
+def setup_json(changes: Sequence[SetupChange], *, written: bool) -> Json:
+    rows = [{"path": change.path, "diff": "\n".join(change.diff)} for change in changes]
+    return {"changes": rows, "written": written}
+
+
+def hook_json(context: str, alarms: Sequence[FallThrough | str]) -> Json:
+    data: Json = {"hookSpecificOutput": {"hookEventName": HOOK_EVENT, "additionalContext": context}}
+    if alarms:
+        data["systemMessage"] = "\n".join(map(str, alarms))
+    return data
