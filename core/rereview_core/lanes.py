@@ -1,5 +1,7 @@
 """The lanes that a review moves through, and the one test for a rejection."""
 
+from collections.abc import Sequence
+
 from rereview_core.errors import BadInput
 from rereview_core.text import listed
 
@@ -51,6 +53,11 @@ def is_review_rejection_edge(old_lane: str, target_lane: str) -> bool:
     """True for any move to `planned`, and for `in_review` to `in_progress`."""
     old, target = resolve_alias(old_lane), resolve_alias(target_lane)
     return target == "planned" or (old, target) == ("in_review", "in_progress")
+
+
+def rejects(lanes: Sequence[str]) -> bool:
+    """Whether a walk through these lanes ends on a rejection edge."""
+    return is_review_rejection_edge(lanes[-2], lanes[-1])
 
 
 def route(start: str, goal: str) -> tuple[str, ...] | None:

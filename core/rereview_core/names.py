@@ -57,3 +57,9 @@ def free_label(label: str, taken: Container[str]) -> str:
 def is_object_id(value: object) -> bool:
     """Whether it is a whole git id, of SHA-1 or SHA-256."""
     return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", value))
+
+
+def split_package_name(name: str) -> tuple[str, str] | None:
+    """The mission and the package's id, if `name` has the form of a work package's."""
+    match = re.fullmatch(r"([^/]+)/(WP[0-9]+)", name, re.IGNORECASE)
+    return (match[1], match[2].upper()) if match else None

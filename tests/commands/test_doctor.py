@@ -19,8 +19,8 @@ from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.handoff.prompt import Request
 from rereview_core.log.events import Draft
-from rereview_core.log.mirrored import mirrored_event
 from rereview_core.log.moves import Feedback
+from rereview_core.spec_kitty.mirror import mirrored_event
 from tests.support import EXECUTABLE, PROJECT
 from tests.sync_support import Team
 

@@ -8,7 +8,7 @@ from rereview_core.log import drafts, moves
 from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
 from rereview_core.log.events import seal
 from rereview_core.log.fold import start_fold
-from rereview_core.log.rules import check
+from rereview_core.log.kinds import check
 from rereview_core.log.signing import SigningKey
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.model import Submission

@@ -18,7 +18,7 @@ from rereview.workspace.system.processes import run_shell
 from rereview.workspace.trust.signers import signers_in
 from rereview_core.errors import RereviewError
 from rereview_core.log.events import Draft
-from rereview_core.log.fold import ATTACHMENTS
+from rereview_core.log.kinds import KINDS
 from rereview_core.receipts.bindings import parse_finding
 from rereview_core.receipts.journal import journal_head
 from rereview_core.receipts.public_keys import keys_in, to_openssh, to_pem
@@ -26,6 +26,7 @@ from rereview_core.text import decode_document
 from tests.faults.damage import damaged_bytes, damaged_json, damaged_json_lines
 from tests.faults.effort import SEED, effort
 from tests.faults.world import CODE, NAME, World
+from tests.planting import plant
 from tests.receipt_support import KEY, OTHER_PR, Folder
 
 CONFIG = b'setup = "make"\ncommand_timeout = 60\nchecks = ["make test"]\ninstructions = ["A.md"]\n'
@@ -137,8 +138,9 @@ def test_what_another_clone_may_put_in_an_event(world, tmp_path):
         ("submit", NAME),
     ]
     random, copy = Random(SEED), World(world.server, tmp_path / "copy")
+    passable = [name for name, kind in KINDS.items() if kind.passable]
     for turn in range(effort(2, 30)):
-        kinds = ("finding", "version") if turn % 2 else (*ATTACHMENTS, "handoff")
+        kinds = ("finding", "version") if turn % 2 else (*passable, "handoff")
         sources = [event for event in events if event.kind in kinds]
         shutil.copytree(world.path, copy.path)
         workspace = Workspace.open(copy.path)
@@ -147,7 +149,7 @@ def test_what_another_clone_may_put_in_an_event(world, tmp_path):
                 event = random.choice(sources)
                 data = event.data | ({"lanes": []} if "lanes" in event.data else {})
                 with suppress(RereviewError):
-                    edit.append(Draft(event.kind, damaged_json(data, random), event.blobs))
+                    plant(edit, Draft(event.kind, damaged_json(data, random), event.blobs))
         workspace.store.close()
         for words in readers:
             run = copy.fork(*words, code=None)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json
 from rereview_core.handoff.records import render_feedback
+from rereview_core.log.attachments import AppliedBody, AttemptBody
 from rereview_core.log.events import Draft, Event
-from rereview_core.log.shapes import fits
-from rereview_core.names import is_object_id
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.issuing import bound_finding
@@ -22,19 +21,6 @@ from rereview_core.text import fenced, visible, visible_line
 KIND = "autofix"
 _MAX_SUMMARY_CHARS = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
-_SHAPE = {
-    "finding": str,
-    "version": str,
-    "fix": str,
-    "gate": str,
-    "output": str,
-    "bound": {"rule": str, "path": str, "line": int, "summary": str},
-    "receipt": {
-        "fix_commit_hash": is_object_id,
-        "gate_passed": bool,
-        "gate_summary": str,
-    },
-}
 
 
 class Autofix(NamedTuple):
@@ -86,9 +72,8 @@ class Attempt(NamedTuple):
 def attempts_at(review: Review, finding: Finding) -> list[Attempt]:
     """Oldest first. One whose receipt is not its event's signer's own is left out."""
     found: list[Attempt] = []
-    for event in review.events_of(KIND):
-        data = event.data
-        if not fits(data, _SHAPE) or data["finding"] != finding.id:
+    for event, data in review.bodies_of(KIND, AttemptBody):
+        if data["finding"] != finding.id:
             continue
         try:
             receipt = read_receipt(canonical_json(data["receipt"]))
@@ -102,7 +87,7 @@ def attempts_at(review: Review, finding: Finding) -> list[Attempt]:
 
 
 def was_applied(review: Review, attempt: Attempt) -> bool:
-    return any(event.data.get("applied") == attempt.event.id for event in review.events_of(KIND))
+    return any(b["applied"] == attempt.event.id for _, b in review.bodies_of(KIND, AppliedBody))
 
 
 def attempt_draft(

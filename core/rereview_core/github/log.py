@@ -1,17 +1,15 @@
 """What a review's log remembers of its pull request."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from rereview_core.canonical import Json
+from rereview_core.log.attachments import GitHubBody
 from rereview_core.log.events import Draft, Event
-from rereview_core.log.shapes import fits
+from rereview_core.log.shapes import fits, shape_of
 from rereview_core.review.state import Review
 
 KIND = "github"
-
-# Each event holds, under these keys, only the entries that have changed.
-_TABLES = ("facts", "heads", "texts", "claims", "published")
+_TABLES = [name for name in GitHubBody.__annotations__ if name != "summary"]
 
 
 class Memory:
@@ -28,9 +26,9 @@ class Memory:
         self.claims: dict[str, str] = {}
         # By verdict id, the GitHub event that it was posted as.
         self.published: dict[str, str] = {}
-        for event in filter(review.trusts, review.events_of(KIND)):
-            for name in _TABLES:
-                getattr(self, name).update(_table(event, name))
+        for event, body in review.bodies_of(KIND, GitHubBody):
+            for name in _TABLES if review.trusts(event) else ():
+                getattr(self, name).update(body.get(name, {}))
         self.heads = {head: key for head, key in self.heads.items() if key in review.versions}
         self._before = {name: dict(getattr(self, name)) for name in _TABLES}
 
@@ -55,11 +53,6 @@ def pull_url(events: Iterable[Event]) -> str:
     for event in events:
         if event.kind == "opened" and isinstance(event.data.get("pr_url"), str):
             url = url or event.data["pr_url"]
-        elif event.kind == KIND:
-            url = _table(event, "facts").get("url", url)
+        elif event.kind == KIND and fits(event.data, shape_of(GitHubBody)):
+            url = event.data.get("facts", {}).get("url", url)
     return url
-
-
-def _table(event: Event, name: str) -> dict[str, Any]:
-    table = event.data.get(name)
-    return table if isinstance(table, dict) and fits(list(table.values()), [str]) else {}

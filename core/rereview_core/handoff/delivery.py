@@ -9,7 +9,7 @@ from rereview_core.lanes import ENDED_LANES, WORKER_LANES
 from rereview_core.pointers import latest_pointer
 from rereview_core.review.model import Cycle, Finding, Handoff, Version
 from rereview_core.review.state import Review
-from rereview_core.text import listed
+from rereview_core.text import counted, listed
 
 RECORD_MEND = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
 _MAX_NAMED = 150
@@ -68,6 +68,7 @@ def handoff_warnings(review: Review) -> list[FallThrough]:
         _unsent_findings(review, _unsent(review), "This handoff carries what is open."),
         _not_delivered(review, mend),
         _worked_from_old_brief(review, mend),
+        _unknown_events(review),
     )
     return [warning for warning in found if warning]
 
@@ -105,6 +106,14 @@ def _no_pointer(review: Review, mend: str) -> FallThrough | None:
     has = f"only the marker '{pending[-1].pointer}'" if pending[-1].pointer else "no pointer"
     cause = f"{cycle_name(review, pending[-1])} has {has}, which leads to no feedback."
     return FallThrough("no-pointer", review.name, cause, mend)
+
+
+def _unknown_events(review: Review) -> FallThrough | None:
+    if not review.unknown:
+        return None
+    events = counted(len(review.unknown), "event")
+    cause = f"the log has {events} that this release cannot read, and feedback may be in them."
+    return FallThrough("unknown-events", review.name, cause, "Upgrade rereview.")
 
 
 def _answers(review: Review) -> list[str]:

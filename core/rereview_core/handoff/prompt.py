@@ -13,8 +13,6 @@ from rereview_core.imports.kept import unsent_texts
 from rereview_core.lanes import ENDED_LANES, SETTLED_LANES
 from rereview_core.log.drafts import hops
 from rereview_core.log.events import Draft
-from rereview_core.log.mirrored import is_work_package
-from rereview_core.names import split_name
 from rereview_core.review.anchors import Placed
 from rereview_core.review.evidence import excerpt
 from rereview_core.review.model import Brief, Cycle, Finding
@@ -38,6 +36,8 @@ class Request(NamedTuple):
     # Text to put before the findings, and after them.
     lead: str = ""
     appendix: str = ""
+    # For a review that another tool keeps: that tool's command for handing in work.
+    submit_command: str = ""
 
 
 class Prompt(NamedTuple):
@@ -74,7 +74,7 @@ def build_prompt(
         Part("what was waived or withdrawn", _declined(review), 5),
         Part(_BRIEF_CHANGE, _brief_change(review, held), 3),
         *(_brief(review.brief) if whole_brief else [Part("", _brief_reminder(review))]),
-        Part("", _how_to_submit(review, request.worker, findings)),
+        Part("", _how_to_submit(review, request, findings)),
     ]
     parts = [part._replace(text=visible(part.text.strip())) for part in parts if part.text.strip()]
     fitted = fit(
@@ -233,14 +233,12 @@ def _brief_reminder(review: Review) -> str:
     return f"`rereview show {review.name} --brief` prints the whole brief again."
 
 
-def _how_to_submit(review: Review, worker: str, findings: Sequence[Finding]) -> str:
+def _how_to_submit(review: Review, request: Request, findings: Sequence[Finding]) -> str:
     if review.lane in ENDED_LANES:
         return ""
-    if is_work_package(review):
-        mission, package = split_name(review.name)
-        move = f"spec-kitty agent tasks move-task {package} --to for_review --mission {mission}"
+    if move := request.submit_command:
         return f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}"
-    command = f"rereview submit {review.name} --worker {shlex.quote(worker)}"
+    command = f"rereview submit {review.name} --worker {shlex.quote(request.worker)}"
     if not findings:
         return f"## When you are done\n\n{fenced(command, 'sh')}"
     claims = "".join(f" --claim {finding.label}='what you did'" for finding in findings[:5])

@@ -16,6 +16,7 @@ Code = Literal[
     "not-delivered",
     "stale-handoff",
     "writeback-pending",
+    "unknown-events",
 ]
 
 

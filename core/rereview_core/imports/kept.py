@@ -1,5 +1,6 @@
 """The whole text of an imported review, which goes to the worker however it was split."""
 
+from rereview_core.log.attachments import ImportBody
 from rereview_core.log.events import Draft
 from rereview_core.review.state import Review
 
@@ -17,11 +18,11 @@ def unsent_texts(review: Review) -> list[str]:
     endings = [cycle.id for cycle in review.cycles]
     endings += [verdict.id for verdict in review.counted_verdicts if verdict.approves]
     texts = (
-        event.data.get("text")
-        for event in review.events_of(KIND)
+        body["text"].strip()
+        for event, body in review.bodies_of(KIND, ImportBody)
         if not any(review.saw(ending, event.id) for ending in endings)
     )
-    return list(dict.fromkeys(t.strip() for t in texts if isinstance(t, str) and t.strip()))
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 def with_unsent_texts(review: Review, message: str) -> str:

@@ -1,4 +1,4 @@
-"""What each action writes down. Whether it may is for `rules.check` to say."""
+"""What each action writes down. Whether it may is for `kinds.check` to say."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,15 +1,18 @@
 """Signed events: the only truth that is stored."""
 
-import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json, sha256_hex
 from rereview_core.errors import BadInput, Mismatch
+from rereview_core.json_codec import parse_json
 from rereview_core.log.signing import SigningKey, signature_holds
 
 FORMAT = 1
 MAX_EVENT_BYTES = 16 << 20
+# Signs for an event that only repeats another tool's files. No key is spelled like this, so such
+# an event never passes for a signed one from another clone.
+MIRROR = "spec-kitty"
 _DOMAIN = b"rereview:event\n"
 
 
@@ -37,6 +40,10 @@ class Event(NamedTuple):
     format: int = FORMAT
     body: bytes = b""
     signature: bytes = b""
+
+    @property
+    def mirrored(self) -> bool:
+        return self.signer == MIRROR
 
 
 def seal(
@@ -72,11 +79,16 @@ def seal(
     return read_event(body, key.sign(_DOMAIN + body))
 
 
+def is_mirrored_log(events: Iterable[Event]) -> bool:
+    """As `Review.mirrored`, for events in any order that have not been folded."""
+    return any(event.mirrored and not event.parents for event in events)
+
+
 def read_event(body: bytes, signature: bytes) -> Event:
-    """Parse stored bytes. This proves nothing: see `is_authentic` and `rules.check`."""
+    """Parse stored bytes. This proves nothing: see `is_authentic` and `kinds.check`."""
     event_id = sha256_hex(body)
     try:
-        fields = json.loads(body)
+        fields = parse_json(body)
         return Event(
             event_id,
             fields["kind"],

@@ -1,321 +1,39 @@
-"""From a set of events to a review's state, whatever order they arrived in.
-
-Where forks disagree the more careful word wins: open over closed, the graver severity, the
-lane that is least far along. The fold trusts that each event passed `rules.check` once.
-"""
+"""From a set of events to a review's state, whatever order they arrived in."""
 
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
 
 from rereview_core.log.ancestry import in_order
-from rereview_core.log.events import FORMAT, Event
-from rereview_core.log.mirrored import is_mirrored
-from rereview_core.names import free_label, split_name
-from rereview_core.pointers import Pointer, parse_pointer
-from rereview_core.review.anchors import Anchor
-from rereview_core.review.evidence import read_evidence
-from rereview_core.review.model import (
-    Amendment,
-    Assessment,
-    Brief,
-    Conflict,
-    Cycle,
-    Finding,
-    Handoff,
-    Move,
-    Submission,
-    Verdict,
-    Version,
-)
-from rereview_core.review.severity import gravest
+from rereview_core.log.effects import Effects
+from rereview_core.log.events import Event
+from rereview_core.log.kinds import kind_of
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import TRANSITIONS
-
-_Value = TypeVar("_Value")
-
-# Kept in the log for the feature that wrote them; they change no finding, round or lane.
-ATTACHMENTS = ("receipt", "import", "autofix", "loop", "github", "writeback")
-_CAREFUL_LANES = (
-    *("planned", "claimed", "in_progress", "blocked", "for_review"),
-    *("in_review", "canceled", "approved", "done"),
-)
 
 
-class _Votes(Generic[_Value]):
-    """What each fork last said of one thing. A vote replaces those that its event had seen."""
-
-    def __init__(self, review: Review) -> None:
-        self._review = review
-        self.by_event: dict[str, _Value] = {}
-
-    def cast(self, event: Event, value: _Value) -> list[_Value]:
-        rivals = {e: v for e, v in self.by_event.items() if not self._review.saw(event.id, e)}
-        self.by_event = {**rivals, event.id: value}
-        return list(self.by_event.values())
+def trust_all(_signer: str) -> bool:
+    return True
 
 
 class Fold:
     """Builds `review` from events that are added parents first."""
 
-    def __init__(self, trusts: Callable[[str], bool], name: str | None = None) -> None:
+    def __init__(self, trusts: Callable[[str], bool] = trust_all, name: str | None = None) -> None:
         self.review = Review()
         self._trusts = trusts
-        # The name in this store, which differs if two clones gave one name to two reviews.
-        self._name = name
-        self._labels: set[str] = set()
-        self._lane: _Votes[str] = _Votes(self.review)
-        self._brief: _Votes[Brief] = _Votes(self.review)
-        self._verdict: _Votes[Verdict] = _Votes(self.review)
-        self._open: dict[str, _Votes[bool]] = {}
-        self._severity: dict[str, _Votes[str]] = {}
+        self._effects = Effects(self.review, name)
 
     def add(self, event: Event) -> None:
         review = self.review
         review.events.append(event)
         review.ancestry.add(event)
-        if not self._trusts(event.signer):
+        # Unsigned events never come from another clone, and count only in a log that began so.
+        if not (event.mirrored and review.mirrored) and not self._trusts(event.signer):
             review.untrusted_signers.add(event.signer)
-        if event.format != FORMAT or event.kind not in KNOWN_KINDS:
+        if (kind := kind_of(event)) is None:
             review.unknown.append(event)
-        elif event.kind not in ATTACHMENTS:
-            _APPLY[event.kind](self, event)
+        elif kind.effect:
+            kind.effect(self._effects, event, event.data)
             if lanes := event.data.get("lanes"):
-                self._enter(event, lanes[-1])
-
-    def _enter(self, event: Event, lane: str) -> None:
-        if self.review.trusts(event) or lane not in ("approved", "done", "canceled"):
-            self.review.lane = min(self._lane.cast(event, lane), key=_CAREFUL_LANES.index)
-
-    def _label(self, wanted: str) -> str:
-        label = free_label(wanted, self._labels)
-        self._labels.add(label)
-        numbers = self.review.last_numbers
-        numbers[wanted[0]] = max(numbers.get(wanted[0], 0), int(wanted[1:]))
-        return label
-
-    def _conflict(self, one: str, other: str, message: str) -> None:
-        self.review.conflicts.append(Conflict((one, other), message))
-
-    def _opened(self, event: Event) -> None:
-        review, data = self.review, event.data
-        review.id, review.name, review.title = event.id, self._name or data["name"], data["title"]
-        review.branch, review.pr_url = data["branch"], data["pr_url"]
-        review.base, review.base_ref = data["base"], data["base_ref"]
-        self._revised(event)
-
-    def _revised(self, event: Event) -> None:
-        data = event.data
-        label = self._label(data["label"])
-        brief = Brief(
-            event.id, label, data["text"], data["plan"], data["rules"], event.actor, event.time
-        )
-        self.review.briefs[event.id] = brief
-        for rival in self._brief.cast(event, brief):
-            if rival.content != brief.content:
-                said = f"{rival.label} and {label} revised the brief apart; {label} is in force"
-                self._conflict(rival.id, event.id, said)
-
-    def _submitted(self, event: Event) -> None:
-        review, data = self.review, event.data
-        fields = {key: data["work"][key] for key in Submission._fields}
-        work = Submission(**{**fields, "left_out": tuple(map(tuple, fields["left_out"]))})
-        review.versions[event.id] = Version(
-            event.id,
-            self._label(data["label"]),
-            len(review.versions),
-            work,
-            review.briefs[data["brief"]],
-            data["worker"],
-            data["claims"],
-            data["journal_head"],
-            event.actor,
-            event.time,
-        )
-        review.branch = work.branch or review.branch
-        review.base, review.base_ref = work.base, work.base_ref
-
-    def _raised(self, event: Event) -> None:
-        review, data = self.review, event.data
-        version = review.versions.get(data["version"])
-        finding = Finding(event.id, self._label(data["label"]), data, version, event.actor)
-        finding.trusted = review.trusts(event)
-        review.findings[event.id] = review.findings_by_label[finding.label] = finding
-        self._open[event.id], self._severity[event.id] = _Votes(review), _Votes(review)
-        self._severity[event.id].cast(event, finding.severity)
-
-    def _amended(self, event: Event) -> None:
-        data = event.data
-        finding = self.review.findings[data["finding"]]
-        changes = dict(data["changes"])
-        if "anchor" in changes:
-            changes["anchor"] = Anchor(*changes["anchor"])
-        record = {key: (str(getattr(finding, key) or ""), str(changes[key])) for key in changes}
-        finding.amendments.append(
-            Amendment(event.id, record, data["reason"], data["self_review"], event.actor)
-        )
-        if not self.review.trusts(event):
-            return
-        for key in ("title", "body", "repro", "anchor"):
-            if key in changes:
-                setattr(finding, key, changes[key])
-        if "anchor" in changes:
-            finding.code, finding.anchored_on = data["code"], self.review.versions[data["version"]]
-        if "severity" in changes:
-            self._weigh(event, finding, changes["severity"], data["insists"])
-
-    def _weigh(self, event: Event, finding: Finding, severity: str, insists: bool) -> None:
-        """Set a severity. Whoever `insists` relies on the finding being open, and so votes so."""
-        finding.severity = gravest(*self._severity[finding.id].cast(event, severity))
-        if insists:
-            self._vote(event, finding, True)
-            finding.opened_in = event.id
-
-    def _vote(self, event: Event, finding: Finding, is_open: bool) -> None:
-        votes = self._open[finding.id]
-        said = set(votes.cast(event, is_open))
-        for rival, value in votes.by_event.items():
-            if value != is_open:
-                message = f"{finding.label} was closed in one clone and kept open in another"
-                self._conflict(rival, event.id, message)
-        if any(said) and not finding.open:
-            finding.opened_in = event.id
-        finding.open, finding.contested = any(said), len(said) > 1
-
-    def _repeated(self, event: Event) -> None:
-        self.review.findings[event.data["finding"]].repeats.append(event.data)
-
-    def _assessed(self, event: Event) -> None:
-        review, data = self.review, event.data
-        finding = review.findings[data["finding"]]
-        assessment = Assessment(
-            event.id,
-            review.versions.get(data["version"]) or _unrecorded(review, event),
-            data["transition"],
-            data["assessor"],
-            tuple(map(read_evidence, data["evidence"])),
-            data["note"],
-            data["by"],
-            data["self_review"],
-            event.actor,
-            event.time,
-            review.trusts(event),
-        )
-        finding.assessments.append(assessment)
-        to_open = TRANSITIONS[assessment.transition].to_open
-        if not assessment.trusted and not to_open:
-            return
-        self._vote(event, finding, to_open)
-        finding.latest = [a for a in finding.latest if not review.saw(event.id, a.id)]
-        finding.latest.append(assessment)
-        if assessment.by:
-            heir = review.findings[assessment.by]
-            heir.replaces.append(finding)
-            self._weigh(event, heir, data["by_severity"], insists=True)
-
-    def _cycle(self, event: Event) -> Cycle | None:
-        data = event.data["cycle"]
-        if data is None:
-            return None
-        pointer = event.data["review_ref"]
-        label = self._label(f"c{data['number']}")[1:]
-        if (parsed := parse_pointer(pointer or "")) and parsed.cycle == str(data["number"]):
-            # Its own name, whatever the event says: a pointer decides which file is written.
-            named = parsed[:2] if is_mirrored(event) else split_name(self.review.name)
-            pointer = str(Pointer(*named, label))
-        carried = tuple(data["findings"])
-        cycle = Cycle(
-            event.id, data["number"], pointer, data["record"], data["message"], carried, event.actor
-        )
-        self.review.cycles.append(cycle)
-        return cycle
-
-    def _judged(self, event: Event) -> None:
-        review, data = self.review, event.data
-        verdict = Verdict(
-            event.id,
-            len(review.verdicts) + 1,
-            data["verdict"],
-            review.versions.get(data["version"]),
-            review.briefs[data["brief"]],
-            tuple(data["assessments"]),
-            self._cycle(event),
-            data["self_review"],
-            event.actor,
-            event.time,
-            review.trusts(event),
-        )
-        review.verdicts.append(verdict)
-        if not verdict.trusted and verdict.approves:
-            return
-        review.conflicts = [
-            conflict
-            for conflict in review.conflicts
-            if not all(review.saw(event.id, side) for side in conflict.events)
-        ]
-        for rival in self._verdict.cast(event, verdict)[:-1]:
-            said = " and ".join(f"{v.actor} ({v.verdict})" for v in (rival, verdict))
-            self._conflict(rival.id, event.id, f"{said} gave verdicts apart")
-
-    def _moved(self, event: Event) -> None:
-        data = event.data
-        start, goal = data["lanes"][0], data["lanes"][-1]
-        cycle = self._cycle(event)
-        self.review.moves.append(
-            Move(
-                event.id,
-                start,
-                goal,
-                data["forced"],
-                data["reason"],
-                cycle,
-                event.actor,
-                event.time,
-            )
-        )
-
-    def _handed_off(self, event: Event) -> None:
-        review, data = self.review, event.data
-        review.handoffs.append(
-            Handoff(
-                event.id,
-                data["worker"],
-                data["prompt"],
-                review.briefs.get(data["brief"]),
-                review.versions.get(data["version"]),
-                tuple(data["cycles"]),
-                tuple(data["findings"]),
-                tuple(data["left_out"]),
-                tuple(data["warnings"]),
-                data["stood"],
-                event.actor,
-                event.time,
-            )
-        )
-
-
-def _unrecorded(review: Review, event: Event) -> Version:
-    """Stands for work that another tool's reviewer saw, and that git does not have."""
-    work = Submission("", "", "")
-    return Version("", "the work", -1, work, review.brief, None, {}, "", event.actor, event.time)
-
-
-_APPLY: dict[str, Callable[[Fold, Event], None]] = {
-    "opened": Fold._opened,
-    "brief": Fold._revised,
-    "version": Fold._submitted,
-    "finding": Fold._raised,
-    "amendment": Fold._amended,
-    "repeat": Fold._repeated,
-    "assessment": Fold._assessed,
-    "verdict": Fold._judged,
-    "move": Fold._moved,
-    "handoff": Fold._handed_off,
-}
-KNOWN_KINDS = frozenset((*_APPLY, *ATTACHMENTS))
-
-
-def trust_all(_signer: str) -> bool:
-    return True
+                self._effects.enter(event, lanes[-1])
 
 
 def start_fold(

@@ -7,7 +7,7 @@ from rereview_core.canonical import Json
 from rereview_core.errors import Refused
 from rereview_core.handoff.records import render_record
 from rereview_core.imports.kept import with_unsent_texts
-from rereview_core.lanes import is_review_rejection_edge, route
+from rereview_core.lanes import rejects, route
 from rereview_core.log.events import Draft
 from rereview_core.names import split_name
 from rereview_core.pointers import Pointer
@@ -30,11 +30,6 @@ class Passage(NamedTuple):
     actor: str
     time: int
     message: str = ""
-
-
-def rejects(lanes: Sequence[str]) -> bool:
-    """Whether a walk through these lanes ends on a rejection edge."""
-    return is_review_rejection_edge(lanes[-2], lanes[-1])
 
 
 def ends_in_rejection(review: Review) -> bool:

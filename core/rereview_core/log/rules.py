@@ -1,18 +1,12 @@
-"""Whether an event may follow what its author had seen.
+"""Whether an event may follow what its author had seen: one rule for each kind."""
 
-Every event passes here before it is stored, whether it was made by the app, the command line
-or another clone. That is why all of them refuse in the same words.
-"""
-
-from collections.abc import Callable, Container
+from collections.abc import Container
 from itertools import pairwise
 
 from rereview_core.errors import BadInput, Refused
-from rereview_core.lanes import ENDED_LANES, NEXT_LANES, SETTLED_LANES
+from rereview_core.lanes import ENDED_LANES, NEXT_LANES, SETTLED_LANES, rejects
+from rereview_core.log import bodies
 from rereview_core.log.events import FORMAT, Event
-from rereview_core.log.mirrored import mirrored_ids
-from rereview_core.log.moves import rejects
-from rereview_core.log.shapes import check_shape
 from rereview_core.names import parse_person, parse_review_name, same_person
 from rereview_core.pointers import parse_pointer
 from rereview_core.review.evidence import read_evidence
@@ -27,21 +21,27 @@ from rereview_core.text import listed
 MAX_TITLE = 1_000
 
 
-def check(review: Review, event: Event) -> None:
-    """Raise unless `event` may be added to `review`, the fold of exactly its ancestors."""
-    check_shape(event)
+def belongs(review: Review, event: Event) -> None:
     opens = event.kind == "opened" and event.format == FORMAT
     _require(opens == (not review.events) and event.review == (review.id or event.id), "review")
-    rule = _RULES.get(event.kind) if event.format == FORMAT else None
-    if rule is None:
-        return
+
+
+def follows(review: Review, event: Event) -> None:
+    """What holds for every kind that changes a review's state."""
     if event.kind not in ("move", "handoff"):
         check_not_ended(review)
-    _check_references(review, event)
+    known: dict[str, Container[str]] = {
+        "brief": review.briefs,
+        "version": review.versions,
+        "finding": review.findings,
+        "by": review.findings,
+    }
+    for key, things in known.items():
+        value = event.data.get(key)
+        _require(value is None or (isinstance(value, str) and value in things), key)
     if event.kind not in ("verdict", "move") and (lanes := event.data.get("lanes")):
         _require(len(lanes) > 1 and _is_legal(review, lanes), "lanes")
         _require(not rejects(lanes) and lanes[-1] not in SETTLED_LANES, "lanes")
-    rule(review, event)
 
 
 def check_not_ended(review: Review) -> None:
@@ -89,7 +89,7 @@ def check_may_assess(
 def check_round_complete(review: Review, version: Version, *, approving: bool) -> None:
     approval, against = standing_approval(review)
     # Another tool's approval is unsigned, so it is no reason to refuse a signed one.
-    stands = approval and not against and approval.id not in mirrored_ids(review)
+    stands = approval and not against and approval.id not in review.mirrored_ids
     if approving and approval and stands and version == approval.version:
         raise Refused(
             "already-approved",
@@ -107,19 +107,11 @@ def check_round_complete(review: Review, version: Version, *, approving: bool) -
 def _require(holds: bool, what: str) -> None:
     """For what no action of ours can get wrong, but an event from elsewhere can."""
     if not holds:
-        raise BadInput("malformed-event", f"The event's {what} does not fit the log before it.")
+        raise _misfit(what)
 
 
-def _check_references(review: Review, event: Event) -> None:
-    known: dict[str, Container[str]] = {
-        "brief": review.briefs,
-        "version": review.versions,
-        "finding": review.findings,
-        "by": review.findings,
-    }
-    for key, things in known.items():
-        value = event.data.get(key)
-        _require(value is None or (isinstance(value, str) and value in things), key)
+def _misfit(what: str) -> BadInput:
+    return BadInput("malformed-event", f"The event's {what} does not fit the log before it.")
 
 
 def _is_legal(review: Review, lanes: list[str]) -> bool:
@@ -131,18 +123,18 @@ def _is_legal(review: Review, lanes: list[str]) -> bool:
     )
 
 
-def _opened(review: Review, event: Event) -> None:
-    _require(parse_review_name(event.data["name"]) == event.data["name"], "name")
-    _revised(review, event)
+def opened(review: Review, event: Event, data: bodies.OpenedBody) -> None:
+    _require(parse_review_name(data["name"]) == data["name"], "name")
+    revised(review, event, data)
 
 
-def _revised(_review: Review, event: Event) -> None:
-    if not event.data["text"].strip():
+def revised(_review: Review, event: Event, data: bodies.BriefBody) -> None:
+    if not data["text"].strip():
         raise BadInput("empty-brief", "The brief is empty. Say in it what is asked for.")
 
 
-def _submitted(review: Review, event: Event) -> None:
-    _require(event.data["claims"].keys() <= review.findings.keys(), "claim")
+def submitted(review: Review, event: Event, data: bodies.VersionBody) -> None:
+    _require(data["claims"].keys() <= review.findings.keys(), "claim")
 
 
 def _check_title(title: str) -> None:
@@ -153,13 +145,12 @@ def _check_title(title: str) -> None:
         )
 
 
-def _raised(_review: Review, event: Event) -> None:
-    _check_title(event.data["title"])
-    _require(event.data["version"] is not None or event.data["anchor"] is None, "anchor")
+def raised(_review: Review, event: Event, data: bodies.FindingBody) -> None:
+    _check_title(data["title"])
+    _require(data["version"] is not None or data["anchor"] is None, "anchor")
 
 
-def _amended(review: Review, event: Event) -> None:
-    data = event.data
+def amended(review: Review, event: Event, data: bodies.AmendmentBody) -> None:
     finding, changes = review.findings[data["finding"]], data["changes"]
     if not changes:
         raise BadInput("no-change", f"That leaves {finding.label} as it is. Say what to change.")
@@ -180,8 +171,7 @@ def _amended(review: Review, event: Event) -> None:
         check_not_own_work(review, review.latest_version, (event.actor,), data["self_review"])
 
 
-def _assessed(review: Review, event: Event) -> None:
-    data = event.data
+def assessed(review: Review, event: Event, data: bodies.AssessmentBody) -> None:
     finding, transition = review.findings[data["finding"]], TRANSITIONS[data["transition"]]
     version = review.versions[data["version"]]
     parse_person(data["assessor"], "assessor")
@@ -189,7 +179,7 @@ def _assessed(review: Review, event: Event) -> None:
     check_may_assess(review, version, finding, transition, names, data["self_review"])
     evidence = [read_evidence(item) for item in data["evidence"]]
     check_evidence(transition, finding.label, evidence, data["note"], data["by"] is not None)
-    if by := review.findings.get(data["by"]):
+    if by := review.findings.get(data["by"] or ""):
         if by is finding or not by.open:
             raise Refused(
                 "bad-replacement",
@@ -199,13 +189,13 @@ def _assessed(review: Review, event: Event) -> None:
         _require(data["by_severity"] == gravest(by.severity, finding.severity), "severity")
 
 
-def _check_cycle(review: Review, event: Event, *, findings_suffice: bool) -> None:
-    data = event.data
+def _check_cycle(review: Review, data: bodies.PassageBody, *, findings_suffice: bool) -> None:
     cycle, pointer = data["cycle"], data["review_ref"]
     if not rejects(data["lanes"]):
         _require(cycle is None and pointer is None, "feedback")
         return
-    _require(cycle is not None, "feedback")
+    if cycle is None:
+        raise _misfit("feedback")
     # A message given with no open finding has become one by now.
     if not review.open_findings or not (findings_suffice or cycle["message"].strip()):
         ways = "Raise a finding, or give" if findings_suffice else "Give"
@@ -222,14 +212,13 @@ def _check_cycle(review: Review, event: Event, *, findings_suffice: bool) -> Non
     _require(set(cycle["findings"]) == {f.id for f in review.open_findings}, "list of findings")
 
 
-def _judged(review: Review, event: Event) -> None:
-    data = event.data
+def judged(review: Review, event: Event, data: bodies.VerdictBody) -> None:
     version, lanes = review.versions[data["version"]], data["lanes"]
     approving = data["verdict"] == APPROVED
     _require(_is_legal(review, lanes) and lanes[-2] == "in_review", "lanes")
     _require(lanes[-1] == "approved" if approving else rejects(lanes), "lanes")
     check_round_complete(review, version, approving=approving)
-    _check_cycle(review, event, findings_suffice=True)
+    _check_cycle(review, data, findings_suffice=True)
     rested_on = {assessment.id for assessment in Round(review, version).assessments}
     _require(set(data["assessments"]) == rested_on, "list of assessments")
     _require(data["brief"] == review.brief.id, "brief")
@@ -237,14 +226,14 @@ def _judged(review: Review, event: Event) -> None:
         check_not_own_work(review, version, (event.actor,), data["self_review"])
 
 
-def _moved(review: Review, event: Event) -> None:
-    lanes = event.data["lanes"]
+def moved(review: Review, event: Event, data: bodies.MoveBody) -> None:
+    lanes = data["lanes"]
     start, goal = lanes[0], lanes[-1]
     _require(start == review.lane, "lanes")
-    _check_cycle(review, event, findings_suffice=False)
+    _check_cycle(review, data, findings_suffice=False)
     if start == goal and not rejects(lanes):
         raise Refused("illegal-move", f"{review.name} is in {goal} already.")
-    if event.data["forced"] or start == goal:
+    if data["forced"] or start == goal:
         return
     if goal == "approved" or (goal == "done" and not standing_approval(review).open):
         raise Refused(
@@ -259,22 +248,7 @@ def _moved(review: Review, event: Event) -> None:
         )
 
 
-def _handed_off(review: Review, event: Event) -> None:
-    data = event.data
+def handed_off(review: Review, event: Event, data: bodies.HandoffBody) -> None:
     parse_person(data["worker"], "worker")
     _require(set(data["findings"]) <= review.findings.keys(), "list of findings")
     _require(set(data["cycles"]) <= {cycle.id for cycle in review.cycles}, "list of cycles")
-
-
-_RULES: dict[str, Callable[[Review, Event], None]] = {
-    "opened": _opened,
-    "brief": _revised,
-    "version": _submitted,
-    "finding": _raised,
-    "amendment": _amended,
-    "repeat": _check_references,
-    "assessment": _assessed,
-    "verdict": _judged,
-    "move": _moved,
-    "handoff": _handed_off,
-}

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from rereview_core.errors import NotFound, Refused
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.repeats import known_finding, match_repeats
+from rereview_core.log.attachments import TranscriptBody
 from rereview_core.log.drafts import NewFinding
 from rereview_core.log.events import Draft
-from rereview_core.log.fold import ATTACHMENTS
-from rereview_core.log.shapes import fits
+from rereview_core.log.kinds import kind_of
 from rereview_core.loop.checks import LoopCheck
 from rereview_core.loop.ending import Ending
 from rereview_core.review.anchors import Placed
@@ -25,7 +25,8 @@ def check_not_overtaken(review: Review, seen: Review) -> None:
     """A reviewer's answer is not put over anything that was said while it worked."""
     known = {event.id for event in seen.events}
     for event in review.events:
-        if event.id not in known and event.kind not in (*ATTACHMENTS, "handoff"):
+        passable = (kind := kind_of(event)) and kind.passable
+        if event.id not in known and not passable and event.kind != "handoff":
             raise Refused(
                 "overtaken",
                 f"{event.actor} changed the review during the pass ({event.kind}), so the "
@@ -78,9 +79,8 @@ def transcript_draft(
 
 def last_transcript(review: Review) -> tuple[str, str]:
     """The blobs of the last prompt and reply."""
-    for event in reversed(review.events_of(KIND)):
-        if fits(event.data, {"prompt": str, "reply": str}):
-            return event.data["prompt"], event.data["reply"]
+    for _, body in reversed(list(review.bodies_of(KIND, TranscriptBody))):
+        return body["prompt"], body["reply"]
     raise NotFound("no-transcript", f"No loop has asked a reviewer about {review.name} yet.")
 
 

@@ -5,7 +5,6 @@ from functools import partial
 
 from rereview_core.errors import NotFound
 from rereview_core.log.events import Event
-from rereview_core.log.mirrored import forged_event, mirrored_ids
 from rereview_core.receipts import inputs
 from rereview_core.receipts.bindings import portable, short_hash
 from rereview_core.receipts.checks import Pins, ReceiptFiles
@@ -98,13 +97,13 @@ def _with_log(checked: Checked, logged: Logged | None, diff_of: DiffReader) -> C
 
 
 def _whole_log(review: Review, receipts: Sequence[Logged]) -> ReceiptCheck:
-    if forged := forged_event(review):
+    if forged := review.forged_event():
         return failed("log", "event-altered", f"the signature of event {forged.id[:12]} fails")
-    # Rounds that were held in Spec Kitty have no receipt.
-    covered = {logged.verdict.id for logged in receipts} | mirrored_ids(review)
+    # Rounds that were held in another tool have no receipt.
+    covered = {logged.verdict.id for logged in receipts} | review.mirrored_ids
     if bare := [str(v.number) for v in review.verdicts if v.id not in covered]:
         return failed("log", "receipt-missing", f"no receipt for round {listed(bare)}")
-    but = ", other than Spec Kitty's" if mirrored_ids(review) else ""
+    but = ", other than those mirrored" if review.mirrored_ids else ""
     return proved("log", f"every event is signed, and every verdict has its receipt{but}")
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
+from rereview_core.log.attachments import ReceiptBody
 from rereview_core.log.events import Event
-from rereview_core.log.shapes import fits
 from rereview_core.receipts.bindings import path_of, portable
 from rereview_core.receipts.envelope import Receipt, read_receipt
 from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
@@ -14,23 +14,6 @@ from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from rereview_core.receipts.tags import TagKey
 from rereview_core.review.model import Verdict
 from rereview_core.review.state import Review
-
-_SHAPE = {
-    "verdict": str,
-    "prev_hash": str,
-    "diff": str,
-    "outline": {"assessments": [{"event": str}]},
-    "receipt": {
-        "v": int,
-        "pr_url": str,
-        "pass_index": int,
-        "timestamp": int,
-        "verdict": str,
-        "issue_hash": str,
-        "ruleset_digest": str,
-        "findings": list,
-    },
-}
 
 
 class Logged(NamedTuple):
@@ -61,10 +44,10 @@ def logged_receipts(review: Review) -> list[Logged]:
     """Oldest first. A malformed one is left out, and so shows as a verdict with no receipt."""
     verdicts = {verdict.id: verdict for verdict in review.verdicts}
     found = []
-    for event in review.events_of("receipt"):
-        if fits(event.data, _SHAPE) and (verdict := verdicts.get(event.data["verdict"])):
+    for event, body in review.bodies_of("receipt", ReceiptBody):
+        if verdict := verdicts.get(body["verdict"]):
             try:
-                receipt = read_receipt(canonical_json(event.data["receipt"]))
+                receipt = read_receipt(canonical_json(body["receipt"]))
             except ValueError:
                 continue
             found.append(Logged(event, verdict, receipt))

@@ -45,9 +45,17 @@ def standing_approval(review: Review) -> Gate:
         Obstacle("conflict", f"Conflict: {conflict.message}. Give a new verdict.")
         for conflict in review.conflicts
     ]
-    if review.unknown:
-        events = counted(len(review.unknown), "event")
+    # Anyone who can push can add one, so a stranger's counts only until a trusted verdict saw it.
+    seen_by = [verdict.id for verdict in verdicts if verdict.trusted]
+    if unknown := [
+        event
+        for event in review.unknown
+        if review.trusts(event) or not any(review.saw(verdict, event.id) for verdict in seen_by)
+    ]:
+        events = counted(len(unknown), "event")
         message = f"The log has {events} that this release cannot read. Upgrade rereview."
+        if not any(map(review.trusts, unknown)):
+            message += " No trusted key signed that, so a new verdict will do too."
         obstacles.append(Obstacle("unknown-events", message))
     obstacles += _since(review, approval) if approval else [_no_approval(review)]
     return Gate(approval, obstacles)

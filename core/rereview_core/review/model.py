@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rereview_core.canonical import Json
+from rereview_core.log.bodies import FindingBody
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.severity import blocks_approval
@@ -85,21 +86,21 @@ class Finding:
     """One thing that a reviewer wants, as it stands after all that was said of it."""
 
     def __init__(
-        self, event_id: str, label: str, data: Json, version: Version | None, actor: str
+        self, event_id: str, label: str, data: FindingBody, version: Version | None, actor: str
     ) -> None:
         self.id = event_id
         self.label = label
-        self.title: str = data["title"]
-        self.body: str = data["body"]
-        self.severity: str = data["severity"]
-        self.repro: str = data["repro"]
+        self.title = data["title"]
+        self.body = data["body"]
+        self.severity = data["severity"]
+        self.repro = data["repro"]
         self.anchor = Anchor(*data["anchor"]) if data["anchor"] else None
         # The anchored lines, as they were in the version that the anchor is counted in.
-        self.code: str = data["code"]
+        self.code = data["code"]
         self.anchored_on = self.raised_on = version
         self.raised_by = actor
         # Where it came from, if it was not typed in: a scanner's rule, a thread, a fingerprint.
-        self.origin: Json = data["origin"]
+        self.origin = data["origin"]
         self.open = True
         # The event that raised it, or last reopened it or made it graver.
         self.opened_in = event_id

@@ -88,7 +88,7 @@ class Round:
                 "Reject the version, or close each with an assessment."
             )
             found.append(Obstacle("open-findings", message, tuple(f.label for f in blocking)))
-        if approving and review.unknown:
+        if approving and any(map(review.trusts, review.unknown)):
             message = "The log has events from a newer release. Upgrade rereview."
             found.append(Obstacle("unknown-events", message))
         return found

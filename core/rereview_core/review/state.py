@@ -1,11 +1,12 @@
 """A review's state. The fold writes it; everything else only reads it."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from typing import TypeVar, cast
 
 from rereview_core.errors import NotFound, Refused
 from rereview_core.log.ancestry import Ancestry
-from rereview_core.log.events import Event
+from rereview_core.log.events import Event, is_authentic
+from rereview_core.log.shapes import fits, shape_of
 from rereview_core.names import same_person
 from rereview_core.review.model import (
     Brief,
@@ -19,6 +20,7 @@ from rereview_core.review.model import (
 )
 from rereview_core.text import listed
 
+_Body = TypeVar("_Body")
 _Labelled = TypeVar("_Labelled", Finding, Version)
 
 
@@ -68,12 +70,31 @@ class Review:
         """All but the approvals of signers who are not trusted."""
         return [verdict for verdict in self.verdicts if verdict.trusted or not verdict.approves]
 
+    @property
+    def mirrored(self) -> bool:
+        """Whether another tool's files, and not our log, say which lane the review is in."""
+        return bool(self.events) and self.events[0].mirrored
+
+    @property
+    def mirrored_ids(self) -> set[str]:
+        return {event.id for event in self.events if event.mirrored}
+
+    def forged_event(self) -> Event | None:
+        """The first event that should have a signature that holds, and has none."""
+        signed = (event for event in self.events if not (self.mirrored and event.mirrored))
+        return next((event for event in signed if not is_authentic(event)), None)
+
     def saw(self, later: str, earlier: str) -> bool:
         """Whether the event `later` knew of the event `earlier`."""
         return self.ancestry.saw(later, earlier)
 
     def events_of(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.kind == kind]
+
+    def bodies_of(self, kind: str, body: type[_Body]) -> Iterator[tuple[Event, _Body]]:
+        """The events of a kind that hold such a body."""
+        shape = shape_of(body)
+        return ((e, cast(_Body, e.data)) for e in self.events_of(kind) if fits(e.data, shape))
 
     def trusts(self, event: Event) -> bool:
         return event.signer not in self.untrusted_signers

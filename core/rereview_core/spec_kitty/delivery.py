@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
-from rereview_core.log.mirrored import is_mirrored
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty.packages import Package
 from rereview_core.spec_kitty.rows import StatusRow
@@ -55,7 +54,7 @@ def feedback_warnings(
 
 def held_text(review: Review, row: StatusRow) -> str:
     """The feedback of a row as the review has it, which the files may no longer."""
-    event = next((e for e in review.events if is_mirrored(e) and e.data.get("row") == row.id), None)
+    event = next((e for e in review.events if e.mirrored and e.data.get("row") == row.id), None)
     ids = (event.id, event.data.get("of")) if event else ()
     return next((cycle.record for cycle in review.cycles if cycle.id in ids), "")
 

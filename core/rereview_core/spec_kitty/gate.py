@@ -1,6 +1,5 @@
 """The gate for a work package. Anyone can write a row, so rows can shut it but never open it."""
 
-from rereview_core.log.mirrored import is_mirrored, mirrored_ids
 from rereview_core.review.gate import Gate
 from rereview_core.review.rounds import Obstacle
 from rereview_core.review.state import Review
@@ -27,8 +26,8 @@ def signed_only(review: Review, gate: Gate, *, reachable: bool) -> Gate:
 
 def _rests_on_rows(review: Review, approval: str) -> bool:
     """A signed approval vouches for all before it. After it, no row may have settled anything."""
-    return approval in mirrored_ids(review) or any(
-        is_mirrored(event) and not review.saw(approval, event.id)
+    return approval in review.mirrored_ids or any(
+        event.mirrored and not review.saw(approval, event.id)
         for event in review.events
         if event.kind in ("assessment", "amendment", "brief")
     )

@@ -7,13 +7,12 @@ what was stored stays as it is, whatever becomes of the files or of the way they
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from rereview_core.canonical import Json
+from rereview_core.canonical import Json, canonical_json
 from rereview_core.imports import kept
 from rereview_core.log import drafts
 from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
-from rereview_core.log.events import Draft, Event
+from rereview_core.log.events import FORMAT, MIRROR, Draft, Event, read_event
 from rereview_core.log.fold import Fold
-from rereview_core.log.mirrored import MIRROR, is_mirrored, mirrored_event, mirrored_ids
 from rereview_core.review.model import APPROVED, CHANGES_REQUESTED, Finding, Submission, Version
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty.packages import Package, PackageStep
@@ -46,7 +45,7 @@ class Outset(NamedTuple):
 def catch_up(folding: Fold, package: Package, outset: Outset, sources: Sources) -> None:
     review, mirror = folding.review, _Mirror(folding, sources)
     mirror.take_brief(package, outset)
-    known = {event.data.get("row") for event in review.events if is_mirrored(event)}
+    known = {event.data.get("row") for event in review.events if event.mirrored}
     unanswered = package.unanswered
     for step in package.steps:
         if step.row.id not in known:
@@ -58,15 +57,24 @@ def catch_up(folding: Fold, package: Package, outset: Outset, sources: Sources) 
     review.lane = package.lane or last_known_lane(review)
 
 
+def mirrored_event(draft: Draft, review: Review, actor: str, time: int) -> Event:
+    """Its id owes nothing to who reads or when, so it is the same on every reading."""
+    parents = tuple(sorted(review.ancestry.heads))
+    told = {"format": FORMAT, "kind": draft.kind, "review": review.id, "parents": parents}
+    by = {"actor": actor, "time": time, "signer": MIRROR}
+    body = canonical_json({**told, **by, "data": draft.data, "blobs": [], "distrusted": []})
+    return read_event(body, b"")
+
+
 def own_passages(review: Review) -> list[Event]:
     """The verdicts and moves that were made here."""
-    return [e for e in review.events if e.kind in ("verdict", "move") and not is_mirrored(e)]
+    return [e for e in review.events if e.kind in ("verdict", "move") and not e.mirrored]
 
 
 def last_known_lane(review: Review) -> str:
     """For when the log cannot be reached."""
     lanes = [
-        event.data["lane"] for event in review.events if is_mirrored(event) and "row" in event.data
+        event.data["lane"] for event in review.events if event.mirrored and "row" in event.data
     ]
     return str(lanes[-1]) if lanes else "blocked"
 
@@ -85,7 +93,7 @@ class _Mirror:
             )
             self._add(drafts.opening(new_review), MIRROR, min(times))
             return
-        mirrored = mirrored_ids(review)
+        mirrored = review.mirrored_ids
         last = [brief for brief in review.briefs.values() if brief.id in mirrored][-1]
         if outset.brief and outset.brief != last.text:
             now = review.brief
@@ -189,7 +197,7 @@ class _Mirror:
 
     def _close_untouched(self, row: StatusRow) -> None:
         """An unsigned row closes only what such rows opened, and nobody here has spoken of."""
-        review, mirrored = self._review, mirrored_ids(self._review)
+        review, mirrored = self._review, self._review.mirrored_ids
         version = review.latest_version
         for finding in review.open_findings:
             if _events_of(finding) <= mirrored:

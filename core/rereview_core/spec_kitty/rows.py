@@ -10,7 +10,7 @@ from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.json_codec import JsonError, parse_large_json
 from rereview_core.lanes import LANES, is_review_rejection_edge, resolve_alias
-from rereview_core.log.mirrored import split_package_name
+from rereview_core.names import split_package_name
 from rereview_core.text import NOT_TEXT, decode_document, marked_encoding
 
 GENESIS = "genesis"

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rereview_core.handoff.records import render_feedback
 from rereview_core.lanes import REVIEWER_LANES
+from rereview_core.log.attachments import WrittenBackBody
 from rereview_core.log.events import Draft, Event
-from rereview_core.log.mirrored import is_mirrored
 from rereview_core.review.state import Review
 from rereview_core.review.timeline import grounds_of
 from rereview_core.spec_kitty.mirror import own_passages
@@ -92,8 +92,7 @@ def _goal(passage: Event) -> str:
 
 
 def _confirmed(review: Review) -> set[str]:
-    signed = (event for event in review.events_of("writeback") if not is_mirrored(event))
-    return {str(event.data.get("confirms")) for event in signed}
+    return {body["confirms"] for _, body in review.bodies_of("writeback", WrittenBackBody)}
 
 
 def unsent_rejections(review: Review) -> list[Event]:
@@ -116,4 +115,4 @@ def _stands(review: Review, passage: Event) -> bool:
         return False
     if passage.kind == "verdict" and any(finding.blocking for finding in review.open_findings):
         return False
-    return all(e.data.get("lane", "in_review") == "in_review" for e in since if is_mirrored(e))
+    return all(e.data.get("lane", "in_review") == "in_review" for e in since if e.mirrored)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rereview_core.errors import RereviewError
 from rereview_core.log.events import FORMAT, Event
 from rereview_core.log.fold import Fold, start_fold
-from rereview_core.log.rules import check
+from rereview_core.log.kinds import check
 from rereview_core.sync.transfer import Refusal, refuse
 
 # One for each fork or view of trust that is in play at the same time.

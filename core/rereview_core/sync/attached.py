@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.log.events import FORMAT, Event
+from rereview_core.log.kinds import kind_of
 from rereview_core.names import is_object_id
 from rereview_core.text import counted, listed
 
@@ -28,18 +29,10 @@ class Attached(NamedTuple):
 
 
 def commits_named(event: Event) -> list[str]:
-    if event.format != FORMAT:
-        return []
-    data = event.data
-    named = list(data["commits"]) if isinstance(data.get("commits"), list) else []
-    if event.kind == "opened":
-        named.append(data["base"])
-    elif event.kind == "version":
-        named += [data["work"]["base"], data["work"]["head"]]
-    elif event.kind == "assessment":
-        named += [piece.get(key) for piece in data["evidence"] for key in ("commit", "since")]
-    commits = (c for c in named if is_object_id(c))
-    return list(dict.fromkeys(commits))
+    kind, named = kind_of(event), event.data.get("commits")
+    commits = list(named) if event.format == FORMAT and isinstance(named, list) else []
+    commits += kind.commits(event.data) if kind and kind.commits else []
+    return list(dict.fromkeys(filter(is_object_id, commits)))
 
 
 def items_named(event: Event, log: Mapping[str, Event]) -> Iterator[Attached]:
@@ -74,11 +67,6 @@ def _head_of(event: Event | None, log: Mapping[str, Event]) -> str:
 def _linked(event: Event | None, key: str, log: Mapping[str, Event]) -> Event | None:
     target = event.data.get(key) if event else None
     return log.get(target) if isinstance(target, str) else None
-
-
-def needs_trust(event: Event) -> bool:
-    """Whether the event counts for less in a clone that does not trust its signer."""
-    return event.kind in ("assessment", "amendment", "verdict")
 
 
 def describe_private(counts: Mapping[str, int]) -> str:

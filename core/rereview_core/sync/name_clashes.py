@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from rereview_core.log.events import Event
-from rereview_core.log.mirrored import is_mirrored
 from rereview_core.names import MAX_SEGMENT
 
 _SUFFIX_DIGITS = 6
@@ -18,7 +17,7 @@ def settle_names(openings: Iterable[Event]) -> dict[str, str]:
     names: dict[str, str] = {}
     taken: set[str] = set()
     twins = []
-    for event in sorted(openings, key=lambda one: (not is_mirrored(one), one.time, one.id)):
+    for event in sorted(openings, key=lambda one: (not one.mirrored, one.time, one.id)):
         name = event.data["name"]
         if name.lower() in taken:
             twins.append(event)

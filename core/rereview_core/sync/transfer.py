@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rereview_core.canonical import canonical_json, sha256_hex
 from rereview_core.errors import RereviewError
 from rereview_core.log.events import MAX_EVENT_BYTES, Event, is_authentic, read_event
-from rereview_core.log.shapes import check_shape
+from rereview_core.log.kinds import check_shape
 
 _SIGNATURE_DIGITS = 128
 MAX_PARCEL_BYTES = _SIGNATURE_DIGITS + 1 + MAX_EVENT_BYTES

@@ -18,6 +18,7 @@ from rereview_core.autofix.attempts import attempts_at
 from rereview_core.errors import RereviewError
 from rereview_core.log.events import Draft
 from tests.loop_support import BRIEF, CODE, NAME, RUFF_FIX, RUFF_GATE, TOUCH, Bench
+from tests.planting import plant
 
 CONFIG = ".rereview/config.toml"
 
@@ -145,6 +146,6 @@ def test_an_attempt_whose_receipt_was_edited_does_not_count(bench):
     data = attempt(bench, gate="false").event.data
     with editing(bench.workspace, NAME) as edit:
         edit.append(Draft("autofix", data | {"receipt": data["receipt"] | {"gate_passed": True}}))
-        edit.append(Draft("autofix", data | {"receipt": "none"}))
+        plant(edit, Draft("autofix", data | {"receipt": "none"}))
     [kept] = attempts_at(edit.review, edit.review.finding("F1"))
     assert not kept.autofix.gate_passed

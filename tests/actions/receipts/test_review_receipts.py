@@ -26,6 +26,7 @@ from rereview_core.receipts.bindings import AutofixBinding, digest
 from rereview_core.receipts.comment import MARKER, verify_command
 from rereview_core.receipts.issuing import bound_finding
 from rereview_core.receipts.journal import journal_head
+from tests.planting import plant
 from tests.receipt_support import KEY, NAME, PR, RULES, Story, codes, emit_autofix_receipt, outcome
 from tests.support import rereview
 
@@ -180,7 +181,7 @@ def test_a_receipt_event_that_lies_never_verifies_as_the_last_word(story, change
     story.two_rounds()
     with editing(story.workspace, NAME) as edit:
         data = edit.review.events[-1].data
-        edit.append(Draft("receipt", data | {"receipt": data["receipt"] | changes}))
+        plant(edit, Draft("receipt", data | {"receipt": data["receipt"] | changes}))
     # One that is not even well formed is no receipt, so the honest one stands.
     assert verify(story).verified == ("v" in changes)
 

@@ -18,12 +18,13 @@ from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.handoff.prompt import Request
 from rereview_core.log import drafts
 from rereview_core.log.events import Draft, seal
-from rereview_core.log.mirrored import mirrored_event
 from rereview_core.log.moves import Feedback
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
+from rereview_core.spec_kitty.mirror import mirrored_event
 from rereview_core.sync.transfer import pack
+from tests.planting import plant
 from tests.sync_support import Team
 
 
@@ -216,7 +217,7 @@ def test_a_yes_to_prompts_does_not_publish_a_withheld_diff_inside_one(team, pair
     version = submit(one.ws, "retry").version
     with editing(one.ws, "retry") as edit:
         prompt = one.ws.store.put_blob(b"+SECRET-FILE")
-        edit.append(Draft("loop", {"version": version.id, "prompt": prompt}, (prompt,)))
+        plant(edit, Draft("loop", {"version": version.id, "prompt": prompt}, (prompt,)))
     assert one.sync().withheld == {"uncommitted": 1, "prompt": 1}
     assert not team.has("SECRET-FILE")
 
@@ -249,7 +250,7 @@ def test_another_clone_cannot_get_our_things_sent_by_naming_them(team, pair):
     unpushed = one.commit({"notes": "SECRET-COMMIT"})
     blob = one.ws.store.put_blob(b"SECRET-BLOB")
     with editing(other.ws, "retry") as edit:
-        edit.append(Draft("loop", {"commits": [unpushed]}, (blob,)))
+        plant(edit, Draft("loop", {"commits": [unpushed]}, (blob,)))
     other.sync()
     one.sync(share=True)
     assert not team.has("SECRET-")

@@ -1,8 +1,10 @@
 import pytest
 
 from rereview_core.errors import BadInput, Refused
+from rereview_core.handoff.delivery import handoff_warnings
 from rereview_core.log import drafts
 from rereview_core.log.events import Draft, is_authentic, read_event
+from rereview_core.log.kinds import KINDS, check, check_new
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.gate import judge_gate, standing_approval
 from rereview_core.review.rounds import Round, awaiting_decision
@@ -238,3 +240,32 @@ def test_an_event_from_elsewhere_cannot_smuggle_anything_in(change):
     draft = drafts.raising(clone.review, clone.review.version(), drafts.NewFinding("Title"))
     with pytest.raises(BadInput):
         clone.append(Draft(draft.kind, {**draft.data, **change}))
+
+
+def test_a_strangers_unknown_event_shuts_the_gate_until_a_trusted_verdict_has_seen_it():
+    clone, _ = approved()
+    stranger, clone = clone.fork("stranger"), clone.fork("reviewer", distrusts=["stranger"])
+    stranger.append(Draft("from-the-future", {}))
+    clone.pull(stranger)
+    assert shut_by(clone) == ["unknown-events"]
+    assert [warning.code for warning in handoff_warnings(clone.review)] == ["unknown-events"]
+    clone.approve()
+    assert shut_by(clone) == []
+
+
+def test_a_trusted_unknown_event_refuses_an_approval_unless_it_says_it_may_be_passed_over():
+    clone = Clone()
+    clone.submit()
+    clone.append(Draft("from-the-future", {"passable": True, "lanes": ["nowhere"]}))
+    clone.fork("reviewer").approve()
+    clone.append(Draft("from-the-future", {}))
+    assert refusal(clone.approve) == "unknown-events"
+
+
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if kind.passable])
+def test_a_malformed_attachment_is_admitted_but_never_written(kind):
+    clone = Clone()
+    event = clone.sealed(Draft(kind, {"summary": 7}))
+    check(clone.review, event)
+    with pytest.raises(BadInput):
+        check_new(clone.review, event)

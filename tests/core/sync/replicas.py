@@ -1,11 +1,11 @@
 """Clones of one review with no git and no store, which act at random and exchange events."""
 
 from rereview_core.errors import RereviewError
-from rereview_core.lanes import ENDED_LANES, LANES
+from rereview_core.lanes import ENDED_LANES, LANES, rejects
 from rereview_core.log import drafts, moves
 from rereview_core.log.events import Draft, seal
 from rereview_core.log.fold import fold
-from rereview_core.log.rules import check
+from rereview_core.log.kinds import check
 from rereview_core.log.signing import SigningKey
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence
@@ -117,8 +117,8 @@ def _reject(replica, review, random):
 
 def _move(replica, review, random):
     lanes = moves.move_lanes(review, random.choice(LANES))
-    passage = moves.Passage(lanes, replica.actor, 0, "Again." if moves.rejects(lanes) else "")
-    if review.open_findings or not moves.rejects(lanes):
+    passage = moves.Passage(lanes, replica.actor, 0, "Again." if rejects(lanes) else "")
+    if review.open_findings or not rejects(lanes):
         replica.write(moves.move(review, passage, forced=random.random() < 0.5))
 
 

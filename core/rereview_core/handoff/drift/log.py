@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rereview_core.handoff.delivery import cycle_name, handoff_command
 from rereview_core.handoff.drift.model import Drift, Kind
 from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
-from rereview_core.log.shapes import SHAPES
+from rereview_core.log.kinds import changes_state
 from rereview_core.names import same_person
 from rereview_core.review.model import Brief, Finding, Version
 from rereview_core.review.revisions import text_changes
@@ -83,7 +83,7 @@ def _lane(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     if then.lane == now.lane:
         return
     since = (event for event in now.events if not now.saw(then.events[-1].id, event.id))
-    hops = [e for e in since if e.kind in SHAPES and e not in now.unknown and e.data.get("lanes")]
+    hops = [e for e in since if changes_state(e) and e.data.get("lanes")]
     if not hops:
         return  # A work package stays in Spec Kitty's lane, whatever hops the handoff walked.
     cause = next((e for e in reversed(hops) if e.data["lanes"][-1] == now.lane), hops[-1])

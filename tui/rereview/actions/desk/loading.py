@@ -18,7 +18,6 @@ from rereview_core.errors import Unavailable
 from rereview_core.handoff.delivery import standing_warnings
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.log.fold import as_of
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.review.model import Version
 from rereview_core.review.rounds import awaiting_decision, last_judged_before
 from rereview_core.review.state import Review
@@ -142,7 +141,7 @@ class WorkWatch:
         from rereview.actions.loop.progress import loop_progress
 
         workspace = self._workspace
-        unsubmitted = not is_work_package(review) and self._has_unsubmitted_work(review)
+        unsubmitted = not review.mirrored and self._has_unsubmitted_work(review)
         progress = loop_progress(workspace, review)
         loop = f"A loop is running: {progress.describe()}." if progress else ""
         return LiveState(unsubmitted, warnings_for(workspace, review), workspace.actor, loop)

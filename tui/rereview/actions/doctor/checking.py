@@ -34,7 +34,6 @@ from rereview.workspace.trust.keys import key_path, load_or_create_key
 from rereview_core.errors import BadInput, RereviewError, Unavailable
 from rereview_core.handoff.placement import Artifact
 from rereview_core.log.fold import start_fold
-from rereview_core.log.mirrored import MIRROR, is_work_package
 from rereview_core.review.state import Review
 from rereview_core.review.summary import summarise
 from rereview_core.sync.attached import commits_named
@@ -113,7 +112,7 @@ class _Checkup:
         return self._store.local_signers() | self._pinned_signers
 
     def _reviews(self, log: ExaminedLog) -> list[Review]:
-        trusts = {MIRROR, *self._trusted()}.__contains__
+        trusts = self._trusted().__contains__
         names = settle_names(log.openings)
         return [start_fold(events, trusts, names[key]).review for key, events in log.sound.items()]
 
@@ -131,7 +130,7 @@ class _Checkup:
         changed = {signer.key for signer in signers if signer.trusted != (signer.key in trusted)}
         for review in reviews:
             row = rows.pop(review.id, None)
-            excused = is_work_package(review) or any(e.signer in changed for e in review.events)
+            excused = review.mirrored or any(e.signer in changed for e in review.events)
             if _lost_its_end(log, review, row):
                 message = f"{review.name} has lost its last events."
                 yield Problem("events-lost", message, RESTORE, True)
@@ -244,7 +243,7 @@ class _Checkup:
             for review in (review for review in reviews if review.id not in short):
                 save_summary(workspace, review)
             upkeep.put_summary_rows(store, [rows[key] for key in (short | unsound) & rows.keys()])
-            signed = (e for r in reviews if not is_work_package(r) for e in r.events)
+            signed = (e for r in reviews if not r.mirrored for e in r.events)
             note_signers(workspace, signed, self._trusted())
             for review in reviews:
                 restore_records(workspace, review)
@@ -256,7 +255,7 @@ def _row(review: Review) -> tuple[object, ...]:
 
 def _kept_commits(review: Review) -> list[str]:
     """A work package's versions are pinned, but not the commit that it began at."""
-    events = review.events[1:] if is_work_package(review) else review.events
+    events = review.events[1:] if review.mirrored else review.events
     return [commit for event in events for commit in commits_named(event)]
 
 

@@ -8,8 +8,7 @@ from rereview.workspace.store.upkeep import EventRow, blob_states, event_rows, l
 from rereview.workspace.sync.state import never_came
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import Mismatch
-from rereview_core.log.events import Event, is_authentic, read_event
-from rereview_core.log.mirrored import is_mirrored, is_package_log
+from rereview_core.log.events import Event, is_authentic, is_mirrored_log, read_event
 from rereview_core.sync.admission import admit
 from rereview_core.text import counted
 
@@ -72,7 +71,7 @@ def _read(row: EventRow) -> tuple[Event | None, str]:
         event = read_event(row.body, row.signature)
     except Mismatch:
         return None, "is not a well-formed event"
-    if not is_mirrored(event) and not is_authentic(event):
+    if not event.mirrored and not is_authentic(event):
         return None, "has a signature that does not hold"
     return event, "" if event.review == row.review else "is filed under another review"
 
@@ -84,9 +83,9 @@ def _log_problems(events: Sequence[Event]) -> Iterator[Problem]:
         message = f"Event {event.id[:12]} follows {parent[:12]}, which is missing."
         yield Problem("event-missing", message, RESTORE, True)
     # A work package's log repeats Spec Kitty's, which has rules of its own.
-    if orphans or is_package_log(events):
+    if orphans or is_mirrored_log(events):
         return
-    if unsigned := [event for event in events if is_mirrored(event)]:
+    if unsigned := [event for event in events if event.mirrored]:
         yield from (_altered(event.id, "has no signature") for event in unsigned)
     else:
         for refusal in admit((), events).refused[:1]:

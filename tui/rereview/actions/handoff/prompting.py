@@ -9,6 +9,7 @@ from rereview.actions.handoff.checkout_state import (
 )
 from rereview.actions.handoff.warnings import restore_records, warnings_for_worker
 from rereview.actions.log.ledger import editing, load
+from rereview.actions.log.sources import source_of
 from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
@@ -22,6 +23,9 @@ def preview_handoff(workspace: Workspace, review: Review, request: Request) -> P
     """Exactly what `hand_off` would give now. Nothing is recorded."""
     request = request._replace(worker=parse_person(request.worker, "worker"))
     warnings = warnings_for_worker(workspace, review)
+    if review.mirrored:
+        command = source_of(workspace, review).submit_command(review)
+        request = request._replace(submit_command=command)
     try:
         version = review.latest_version
         placed = place_findings(workspace, review.open_findings, version) if version else {}

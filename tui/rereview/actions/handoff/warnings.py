@@ -1,5 +1,6 @@
 """Everything that is falling through for a review: in its log, and in its record files."""
 
+from rereview.actions.log.sources import source_of
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import read_record, write_record
 from rereview_core.handoff.delivery import (
@@ -10,7 +11,6 @@ from rereview_core.handoff.delivery import (
 )
 from rereview_core.handoff.records import RecordFault, record_fault
 from rereview_core.handoff.warnings import FallThrough
-from rereview_core.log.mirrored import is_work_package, mirrored_ids
 from rereview_core.pointers import Pointer, parse_pointer
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
@@ -36,8 +36,8 @@ def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThroug
 def faulty_records(
     workspace: Workspace, review: Review
 ) -> list[tuple[Cycle, Pointer, RecordFault]]:
-    """Of the records that we wrote. Spec Kitty's are never ours to restore."""
-    theirs = mirrored_ids(review)
+    """Of the records that we wrote. Another tool's are never ours to restore."""
+    theirs = review.mirrored_ids
     return [
         (cycle, pointer, fault)
         for cycle in review.cycles
@@ -53,8 +53,4 @@ def restore_records(workspace: Workspace, review: Review) -> None:
 
 
 def _fitted(workspace: Workspace, review: Review, found: list[FallThrough]) -> list[FallThrough]:
-    if not is_work_package(review):
-        return found
-    from rereview.actions.spec_kitty.packages import locate, package_warnings
-
-    return package_warnings(review, locate(workspace, review.name), found)
+    return source_of(workspace, review).warnings(review, found) if review.mirrored else found

@@ -3,22 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from rereview.actions.log.sources import source_of
 from rereview.actions.log.trusted_signers import trust_for
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import write_record
 from rereview_core.errors import NotFound, Refused
 from rereview_core.log.drafts import NewReview, opening
 from rereview_core.log.events import Draft, Event, altered, seal
-from rereview_core.log.fold import Fold, start_fold, trust_all
-from rereview_core.log.mirrored import (
-    MIRROR,
-    is_mirrored,
-    is_package_log,
-    is_work_package,
-    split_package_name,
-)
-from rereview_core.log.rules import check
-from rereview_core.names import parse_review_name
+from rereview_core.log.fold import Fold, start_fold
+from rereview_core.log.kinds import check_new
+from rereview_core.names import parse_review_name, split_package_name
 from rereview_core.pointers import parse_pointer
 from rereview_core.review.state import Review
 from rereview_core.review.summary import summarise
@@ -37,8 +31,8 @@ class Edit:
     def append(self, draft: Draft) -> Event:
         """Sign a draft, put it to the core's rules, and store it."""
         event = self._sealed(draft)
-        check(self.review, event)
-        if not self.appended and is_work_package(self.review):
+        check_new(self.review, event)
+        if not self.appended and self.review.mirrored:
             self._store_mirrored()
         self.workspace.store.append(event)
         self._folding.add(event)
@@ -80,22 +74,22 @@ def editing(workspace: Workspace, name: str, seen: Review | None = None) -> Iter
     `seen` is an earlier reading, whose versions or findings the block is going to use.
     """
     with _writing(workspace, lambda: _read(workspace, name)) as edit:
-        # Until they are stored, a work package's events get new ids when its files change.
+        # Until they are stored, mirrored events get new ids when the other tool's files change.
         if seen and not seen.ancestry.heads <= {event.id for event in edit.review.events}:
-            changed = f"Spec Kitty's files for {name} have just changed. Look again."
-            raise Refused("overtaken", changed)
+            changed = f"{source_of(workspace, seen).title}'s files for {name} have just changed."
+            raise Refused("overtaken", f"{changed} Look again.")
         yield edit
 
 
 def create(workspace: Workspace, new_review: NewReview) -> Review:
     def blank() -> Fold:
-        if taken := workspace.store.find(new_review.name) or _package(workspace, new_review.name):
+        if taken := workspace.store.find(new_review.name) or _mirrored(workspace, new_review.name):
             raise Refused(
                 "name-taken",
                 f"There is a review called {taken.name} already. Choose another name, or revise "
                 f"that one with `rereview brief {taken.name} FILE`.",
             )
-        return Fold(trust_all)
+        return Fold()
 
     with _writing(workspace, blank) as edit:
         edit.append(opening(new_review))
@@ -104,17 +98,14 @@ def create(workspace: Workspace, new_review: NewReview) -> Review:
 
 def fold_stored(workspace: Workspace, events: Sequence[Event], name: str) -> Fold:
     """Fold events under this store's name for them, and its trust in their signers."""
-    if not is_package_log(events):
-        return start_fold(events, trust_for(workspace, events), name)
-    trusts = trust_for(workspace, [event for event in events if not is_mirrored(event)])
-    return start_fold(events, lambda signer: signer == MIRROR or trusts(signer), name)
+    return start_fold(events, trust_for(workspace, events), name)
 
 
 def stored_fold(workspace: Workspace, name: str) -> Fold:
     """Only what the store has under this name, which may be nothing."""
     listing = workspace.store.find(name)
     if listing is None:
-        return Fold(trust_all)
+        return Fold()
     events = workspace.store.events(listing.id)
     if len(events) < listing.events:
         raise altered(listing.id, f"began a log of {listing.events} events, and some are gone")
@@ -122,13 +113,8 @@ def stored_fold(workspace: Workspace, name: str) -> Fold:
 
 
 def review_names(workspace: Workspace) -> list[str]:
-    """Ours and Spec Kitty's, without reading any log."""
-    names = workspace.store.names()
-    if workspace.repository.kitty_root is None:
-        return names
-    from rereview.actions.spec_kitty.packages import package_names
-
-    return sorted({*names, *package_names(workspace)})
+    """Ours and another tool's, without reading any log."""
+    return sorted({*workspace.store.names(), *source_of(workspace).names()})
 
 
 def save_summary(workspace: Workspace, review: Review) -> None:
@@ -147,8 +133,8 @@ def _writing(workspace: Workspace, begin: Callable[[], Fold]) -> Iterator[Edit]:
         yield edit
         if not edit.appended:
             return
-        if is_work_package(edit.review):
-            edit.review.lane = lane  # Only Spec Kitty's log moves it.
+        if edit.review.mirrored:
+            edit.review.lane = lane  # Only the other tool's log moves it.
         save_summary(workspace, edit.review)
         # Before the commit, so that no stored pointer is ever without its file.
         appended = {event.id for event in edit.appended}
@@ -160,24 +146,16 @@ def _writing(workspace: Workspace, begin: Callable[[], Fold]) -> Iterator[Edit]:
 def _read(workspace: Workspace, name: str) -> Fold:
     folding = stored_fold(workspace, parse_review_name(name))
     review = folding.review
-    if review.events and not is_work_package(review):
-        return folding
-    if review.events or _may_be_package(workspace, name):
-        from rereview.actions.spec_kitty.packages import read_into
-
-        read_into(workspace, folding, name)
+    if review.mirrored or not review.events:
+        source_of(workspace, review).read_into(folding, name)
     if not review.events:
         raise _unknown(workspace, name)
     return folding
 
 
-def _may_be_package(workspace: Workspace, name: str) -> bool:
-    return split_package_name(name) is not None and workspace.repository.kitty_root is not None
-
-
-def _package(workspace: Workspace, name: str) -> Review | None:
+def _mirrored(workspace: Workspace, name: str) -> Review | None:
     with suppress(NotFound):
-        return load(workspace, name) if _may_be_package(workspace, name) else None
+        return load(workspace, name) if split_package_name(name) else None
     return None
 
 

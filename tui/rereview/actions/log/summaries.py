@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
+from rereview.actions.log.ledger import save_summary
 from rereview.actions.log.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.state import SeenSigner, known_signers, put_signers
 from rereview_core.log.events import Event
-from rereview_core.sync.attached import needs_trust
+from rereview_core.log.fold import start_fold
+from rereview_core.log.kinds import needs_trust
 
 
 def refresh_summaries(workspace: Workspace, trusted: Collection[str] | None = None) -> None:
@@ -17,10 +19,6 @@ def refresh_summaries(workspace: Workspace, trusted: Collection[str] | None = No
     trusted = trusted_signers(workspace) if trusted is None else trusted
     if not (changed := [s for s in signers if s.trusted != (s.key in trusted)]):
         return
-    # Imported late, since a sync that only sends folds nothing.
-    from rereview.actions.log.ledger import save_summary
-    from rereview_core.log.fold import start_fold
-
     with store.transaction():
         for review_id in {found for s in changed for found in store.reviews_mentioning(s.key)}:
             folding = start_fold(

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.command import remote_twin
 from rereview_core.log.events import Event
-from rereview_core.log.mirrored import is_mirrored
 
 if TYPE_CHECKING:
     from rereview.workspace.git.command import Git
@@ -20,7 +19,7 @@ FETCHED_TRUNK = "refs/rereview/trunk"
 def trust_for(workspace: Workspace, events: Sequence[Event]) -> Callable[[str], bool]:
     """Those who wrote to this store themselves, and the pinned signers."""
     trusted = workspace.store.local_signers()
-    if any(event.signer not in trusted and not is_mirrored(event) for event in events):
+    if any(event.signer not in trusted and not event.mirrored for event in events):
         trusted |= pinned_signers(workspace)
     return trusted.__contains__
 

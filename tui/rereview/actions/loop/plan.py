@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rereview.actions.log.sources import source_of
 from rereview.actions.loop.agents import chosen_commands
 from rereview.actions.review.submitting import workspace_of
 from rereview.workspace.config.settings import Settings, read_settings
@@ -12,7 +13,6 @@ from rereview.workspace.github.projects import pull_of
 from rereview_core.errors import BadInput, Refused
 from rereview_core.github.address import Address
 from rereview_core.github.log import Memory
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.log.rules import check_not_ended, check_not_own_work
 from rereview_core.loop.presets import PRESETS, Agent, agent_for
 from rereview_core.names import parse_person, same_person
@@ -74,7 +74,7 @@ def plan_loop(workspace: Workspace, review: Review, options: LoopOptions) -> Pla
     reviewers = chosen_commands(workspace, settings, "reviewer", [options.reviewer])
     home = _working_tree(workspace, review)
     if home is None and (options.fix is not None or review.latest_version is None):
-        raise _no_working_tree(review)
+        raise _no_working_tree(workspace, review)
     fixes = chosen_commands(workspace, settings, "fix", [options.fix]) if home else []
     checks = list(dict.fromkeys(chosen_commands(workspace, settings, "checks", options.checks)))
     if not reviewers:
@@ -119,20 +119,21 @@ def _check_parties(review: Review, plan: Plan) -> None:
         )
 
 
-def _no_working_tree(review: Review) -> Refused:
+def _no_working_tree(workspace: Workspace, review: Review) -> Refused:
     message = (
         f"No working tree holds the work of {review.name}. Check out "
         f"{review.branch or 'the work'} and run `rereview submit {review.name}` there"
     )
-    if is_work_package(review):
-        message = f"{review.name} is fixed and handed in through Spec Kitty. Do that there"
+    if review.mirrored:
+        tool = source_of(workspace, review).title
+        message = f"{review.name} is fixed and handed in through {tool}. Do that there"
     other = ", or leave out --fix to review the latest version" if review.versions else ""
     return Refused("no-working-tree", f"{message}{other}.")
 
 
 def _working_tree(workspace: Workspace, review: Review) -> Workspace | None:
     """A patch or a stray commit under review must not be replaced by an unrelated checkout."""
-    if is_work_package(review):
+    if review.mirrored:
         return None
     home, latest = workspace_of(workspace, review), review.latest_version
     if home and latest and _lags_behind_pull(home, review, latest):

@@ -2,13 +2,14 @@
 
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
+from rereview.actions.log.sources import source_of
 from rereview.actions.log.summaries import refresh_summaries
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import read_record
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.lanes import ENDED_LANES, LANES
-from rereview_core.log.mirrored import is_work_package, split_package_name
+from rereview_core.names import split_package_name
 from rereview_core.pointers import Pointer, is_non_resolvable_review_ref, parse_pointer
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
@@ -19,23 +20,18 @@ def list_reviews(workspace: Workspace, *, check_records: bool = True) -> list[Su
     """By lane, and the most recently touched first."""
     refresh_summaries(workspace)
     summaries = workspace.store.summaries()
-    packages = _packages(workspace, summaries)
-    listed = {package.name.lower() for package in packages}
+    mirrored = list(source_of(workspace).summaries({s.name.lower() for s in summaries}))
+    listed = {summary.name.lower() for summary in mirrored}
     summaries = [summary for summary in summaries if summary.name.lower() not in listed]
     if check_records:
         summaries = [_with_record_warnings(workspace, summary) for summary in summaries]
-    summaries += packages
+    summaries += mirrored
     return sorted(summaries, key=lambda s: (LANES.index(s.lane), -s.updated, s.name))
 
 
 def change_mark(workspace: Workspace) -> int:
     """Differs from the last answer once there is something new to read."""
-    position = workspace.store.position()
-    if workspace.repository.kitty_root is None:
-        return position
-    from rereview.actions.spec_kitty.listing import logs_mark
-
-    return hash((position, logs_mark(workspace)))
+    return hash((workspace.store.position(), source_of(workspace).change_mark()))
 
 
 def review_of_this_branch(workspace: Workspace) -> str | None:
@@ -44,11 +40,8 @@ def review_of_this_branch(workspace: Workspace) -> str | None:
         return None
     ref = workspace.git.answer("symbolic-ref", "-q", "HEAD")
     branch = (ref or "").removeprefix("refs/heads/")
-    if branch.startswith("kitty/mission-") and workspace.repository.kitty_root:
-        from rereview.actions.spec_kitty.listing import package_on_branch
-
-        if name := package_on_branch(workspace, branch):
-            return name
+    if name := source_of(workspace).review_on_branch(branch):
+        return name
     found = workspace.store.summaries(branch) if branch else []
     live = [summary for summary in found if summary.lane not in ENDED_LANES]
     return max(live, key=lambda summary: summary.updated).name if live else None
@@ -66,11 +59,8 @@ def resolve_pointer(workspace: Workspace, ref: str) -> tuple[Review, list[Cycle]
             f"'{ref}' is {what}. A pointer is review-cycle://MISSION/NAME/review-cycle-N.md.",
         )
     review = _review_behind(workspace, pointer)
-    if is_work_package(review):
-        copies = review.events_of("writeback")
-        ours = [e.data.get("of") for e in copies if e.data.get("pointer") == str(pointer)]
-        cycles = [c for c in review.cycles if c.pointer == str(pointer) or c.id in ours][-1:]
-        cycles = [cycle for cycle in cycles if cycle.record]
+    if review.mirrored:
+        cycles = source_of(workspace, review).cycles_behind(review, pointer)
     else:
         cycles = [
             c for c in review.cycles if c.pointer == str(pointer) or str(c.number) == pointer.cycle
@@ -84,24 +74,15 @@ def resolve_pointer(workspace: Workspace, ref: str) -> tuple[Review, list[Cycle]
 
 
 def _review_behind(workspace: Workspace, pointer: Pointer) -> Review:
-    """Spec Kitty's pointers name a package by its brief's file: `WP01-title`."""
-    name, package = (
-        f"{pointer.mission}/{part}" for part in (pointer.name, pointer.name.split("-")[0])
-    )
+    """A pointer may name a work package by its brief's file: `WP01-title`."""
+    name = f"{pointer.mission}/{pointer.name}"
+    package = f"{pointer.mission}/{pointer.name.split('-')[0]}"
     is_package = split_package_name(package) and not workspace.store.find(name)
     return load(workspace, package if is_package else name)
 
 
-def _packages(workspace: Workspace, stored: list[Summary]) -> list[Summary]:
-    if workspace.repository.kitty_root is None:
-        return []
-    from rereview.actions.spec_kitty.listing import package_summaries
-
-    return list(package_summaries(workspace, {summary.name.lower() for summary in stored}))
-
-
 def _with_record_warnings(workspace: Workspace, summary: Summary) -> Summary:
-    if split_package_name(summary.name):  # Perhaps one whose mission is gone.
+    if split_package_name(summary.name):  # Perhaps one whose files are gone.
         return summary._replace(
             warnings=tuple(warnings_for(workspace, load(workspace, summary.name)))
         )

@@ -1,16 +1,16 @@
 """Ending a round, and moving a review between lanes.
 
-On a Spec Kitty work package, each ends in its write-back. Without `write_back` it stays pending.
+On a review that another tool keeps, each ends in its write-back. Without `write_back` it stays pending.
 """
 
 from rereview.actions.log.ledger import Edit, editing, load
+from rereview.actions.log.sources import source_of
 from rereview.actions.monitor import Monitor
 from rereview.actions.receipts.of_verdict import append_verdict_receipt
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
-from rereview_core.lanes import ENDED_LANES, parse_lane
+from rereview_core.lanes import ENDED_LANES, parse_lane, rejects
 from rereview_core.log import moves
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.log.moves import Feedback, Passage
 from rereview_core.log.rules import check_not_ended
 from rereview_core.review.model import Version
@@ -50,7 +50,7 @@ def reject(
 ) -> Review:
     seen, goal = seen or load(workspace, name), parse_lane(to)
     version, lanes = seen.version(version_label), moves.verdict_lanes(seen, goal)
-    if not moves.rejects(lanes):
+    if not rejects(lanes):
         raise BadInput("bad-lane", f"A rejection goes to planned or in_progress, not to {goal}.")
     feedback = feedback or Feedback()
     message = moves.read_feedback(lanes, feedback)
@@ -92,12 +92,7 @@ def move(
 
 
 def carry_over(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
-    """Only a work package has a write-back, and only it loads the code for one."""
-    if not is_work_package(review):
-        return review
-    from rereview.actions.spec_kitty.writeback import try_write_back
-
-    return try_write_back(workspace, review, monitor)
+    return source_of(workspace, review).carry_over(review, monitor) if review.mirrored else review
 
 
 def give_verdict(

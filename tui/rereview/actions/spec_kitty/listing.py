@@ -8,19 +8,19 @@ from rereview.actions.spec_kitty.packages import bring_up_to_date, missions, pac
 from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import LOG, Mission
 from rereview_core.lanes import ENDED_LANES, REVIEWER_LANES
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.review.summary import Summary, summarise
 from rereview_core.spec_kitty.packages import PASSED_LANES, Package, quick_summary
 
 
 def package_summaries(workspace: Workspace, stored: Collection[str]) -> Iterator[Summary]:
-    """`stored` names the reviews that the store has, in lower case."""
     for mission in missions(workspace):
         yield from _mission_summaries(workspace, mission, stored)
 
 
 def package_on_branch(workspace: Workspace, branch: str) -> str | None:
     """Of the packages that share a lane's branch, the one that moved last."""
+    if not branch.startswith("kitty/mission-"):
+        return None
     live = [
         quick_summary(mission.package(package, titled=False))
         for mission in missions(workspace)
@@ -73,7 +73,7 @@ def _summary(
         return summary._replace(branch=mission.lane_branch(package.id)) if is_live else summary
     folding = stored_fold(workspace, package.name)
     review = folding.review
-    if review.events and not is_work_package(review):
+    if review.events and not review.mirrored:
         return None  # One of our own reviews had the name first.
     bring_up_to_date(workspace, folding, mission, package, code=False)
     summary = summarise(review)

@@ -9,7 +9,6 @@ from rereview.actions.monitor import Monitor
 from rereview.actions.spec_kitty.moves import send_pending
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.review.state import Review
 
 Progress = Callable[[str], None]
@@ -17,7 +16,7 @@ Progress = Callable[[str], None]
 
 def writeback_notice(workspace: Workspace, review: Review) -> str:
     """What to say before a verdict or a move; nothing, for a review of our own."""
-    if not is_work_package(review):
+    if not review.mirrored:
         return ""
     commits = ", which makes commits in this repository" if workspace.repository.git_dir else ""
     return f"This goes to Spec Kitty through `spec-kitty agent tasks move-task`{commits}."
@@ -37,7 +36,7 @@ def retry_write_back(
 ) -> tuple[Review, bool]:
     """The review, and whether anything was pending."""
     review = load(workspace, name)
-    if not is_work_package(review):
+    if not review.mirrored:
         raise Refused(
             "not-a-work-package",
             f"{review.name} is no Spec Kitty work package, so there is nothing to write back.",
@@ -69,7 +68,7 @@ def write_back(
     Spec Kitty is never stopped in the middle of a commit.
     """
     review = load(workspace, name)
-    if not is_work_package(review):
+    if not review.mirrored:
         return review
 
     def before_step(step: str) -> None:

@@ -20,7 +20,8 @@ from rereview.workspace.system.posix import file_lock
 from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import NotFound, Unavailable
 from rereview_core.log.events import Event
-from rereview_core.sync.attached import PRIVATE_KINDS, needs_trust
+from rereview_core.log.kinds import needs_trust
+from rereview_core.sync.attached import PRIVATE_KINDS
 from rereview_core.sync.transfer import Refusal
 
 if TYPE_CHECKING:

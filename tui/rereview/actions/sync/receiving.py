@@ -11,9 +11,8 @@ from rereview.workspace.sync.remote_log import MAX_BLOB_BYTES, Filed, News, Obje
 from rereview.workspace.sync.state import RemoteState, note_incoming
 from rereview_core.canonical import sha256_hex
 from rereview_core.handoff.records import record_fault
-from rereview_core.log.events import Event
+from rereview_core.log.events import Event, is_mirrored_log
 from rereview_core.log.fold import start_fold
-from rereview_core.log.mirrored import is_package_log
 from rereview_core.pointers import parse_pointer
 from rereview_core.review.state import Review
 from rereview_core.sync.admission import admit
@@ -94,7 +93,7 @@ def _admit(workspace: Workspace, events: Iterable[Event]) -> tuple[list[Event], 
     admitted, refused = [], []
     for review_id, arrivals in by_review.items():
         stored = workspace.store.events(review_id)
-        if is_package_log(stored):
+        if is_mirrored_log(stored):
             reason = "is about a work package, and those are not shared this way"
             refused += [refuse(event, "work-package", reason) for event in arrivals]
             continue

@@ -13,8 +13,7 @@ from rereview.workspace.sync.remote_log import (
 )
 from rereview.workspace.sync.remotes import Remote
 from rereview.workspace.sync.state import RemoteState
-from rereview_core.log.events import Event, altered, is_authentic
-from rereview_core.log.mirrored import is_package_log
+from rereview_core.log.events import Event, altered, is_authentic, is_mirrored_log
 from rereview_core.sync.attached import UNCOMMITTED, Attached, items_named
 from rereview_core.sync.transfer import pack
 
@@ -38,7 +37,7 @@ def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) ->
     position = store.position()
     recent = store.events_since(progress.position)
     logs = {key: {e.id: e for e in store.events(key)} for key in {e.review for e in recent}}
-    packages = {key for key, log in logs.items() if is_package_log(log.values())}
+    packages = {key for key, log in logs.items() if is_mirrored_log(log.values())}
     shared = [event for event in recent if event.review not in packages]
     events = [event for event in shared if not state.holds(event.id)]
     for event in events:

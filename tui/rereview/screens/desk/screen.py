@@ -16,7 +16,6 @@ from rereview.screens.base.keymap import Key
 from rereview.screens.desk.reading import DeskReading
 from rereview_core.errors import Refused, RereviewError
 from rereview_core.lanes import ENDED_LANES
-from rereview_core.log.mirrored import is_work_package
 from rereview_core.log.moves import ends_in_rejection
 from rereview_core.log.rules import check_not_ended, check_round_complete
 from rereview_core.review.model import Finding
@@ -256,7 +255,7 @@ class DeskScreen(DeskReading):
     def action_write_back(self) -> None:
         from rereview.actions.spec_kitty.writeback import write_back
 
-        if is_work_package(self.review):
+        if self.review.mirrored:
             self._run_long(
                 "Telling Spec Kitty",
                 partial(write_back, self.workspace, self.review_name),
@@ -328,7 +327,7 @@ class DeskScreen(DeskReading):
             super().refused(error)
 
     def _after_passage(self, review: Review) -> None:
-        if is_work_package(review):
+        if review.mirrored:
             self.action_write_back()  # Spec Kitty serves its own worker.
         elif ends_in_rejection(review):
             self.action_handoff()
