@@ -1,6 +1,7 @@
 """Ending a round, and moving a review between lanes.
 
-On a review that another tool keeps, each ends in its write-back. Without `write_back` it stays pending.
+Where another tool keeps the review, each ends in its write-back.
+Without `write_back` it stays pending.
 """
 
 from rereview.actions.log.ledger import Edit, editing, load
