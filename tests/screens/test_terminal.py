@@ -119,8 +119,8 @@ def test_no_escape_from_a_diff_a_path_or_a_brief_reaches_the_terminal(repo):
 def test_a_failure_of_the_app_restores_the_terminal_and_keeps_the_draft(repo):
     first_version(repo)
     broken = (
-        "import rereview.screens.form as form, rereview.__main__ as entry\n"
-        "form.Form.action_next_field = lambda self: 1 / 0\n"
+        "import rereview.screens.base.form as form, rereview.__main__ as entry\n"
+        "form.Form.focus_next = lambda self: 1 / 0\n"
         "entry.run()"
     )
     with running(repo, (os.path.join(os.path.dirname(EXECUTABLE), "python"), "-c", broken)) as app:

@@ -38,7 +38,7 @@ async def test_the_layout_is_remembered_until_the_config_says_otherwise(repo):
         assert "Brief r1" not in ui.text
     configure("[layout]\nfindings_percent = 25\n")
     async with desk(repo) as ui:
-        assert ui.screen.findings.outer_size.width == 40 and ui.app.preferences.layout.split
+        assert ui.screen.desk.findings.outer_size.width == 40 and ui.app.preferences.layout.split
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ async def test_brief_diff_and_finding_stand_side_by_side(repo):
             assert words in ui.text
         assert "- return 2**attempt" in ui.text and "+ return min(2**attempt, 30)" in ui.text
         await ui.keys("J")
-        assert str(ui.screen.diff.selection().anchor) == "retry.py:10"
+        assert str(ui.screen.desk.diff.selection().anchor) == "retry.py:10"
         await ui.keys("D")
         assert "base → v2" in ui.text
         await ui.keys("d", "tab", "left", "enter")
@@ -288,7 +288,7 @@ async def test_a_finding_whose_code_is_gone_leads_to_where_it_was_removed(repo):
     cli.work({"a.py": "".join(lines)})
     async with desk(repo) as ui:
         await ui.keys("J")
-        assert ui.screen.diff.selection().anchor.first == 150
+        assert ui.screen.desk.diff.selection().anchor.first == 150
 
 
 async def test_approving_names_what_no_diff_of_the_whole_change_could_show(repo):

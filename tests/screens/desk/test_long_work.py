@@ -5,7 +5,7 @@ import threading
 from rereview.actions.log.ledger import load
 from rereview.actions.loop import progress
 from rereview.actions.loop.progress import Progress, running_alone
-from rereview.screens.desk import view as desk_view
+from rereview.screens.desk import following
 from rereview.screens.desk.screen import DeskScreen
 from rereview.workspace.context import Workspace
 from rereview_core.tracking.line_map import LineMap
@@ -26,7 +26,7 @@ async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, mon
         located.append(anchor.first)
         return locate(line_map, anchor, home)
 
-    monkeypatch.setattr(desk_view, "_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(following, "_PROGRESS_SECONDS", 0)
     async with driving(lambda: DeskScreen(Workspace.open(repo.path), "up")) as ui:
         cli.work({"retry.py": V2})
         await ui.sees("is newer")
@@ -39,8 +39,8 @@ async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, mon
         assert len(located) == 2
         await ui.keys("V")
         assert "not followed" not in ui.words and "Following" not in ui.words
-        anchored = [f for f in ui.screen.review.findings.values() if f.anchor]
-        assert len(located) == len(anchored) == len(ui.screen.findings.known.found.placed)
+        anchored = [f for f in ui.screen.desk.review.findings.values() if f.anchor]
+        assert len(located) == len(anchored) == len(ui.screen.desk.findings.known.found.placed)
 
 
 async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, monkeypatch):

@@ -49,7 +49,7 @@ async def test_three_rounds_by_keyboard_with_the_worker_in_another_worktree(repo
         await ui.keys("enter")
         assert "agent claims" in ui.words
         await ui.keys("a", "1", "h", "enter")
-        assert ui.screen.findings.selected.label == "F2"
+        assert ui.screen.desk.findings.selected.label == "F2"
         await ui.keys("a", "3", "n")
         await ui.type("Untouched")
         await ui.keys("enter", "R", "enter", "y")

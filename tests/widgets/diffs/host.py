@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import App
 from textual.binding import Binding
 
-from rereview.widgets.diffs.commands import DIFF_COMMANDS
+from rereview.widgets.base.bindings import declared
 from rereview.widgets.diffs.pane import DiffPane
 from rereview.workspace.git.command import Git
 from rereview.workspace.git.diffs import read_diff
@@ -18,7 +18,7 @@ def source_of(path, old, new):
 
 
 class Host(App, Piloted):
-    BINDINGS: ClassVar = [Binding(keys, f"diff('{name}')") for name, keys, _ in DIFF_COMMANDS]
+    BINDINGS: ClassVar = [Binding(key.keys, f"diff('{key.action}')") for key in declared(DiffPane)]
 
     def __init__(self, source, first=None, **layout):
         super().__init__()

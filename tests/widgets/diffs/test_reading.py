@@ -5,8 +5,9 @@ import threading
 
 import pytest
 
-from rereview.widgets.diffs.commands import DIFF_COMMANDS
+from rereview.widgets.base.bindings import declared
 from rereview.widgets.diffs.notes import Note, Selection
+from rereview.widgets.diffs.pane import DiffPane
 from rereview_core.errors import Unavailable
 from rereview_core.review.anchors import Anchor
 from tests.widgets.diffs.host import hosted, source_of
@@ -173,7 +174,7 @@ async def test_no_run_of_commands_loses_the_cursor(change, size):
     repo, old, _ = change
     new = repo.commit({"long": "wide 語 " * 400 + "\nend", "pic": b"\0", "empty": ""})
     rng = random.Random(size[0])
-    names = [name for name, *_ in DIFF_COMMANDS if name not in ("search", "find_file")]
+    names = [name for name, *_ in declared(DiffPane) if name not in ("search", "find_file")]
     async with hosted(repo, old, new, size=size) as app:
         view = app.pane.view
         app.pane.set_notes([Note("1", "F1", Anchor("a.py", 50, 50), "Title", "Body\n" * 30)])

@@ -8,7 +8,6 @@ from textual.widgets import Static
 
 from rereview.actions.autofix.running import AutofixOptions, run_autofix
 from rereview.actions.desk.drafting import Drafts
-from rereview.actions.review.assessing import Watch
 from rereview.screens.base.form import Form
 from rereview.widgets.base.fields import ShortText
 from rereview.widgets.base.safe import line
@@ -49,6 +48,6 @@ class AutofixForm(Form[Attempt]):
 
         def run() -> Attempt:
             self._last.keep(_FORM, values, in_hand=False)
-            return run_autofix(*subject, remedy, Watch(self.progress, self.closing))[1]
+            return run_autofix(*subject, remedy, self.monitor)[1]
 
         return run

@@ -21,6 +21,7 @@ from rereview.screens.autofix.form import AutofixForm
 from rereview.screens.base.page import Page
 from rereview.screens.base.questions import Question
 from rereview.widgets.base.bars import TitleBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
 from rereview.widgets.base.row_list import RowList
@@ -61,7 +62,8 @@ class AutofixScreen(Page):
 
     def __init__(self, workspace: Workspace, name: str, label: str) -> None:
         super().__init__()
-        self._workspace, self._name_of_review, self._label = workspace, name, label
+        self.workspace: Workspace = workspace
+        self._name_of_review, self._label = name, label
         self._review = Review()
         self._defaults = AutofixOptions()
         self._attempts: list[Attempt] = []
@@ -81,7 +83,7 @@ class AutofixScreen(Page):
 
     def on_mount(self) -> None:
         self._rows.border_title = "Attempts"
-        self.follow_store(self._workspace, self._workspace.store.position())
+        self.follow_store(self.workspace, self.workspace.store.position())
         self.store_changed()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -92,38 +94,51 @@ class AutofixScreen(Page):
 
     def store_changed(self) -> None:
         def read() -> tuple[Review, AutofixOptions]:
-            review = load(self._workspace, self._name_of_review)
+            review = load(self.workspace, self._name_of_review)
             review.finding(self._label)
-            return review, default_remedy(self._workspace, review)
+            return review, default_remedy(self.workspace, review)
 
         self.perform(read, lambda found: self._show(*found), latest="review")
 
     def offers(self, action: str) -> bool:
-        attempt, review = self._rows.current, self._review
-        if action == "run":
-            return bool(review.versions) and review.finding(self._label).open
-        if action in ("earlier", "later"):
-            return len(self._attempts) > 1
-        if action in ("apply", "switch_pane") or action.startswith("diff("):
-            return attempt is not None
-        return super().offers(action)
+        return bool(self._attempts) if action.startswith("diff(") else super().offers(action)
 
-    def action_run(self) -> None:
-        if self.offers("run"):
-            finding = self._review.finding(self._label)
-            form = AutofixForm(self._workspace, self._review, finding, self._defaults)
-            self.app.push_screen(form, lambda _: self.store_changed())
+    def _can_run(self) -> bool:
+        return bool(self._review.versions) and self._review.finding(self._label).open
 
+    @binding(
+        "a", "Apply this fix to the working tree", "apply", when=lambda self: self._rows.current
+    )
     def action_apply(self) -> None:
         if attempt := self._rows.current:
             self._apply(attempt, force=False)
 
+    @binding(
+        "r",
+        "Run a fix and its gate, in a worktree of their own",
+        "run",
+        when=lambda self: self._can_run(),
+    )
+    def action_run(self) -> None:
+        if self._can_run():
+            finding = self._review.finding(self._label)
+            form = AutofixForm(self.workspace, self._review, finding, self._defaults)
+            self.app.push_screen(form, lambda _: self.store_changed())
+
+    @binding("K", "Earlier attempt", "earlier", when=lambda self: self._attempts[1:])
     def action_earlier(self) -> None:
         self._rows.move(-1)
 
+    @binding("J", "Later attempt", "later", when=lambda self: self._attempts[1:])
     def action_later(self) -> None:
         self._rows.move(1)
 
+    @binding(
+        "tab",
+        "Switch between the diff and the gate's output",
+        "pane",
+        when=lambda self: self._rows.current,
+    )
     def action_switch_pane(self) -> None:
         if self._attempts:
             self.set_focus(self._diff.view if self.focused is self._gate else self._gate)
@@ -156,7 +171,7 @@ class AutofixScreen(Page):
 
         if not self._applying:
             self._applying = True
-            subject = self._workspace, self._name_of_review, self._label, attempt.number
+            subject = self.workspace, self._name_of_review, self._label, attempt.number
             self.perform(partial(apply_autofix, *subject, force=force), applied, failed)
 
     def _show(self, review: Review, defaults: AutofixOptions) -> None:
@@ -179,7 +194,7 @@ class AutofixScreen(Page):
             self.action_run()
 
     def _when_empty(self) -> str:
-        if not self.offers("run"):
+        if not self._can_run():
             return "An autofix needs an open finding, and a version to work on."
         return (
             f"No attempt yet. {self.key_for('run')} runs a fix and its gate in a worktree of "
@@ -200,7 +215,7 @@ class AutofixScreen(Page):
         attempt = self._rows.current
         if attempt is None:
             return
-        source = partial(read_fix, self._workspace, attempt)
+        source = partial(read_fix, self.workspace, attempt)
         ignoring = self._diff.ignore_whitespace
 
         def arrived(found: tuple[Diff, str | None]) -> None:
@@ -209,7 +224,7 @@ class AutofixScreen(Page):
             self._show_gate(attempt, found[1])
 
         self.perform(
-            lambda: (source(ignoring), gate_output(self._workspace, attempt)),
+            lambda: (source(ignoring), gate_output(self.workspace, attempt)),
             arrived,
             latest="attempt",
         )

@@ -11,9 +11,11 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.checks.consent import accept_command
 from rereview.actions.desk.drafting import Drafts
+from rereview.actions.monitor import Monitor
+from rereview.screens.base.consent import perform_with_consent
 from rereview.screens.base.dialog import Dialog
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Edited, Field, LongText, ShortText
 from rereview.widgets.base.key_bar import Hint
 from rereview.widgets.base.safe import block
@@ -41,7 +43,7 @@ class Form(Dialog[_Result]):
         self, heading: str, workspace: Workspace, draft: tuple[Drafts, str] | None = None
     ) -> None:
         super().__init__(heading)
-        self.workspace = workspace
+        self.workspace: Workspace = workspace
         self._draft = draft
         # When the save that is under way began.
         self._saving = 0.0
@@ -79,18 +81,18 @@ class Form(Dialog[_Result]):
         save = Hint(keys[-1] if self._long_text() else keys[0], self.VERB, "save")
         return [save, *(hint for hint in hints if hint.action != "save")]
 
-    def offers(self, action: str) -> bool:
-        if action == "next_field":
-            return sum(field.display for field in self.query(Field)) > 1
-        return action != "editor" or self._long_text() is not None
-
     def say(self, text: str, style: str = "$text-muted") -> None:
         self._status.display = bool(text)
         self._status.update(block(text, style) if text else Content())
 
-    def progress(self, text: str) -> None:
-        """May be called from the thread that does the work."""
-        self.call_later(self.say, f"{text}… {self.key_for('close')} cancels.")
+    @property
+    def monitor(self) -> Monitor:
+        """Shows the work's progress here, and stops the work when the form closes."""
+
+        def progress(text: str) -> None:
+            self.call_later(self.say, f"{text}… {self.key_for('close')} cancels.")
+
+        return Monitor(progress, self.closing)
 
     def refused(self, error: RereviewError) -> None:
         self._saving = 0.0
@@ -116,6 +118,7 @@ class Form(Dialog[_Result]):
     def on_descendant_focus(self, _event: events.DescendantFocus) -> None:
         self.update_hints()
 
+    @binding("enter,ctrl+s", "Save; in a text of several lines, only the second key", "save")
     def action_save(self) -> None:
         if self._saving:
             return
@@ -133,17 +136,18 @@ class Form(Dialog[_Result]):
                 self._draft[0].drop(self._draft[1])
             return result
 
-        self.perform_with_consent(partial(accept_command, self.workspace), save, self.leave)
+        perform_with_consent(self, self.workspace, save, self.leave)
 
-    def action_close(self) -> None:
-        if self.drafted():
-            self.keep_draft(in_hand=False)
-        self.closing.set()
-        self.leave()
-
+    @binding("tab", "Next field", "next field", when=lambda self: self._shown_fields() > 1)
     def action_next_field(self) -> None:
         self.focus_next()
 
+    @binding(
+        "ctrl+o",
+        "Write the text in $EDITOR",
+        "$EDITOR",
+        when=lambda self: self._long_text() is not None,
+    )
     def action_editor(self) -> None:
         from rereview.workspace.system.desktop import edit_text
 
@@ -155,6 +159,16 @@ class Form(Dialog[_Result]):
         except RereviewError as error:
             self.refused(error)
         self.keep_draft()
+
+    @binding("escape", "Close, and keep the draft", "close")
+    def action_close(self) -> None:
+        if self.drafted():
+            self.keep_draft(in_hand=False)
+        self.closing.set()
+        self.leave()
+
+    def _shown_fields(self) -> int:
+        return sum(field.display for field in self.query(Field))
 
     def _long_text(self) -> LongText | None:
         parent = self.focused.parent if self.focused else None

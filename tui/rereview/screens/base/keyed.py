@@ -1,25 +1,22 @@
-"""What every screen and dialog has: keys from the one list, and work off the UI thread."""
-
-from __future__ import annotations
+"""What every screen and dialog has: its declared keys, and work off the UI thread."""
 
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual import events, on
 from textual.message import Message
-from textual.screen import Screen
 
-from rereview.actions.checks.consent import NotAccepted
-from rereview.screens.base.keymap import Key, keys_of, shown
+from rereview.screens.base.keymap import keys_of, shown
+from rereview.screens.base.names import class_named
+from rereview.screens.base.shell import Shell
+from rereview.widgets.base.bindings import Key
 from rereview.widgets.base.key_bar import Hint, KeyBar
-from rereview.workspace.notices import take_notices
+from rereview.widgets.base.textual_internals import BaseScreen, rebind
+from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import system_failure
 from rereview_core.errors import RereviewError
-
-if TYPE_CHECKING:
-    from rereview.screens.app import RereviewApp
 
 _Result = TypeVar("_Result")
 _Dismissed = TypeVar("_Dismissed")
@@ -31,9 +28,11 @@ class _Finished(Message, bubble=False):
         self.deliver = deliver
 
 
-class Keyed(Screen[_Dismissed]):
-    # The modules in `keys/` that hold this screen's actions.
+class Keyed(BaseScreen[_Dismissed]):
+    # The names, in `names.py`, of the classes that declare this screen's actions.
     SCOPES: ClassVar[tuple[str, ...]] = ()
+    # Its notices are shown whenever a piece of work ends.
+    workspace: Workspace | None = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,17 +41,16 @@ class Keyed(Screen[_Dismissed]):
         self.closing = threading.Event()
         self._newest: dict[str, object] = {}
         for key in self.actions:
-            for name in filter(None, key.keys.split(",")):
-                self._bindings.key_to_bindings.pop(name, None)
-                self._bindings.bind(name, key.action, show=False)
+            rebind(self, filter(None, key.keys.split(",")), key.action)
 
     @property
-    def shell(self) -> RereviewApp:
-        return cast("RereviewApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     def offers(self, action: str) -> bool:
         """Whether an action makes sense now, and so is in the footer and the palette."""
-        return True
+        when = next(key.when for key in self.actions if key.action == action)
+        return when is None or bool(when(getattr(self, f"action_{action}").__self__))
 
     def offered_keys(self) -> list[Key]:
         return [key for key in self.actions if self.offers(key.action)]
@@ -78,13 +76,6 @@ class Keyed(Screen[_Dismissed]):
         """Textual would style every widget again, which only a screen that was hidden needs."""
         if not self.stack_updates:
             event.refresh_styles = False
-
-    def _compositor_refresh(self) -> None:
-        """While the app starts, Textual would draw the whole screen only to throw that away."""
-        if self.app._batch_count and not self.app._mounted_event.is_set():
-            self.app.call_later(super()._compositor_refresh)
-        else:
-            super()._compositor_refresh()
 
     def on_unmount(self) -> None:
         self.closing.set()
@@ -121,37 +112,6 @@ class Keyed(Screen[_Dismissed]):
 
         self.run_worker(run, thread=True)
 
-    def perform_with_consent(
-        self,
-        accept: Callable[[str], None],
-        work: Callable[[], _Result],
-        then: Callable[[_Result], object],
-        failed: Callable[[RereviewError], object] | None = None,
-    ) -> None:
-        """As `perform`, but a foreign command is shown, and after a yes `work` runs again."""
-        from rereview.screens.base.questions import Question
-
-        def answered(refusal: NotAccepted, yes: bool | None) -> None:
-            def again() -> _Result:
-                accept(refusal.command)
-                return work()
-
-            if yes:
-                self.perform(again, then, ask)
-            else:
-                (failed or self.refused)(refusal)
-
-        def ask(error: RereviewError) -> None:
-            if not isinstance(error, NotAccepted):
-                (failed or self.refused)(error)
-                return
-            said = f"It comes from {error.origin}, and runs with your rights.\n\n{error.command}"
-            self.app.push_screen(
-                Question("Run this command?", said, "run"), partial(answered, error)
-            )
-
-        self.perform(work, then, ask)
-
     async def ready_for_keys(self) -> None:
         """Keys wait for this, so that a screen about to close does not swallow them."""
 
@@ -159,9 +119,15 @@ class Keyed(Screen[_Dismissed]):
         self.shell.tell(error.message, error=True)
 
     def on__finished(self, message: _Finished) -> None:
-        for notice in take_notices():
+        for notice in self.workspace.notices.take() if self.workspace else ():
             self.shell.tell(notice)
         message.deliver()
+
+    def open(self, screen: str, *args: object, **options: object) -> None:
+        self.app.push_screen(class_named(screen)(*args, **options))
+
+    def switch_to(self, screen: str, *args: object) -> None:
+        self.app.switch_screen(class_named(screen)(*args))
 
     def leave(self, result: Any = None) -> None:
         """Dismiss, once nothing else is on top: a result may arrive while help is open."""

@@ -1,21 +1,9 @@
-"""The one list of actions. Bindings, footer, help, palette and the key reference come from it."""
+"""The declared actions by scope, with the user's keys, and how keys are named."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from typing import NamedTuple
 
-from rereview.screens import keys as _scopes
-
-
-class Key(NamedTuple):
-    """`action` names the screen's `action_` method; `keys` is in Textual's comma form."""
-
-    action: str
-    keys: str
-    help: str
-    # Its word in the footer. Without one it is in the help and the palette only.
-    label: str = ""
-
+from rereview.screens.base.names import NAMED, class_named
+from rereview.widgets.base.bindings import Key, declared
 
 _SYMBOLS = {
     "question_mark": "?",
@@ -37,20 +25,19 @@ _SYMBOLS = {
 
 
 def scopes() -> list[str]:
-    from pkgutil import iter_modules
-
-    return sorted(module.name for module in iter_modules(_scopes.__path__))
+    return list(NAMED)
 
 
 def keys_of(scope: str, rebound: Mapping[str, str] | None = None) -> list[Key]:
-    """A screen's actions, with the user's keys in place of ours."""
-    declared: tuple[Key, ...] = import_module(f"{_scopes.__name__}.{scope}").KEYS
-    chosen = rebound or {}
-    return [key._replace(keys=chosen.get(key_id(scope, key), key.keys)) for key in declared]
+    """A scope's actions, with the user's keys in place of ours."""
+    keys, chosen = declared(class_named(scope)), rebound or {}
+    if scope == "diff":  # Its screen gets these first, since another pane may have the focus.
+        keys = [key._replace(action=f"diff('{key.action}')") for key in keys]
+    return [key._replace(keys=chosen.get(key_id(scope, key), key.keys)) for key in keys]
 
 
 def title_of(scope: str) -> str:
-    return str(import_module(f"{_scopes.__name__}.{scope}").__doc__).strip().removesuffix(".")
+    return NAMED[scope][1]
 
 
 def key_id(scope: str, key: Key) -> str:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rereview.actions.review.listing import change_mark
 from rereview.screens.base.keyed import Keyed
+from rereview.widgets.base.bindings import binding
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 
@@ -48,24 +49,26 @@ class Page(Keyed[None]):
     def is_first_page(self) -> bool:
         return self.app.screen_stack[1:2] == [self]
 
-    def offers(self, action: str) -> bool:
-        return action != "back" or not self.is_first_page
-
+    @binding("escape", "Go back", "back", when=lambda self: not self.is_first_page)
     def action_back(self) -> None:
         if not self.is_first_page:
             self.leave()
 
+    @binding("question_mark", "Show these keys", "help")
     def action_help(self) -> None:
         from rereview.screens.base.help import HelpScreen
 
         self.app.push_screen(HelpScreen(self.SCOPES))
 
+    @binding("colon", "Find an action by name")
     def action_palette(self) -> None:
         self.app.action_command_palette()
 
+    @binding("ctrl+t", "Switch between the dark and the light theme")
     def action_toggle_theme(self) -> None:
         self.app.theme = "light" if self.app.current_theme.dark else "dark"
         self.shell.remember(theme=self.app.theme)
 
+    @binding("q", "Quit; nothing is decided by leaving", "quit")
     def action_quit(self) -> None:
         self.app.exit()

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from textual.keys import Keys, _character_to_key
+from textual.keys import Keys
 from textual.theme import BUILTIN_THEMES
 
 from rereview.screens.base.keymap import key_id, keys_of, scopes
 from rereview.screens.base.themes import THEMES
+from rereview.widgets.base.textual_internals import key_of_character
 from rereview.workspace.config.preferences import Vocabulary
 from rereview_core.text import listed
 
@@ -23,7 +24,7 @@ _BESIDE = {
 def spelled(keys: str) -> str:
     """`?, Ctrl+A` as Textual names those keys."""
     words = [word.strip() for word in keys.split(",")] if keys != "," else [keys]
-    return ",".join(_character_to_key(w) if len(w) == 1 else w.lower() for w in words if w)
+    return ",".join(key_of_character(w) if len(w) == 1 else w.lower() for w in words if w)
 
 
 def _theme_problem(name: str) -> str:
@@ -36,7 +37,7 @@ def _key_problem(action: str, rebound: Mapping[str, str]) -> str:
     if scope not in scopes() or action not in (key_id(scope, key) for key in keys_of(scope)):
         return "is not an action. docs/keys.md lists them, such as desk.approve."
     wanted = set(filter(None, spelled(rebound[action]).split(",")))
-    named = {key.value for key in Keys} | {_character_to_key(chr(code)) for code in range(32, 127)}
+    named = {key.value for key in Keys} | {key_of_character(chr(code)) for code in range(32, 127)}
     for key in sorted(wanted):
         if key not in named and len(key) > 1 and not key.startswith("alt+"):
             return (

@@ -9,8 +9,9 @@ from textual.content import Content
 from textual.widgets import Input
 
 from rereview.actions.review.listing import list_reviews
-from rereview.screens.base.list_page import ListPage
+from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import TitleBar, WarningBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.lanes import lane_badge
 from rereview.widgets.base.row_list import RowList
@@ -29,8 +30,8 @@ _ROOM_FOR_DETAIL = 110
 _MAX_NAME_WIDTH = 56
 
 
-class BoardScreen(ListPage):
-    SCOPES: ClassVar[tuple[str, ...]] = ("board", *ListPage.SCOPES)
+class BoardScreen(Page):
+    SCOPES: ClassVar[tuple[str, ...]] = ("board", *Page.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     BoardScreen > RowList { height: 1fr; padding: 0 1; }
@@ -42,7 +43,7 @@ class BoardScreen(ListPage):
     ) -> None:
         """`on` names the review to start on; `summaries` may be read ahead."""
         super().__init__()
-        self._workspace = workspace
+        self.workspace: Workspace = workspace
         self._on = on
         self._summaries = summaries
         self._name_width = 0
@@ -55,7 +56,7 @@ class BoardScreen(ListPage):
 
     def on_mount(self) -> None:
         self._show()
-        self.call_after_refresh(self.follow_store, self._workspace)
+        self.call_after_refresh(self.follow_store, self.workspace)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self.store_changed)
@@ -65,7 +66,7 @@ class BoardScreen(ListPage):
             self._summaries = summaries
             self._show()
 
-        self.perform(partial(list_reviews, self._workspace), take, latest="list")
+        self.perform(partial(list_reviews, self.workspace), take, latest="list")
 
     def on_row_list_moved(self) -> None:
         current = self._rows.current
@@ -83,14 +84,7 @@ class BoardScreen(ListPage):
         self.set_focus(self._rows)
 
     def offers(self, action: str) -> bool:
-        if action in ("open", "handoff", "stepper"):
-            return self._rows.current is not None
-        return self._filter.display or super().offers(action)
-
-    def action_filter(self) -> None:
-        self._filter.display = True
-        self.set_focus(self._filter)
-        self.update_hints()
+        return (action == "back" and self._filter.display) or super().offers(action)
 
     def action_back(self) -> None:
         if self._filter.display:
@@ -99,42 +93,70 @@ class BoardScreen(ListPage):
         else:
             super().action_back()
 
+    @binding("enter", "Open the review's desk", "open", when=lambda self: self._rows.current)
     def action_open(self) -> None:
         if current := self._rows.current:
             self._open_desk(current.name)
 
+    @binding("slash", "Filter by name, title, lane, worker, turn or `warning`", "filter")
+    def action_filter(self) -> None:
+        self._filter.display = True
+        self.set_focus(self._filter)
+        self.update_hints()
+
+    @binding("n", "Review the present changes", "new")
     def action_new(self) -> None:
         from rereview.screens.board.starting import offer_to_start
 
-        offer_to_start(self, self._workspace, self._open_desk)
+        offer_to_start(self, self.workspace, self._open_desk)
 
+    @binding(
+        "H",
+        "See and hand over the worker's prompt",
+        "handoff",
+        when=lambda self: self._rows.current,
+    )
     def action_handoff(self) -> None:
-        from rereview.screens.handoff.screen import HandoffScreen
-
         if current := self._rows.current:
-            self.app.push_screen(HandoffScreen(self._workspace, current.name))
+            self.open("handoff", self.workspace, current.name)
 
+    @binding(
+        "T",
+        "Step through the timeline and the worker's drift",
+        "timeline",
+        when=lambda self: self._rows.current,
+    )
     def action_stepper(self) -> None:
-        from rereview.screens.handoff.stepper import StepperScreen
-
         if current := self._rows.current:
-            self.app.push_screen(StepperScreen(self._workspace, current.name))
+            self.open("stepper", self.workspace, current.name)
 
+    @binding("U", "Audit every rejection's feedback", "audit")
     def action_audit(self) -> None:
-        from rereview.screens.handoff.audit import AuditScreen
+        self.open("audit", self.workspace)
 
-        self.app.push_screen(AuditScreen(self._workspace))
-
+    @binding("D", "Play a demo scenario", "demo")
     def action_demo(self) -> None:
-        from rereview.screens.demo.player import DemoScreen
+        self.open("demo")
 
-        self.app.push_screen(DemoScreen())
+    @binding("j,down", "Next review")
+    def action_down(self) -> None:
+        self._rows.move(1)
+
+    @binding("k,up", "Previous review")
+    def action_up(self) -> None:
+        self._rows.move(-1)
+
+    @binding("g,home", "First review")
+    def action_first(self) -> None:
+        self._rows.action_scroll_home()
+
+    @binding("G,end", "Last review")
+    def action_last(self) -> None:
+        self._rows.action_scroll_end()
 
     def _open_desk(self, name: str) -> None:
-        from rereview.screens.desk.screen import DeskScreen
-
         self._on = name
-        self.app.push_screen(DeskScreen(self._workspace, name))
+        self.open("desk", self.workspace, name)
 
     def _show(self) -> None:
         every, query = self._summaries or [], self._filter.value
@@ -151,7 +173,7 @@ class BoardScreen(ListPage):
             rows = [Content(), line("No review matches." if every else none, "$text-muted")]
         self._rows.show(rows, lambda summary: summary.name == self._on)
         self._title.show(
-            self._heading(every, shown), line(str(self._workspace.root.name), "$text-muted")
+            self._heading(every, shown), line(str(self.workspace.root.name), "$text-muted")
         )
         current = self._rows.current
         self._warnings.show(current.warnings if current else ())
@@ -193,7 +215,7 @@ class BoardScreen(ListPage):
                 ),
                 cell(summary.version or "", 3, "$text-muted"),
                 cell(counted(summary.rounds, "round") if summary.rounds else "", 9, "$text-muted"),
-                cell(_age(self._workspace.now() - summary.updated), 4, "$text-muted"),
+                cell(_age(self.workspace.now() - summary.updated), 4, "$text-muted"),
             ]
         codes = ", ".join(dict.fromkeys(warning.code for warning in summary.warnings))
         alarm = (f"⚠ {codes}  " if codes else "", "bold $text-error")

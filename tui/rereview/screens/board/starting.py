@@ -14,6 +14,7 @@ from rereview.actions.review.starting import Proposal, propose_review
 from rereview.actions.review.submitting import start_on_present_changes
 from rereview.screens.base.form import Form
 from rereview.screens.base.page import Page
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import LongText, ShortText
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.safe import line, stacked
@@ -71,7 +72,7 @@ class WelcomeScreen(Page):
 
     def __init__(self, workspace: Workspace | None) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace = workspace
 
     def compose(self) -> ComposeResult:
         promise = (
@@ -79,7 +80,7 @@ class WelcomeScreen(Page):
         )
         state = (
             "This repository has no review yet."
-            if self._workspace
+            if self.workspace
             else "This folder is not in a git repository."
         )
         offers = [
@@ -96,32 +97,21 @@ class WelcomeScreen(Page):
         yield from (Static(stacked(parts, gap=1)), KeyBar())
 
     def on_mount(self) -> None:
-        if self._workspace:
-            self.follow_store(self._workspace, change_mark(self._workspace))
+        if self.workspace:
+            self.follow_store(self.workspace, change_mark(self.workspace))
 
     def store_changed(self) -> None:
         """Another terminal has started a review."""
-        from rereview.screens.board.screen import BoardScreen
+        if self.workspace and self.is_active:
+            self.switch_to("board", self.workspace)
 
-        if self._workspace and self.is_active:
-            self.app.switch_screen(BoardScreen(self._workspace))
-
-    def offers(self, action: str) -> bool:
-        return self._workspace is not None if action == "new" else super().offers(action)
-
+    @binding("enter,n", "Review the present changes", "review", when=lambda self: self.workspace)
     def action_new(self) -> None:
-        from rereview.screens.desk.screen import DeskScreen
-
-        def open_desk(name: str) -> None:
-            assert workspace is not None
-            self.app.switch_screen(DeskScreen(workspace, name))
-
-        if workspace := self._workspace:
-            offer_to_start(self, workspace, open_desk)
+        if workspace := self.workspace:
+            offer_to_start(self, workspace, partial(self.switch_to, "desk", workspace))
         else:
             self.action_demo()
 
+    @binding("d", "Play a demo in a scratch repository", "demo")
     def action_demo(self) -> None:
-        from rereview.screens.demo.player import DemoScreen
-
-        self.app.push_screen(DemoScreen())
+        self.open("demo")

@@ -9,11 +9,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.scenarios.playing import Performance
-from rereview.scenarios.script import Scenario, Step, all_scenarios
+from rereview.scenarios.script import Scenario, all_scenarios
 from rereview.scenarios.stage import Stage
-from rereview.screens.base.list_page import ListPage
+from rereview.scenarios.steps import Step
 from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import TitleBar, WarningBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import line
@@ -27,12 +28,12 @@ _INTRODUCTION = (
 )
 
 
-class DemoScreen(ListPage):
+class DemoScreen(Page):
     """With `first`, that scenario starts at once; leaving it comes back here."""
 
     SCOPES: ClassVar[tuple[str, ...]] = ("demo", *Page.SCOPES)
     DEFAULT_CSS = """
-    DemoScreen #stalls { height: 1fr; align: center middle; }
+    DemoScreen #choice { height: 1fr; align: center middle; }
     DemoScreen #introduction { max-width: 84; padding: 0 2 1 2; }
     DemoScreen #scenarios {
         max-width: 84; height: auto; max-height: 75%; background: $background;
@@ -49,7 +50,7 @@ class DemoScreen(ListPage):
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield Vertical(Static(line(_INTRODUCTION), id="introduction"), self._rows, id="stalls")
+        yield Vertical(Static(line(_INTRODUCTION), id="introduction"), self._rows, id="choice")
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -62,9 +63,18 @@ class DemoScreen(ListPage):
     def on_row_list_chosen(self) -> None:
         self.action_play()
 
+    @binding("enter", "Play the scenario", "play")
     def action_play(self) -> None:
         if self.is_active and (scenario := self._rows.current):
             self.app.push_screen(PlayerScreen(scenario))
+
+    @binding("j", "Next scenario")
+    def action_down(self) -> None:
+        self._rows.move(1)
+
+    @binding("k", "Previous scenario")
+    def action_up(self) -> None:
+        self._rows.move(-1)
 
     def _draw(self, scenario: Scenario, width: int) -> Content:
         left = line(f"{self._all.index(scenario) + 1:>2}  ", "$text-muted") + line(scenario.title)
@@ -110,38 +120,48 @@ class PlayerScreen(Page):
         self.set_class(self.size.height < 30, "low")
         self.call_after_refresh(self._draw)
 
-    def offers(self, action: str) -> bool:
-        if action == "take_over":
-            return bool(self._steps and self._steps[self._at].review)
-        return super().offers(action)
-
     def action_back(self) -> None:
         # First, so that the screen below wakes up in the user's own environment.
         if not self.is_first_page:
             self._performance.close()
         super().action_back()
 
+    @binding("right,l,space", "Go one step on", "next")
     def action_later(self) -> None:
         self._go(self._wanted + 1)
 
+    @binding("left,h", "Go one step back", "previous")
     def action_earlier(self) -> None:
         self._go(self._at - 1)
 
-    def action_first(self) -> None:
-        self._go(0)
-
-    def action_last(self) -> None:
-        self._go(1_000)
-
-    def action_switch_pane(self) -> None:
-        self.focus_next()
-
+    @binding(
+        "enter",
+        "Take over in the real desk, on a copy of this step",
+        "take over",
+        when=lambda self: self._has_review,
+    )
     def action_take_over(self) -> None:
-        if self.offers("take_over") and not self._taking_over:
+        if self._has_review and not self._taking_over:
             self._taking_over = True
             self.shell.tell("Making a copy of this step for you…")
             work = partial(self._performance.stage_after, self._at + 1)
             self.perform(work, self._open_desk, self._break_off)
+
+    @binding("tab", "Scroll the other side", "side")
+    def action_switch_pane(self) -> None:
+        self.focus_next()
+
+    @binding("g,home", "Go to the first step")
+    def action_first(self) -> None:
+        self._go(0)
+
+    @binding("G,end", "Go to the last step")
+    def action_last(self) -> None:
+        self._go(1_000)
+
+    @property
+    def _has_review(self) -> bool:
+        return bool(self._steps and self._steps[self._at].review)
 
     @property
     def _at(self) -> int:
@@ -167,12 +187,10 @@ class PlayerScreen(Page):
         self.refused(error)
 
     def _open_desk(self, stage: Stage | None) -> None:
-        from rereview.screens.desk.screen import DeskScreen
-
         self._taking_over = False
         self.app.clear_notifications()
         if stage and self.is_active:
-            self.app.push_screen(DeskScreen(stage.reviewer, stage.name))
+            self.open("desk", stage.reviewer, stage.name)
 
     def _draw_title(self) -> None:
         place = line(f"  {self._at + 1}/{len(self._steps) if self._complete else '…'}")

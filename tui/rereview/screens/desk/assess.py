@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.checks.consent import require_accepted
-from rereview.actions.review.assessing import Decision, Watch, assess
+from rereview.actions.review.assessing import Decision, assess
 from rereview.actions.review.evidence import Offers, offered_evidence
 from rereview.screens.desk.review_form import FormContext, ReviewForm
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Field, ShortText
 from rereview.widgets.base.safe import diff_lines, line, stacked
 from rereview.widgets.desk.transition_picker import TransitionPicker
@@ -92,24 +92,30 @@ class AssessForm(ReviewForm):
         elif transition and transition.needs == "reason":
             self.action_note()
 
+    @binding("h", "Use the changed hunk as evidence")
     def action_toggle_hunk(self) -> None:
         self._toggle("hunk", self._offers is None or self._offers.hunk is not None)
 
+    @binding("r", "Run the reproduction command as evidence")
     def action_toggle_repro(self) -> None:
         self._toggle("repro", bool(self._finding.repro))
 
+    @binding("x", "Use the passed autofix as evidence")
     def action_toggle_autofix(self) -> None:
         self._toggle("autofix", self._offers is None or self._offers.autofix is not None)
 
+    @binding("c", "Cite the lines selected in the diff")
     def action_cite(self) -> None:
         chosen = self.context.selection
         self._field("cite").value = str(chosen.anchor) if chosen and chosen.anchor.first else ""
         if not self._field("cite").value:
             self._field("cite").take_focus()
 
+    @binding("n", "Write a note", "note")
     def action_note(self) -> None:
         self._field("note").take_focus()
 
+    @binding("a", "Change the assessor", "assessor")
     def action_assessor(self) -> None:
         self._field("assessor").take_focus()
 
@@ -121,33 +127,27 @@ class AssessForm(ReviewForm):
                 "bad-transition", "Choose a transition with its digit. There is no default."
             )
         cite = self.context.anchor_of(values["cite"])
-        runs = [finding.repro] * ("repro" in ticked) + [values["run"]] * bool(values["run"].strip())
+        typed = [values["run"]] if values["run"].strip() else []
         decision = Decision(
             transition.name,
             values["assessor"],
             [cite] if cite else [],
-            runs,
+            [finding.repro] * ("repro" in ticked) + typed,
             values["commit"].split(),
             values["note"],
             values["by"].strip() or None if self._by.display else None,
             values["self_review"],
+            typed=typed,
         )
 
         def record() -> Review:
-            if "repro" in ticked:
-                require_accepted(
-                    self.workspace, finding.repro, f"{finding.label}, which you did not type"
-                )
             offers = self._offers or offered_evidence(
                 self.workspace, self.review, self._version, finding
             )
             chosen = [offers.hunk] * ("hunk" in ticked) + [offers.autofix] * ("autofix" in ticked)
             given = decision._replace(captured=[item for item in chosen if item])
-            watch = Watch(self.progress, self.closing)
-            labels = [finding.label]
-            return assess(
-                self.workspace, self.review.name, labels, given, self._version.label, watch
-            ).review
+            subject = (self.workspace, self.review.name, [finding.label])
+            return assess(*subject, given, self._version.label, self.monitor).review
 
         return record
 

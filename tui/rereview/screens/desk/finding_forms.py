@@ -19,11 +19,11 @@ from rereview_core.text import fenced, visible, visible_line
 _QUOTED_LINES = 4
 
 
-def _fields(remark: NewFinding, at: str, at_hint: str) -> ComposeResult:
-    yield ShortText("title", "Title", remark.title, "what is wrong, in a line")
-    yield Choice("severity", "Severity", SEVERITIES, remark.severity)
-    yield LongText("body", "Details", remark.body, "why it matters, and what would mend it")
-    yield ShortText("repro", "Reproduce", remark.repro, "a command that fails until it is fixed")
+def _fields(finding: NewFinding, at: str, at_hint: str) -> ComposeResult:
+    yield ShortText("title", "Title", finding.title, "what is wrong, in a line")
+    yield Choice("severity", "Severity", SEVERITIES, finding.severity)
+    yield LongText("body", "Details", finding.body, "why it matters, and what would fix it")
+    yield ShortText("repro", "Reproduce", finding.repro, "a command that fails until it is fixed")
     yield ShortText("at", "At", at, at_hint)
 
 
@@ -58,10 +58,11 @@ class RaiseForm(ReviewForm):
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         anchor = self.context.anchor_of(values["at"])
-        remark = NewFinding(
+        new = NewFinding(
             values["title"], values["body"], values["severity"], anchor, values["repro"]
         )
-        return lambda: raise_finding(self.workspace, self.review.name, remark, self._version)[0]
+        given = (self.review.name, new, self._version)
+        return lambda: raise_finding(self.workspace, *given, typed=True)[0]
 
 
 class AmendForm(ReviewForm):
@@ -75,8 +76,8 @@ class AmendForm(ReviewForm):
 
     def fields(self) -> ComposeResult:
         f = self._finding
-        remark = NewFinding(f.title, f.body, f.severity, None, f.repro)
-        yield from _fields(remark, self._at, "PATH:LINE, to anchor it anew")
+        new = NewFinding(f.title, f.body, f.severity, None, f.repro)
+        yield from _fields(new, self._at, "PATH:LINE, to anchor it anew")
         yield ShortText("reason", "Reason", hint="needed to lower the severity")
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
@@ -95,4 +96,4 @@ class AmendForm(ReviewForm):
             values["self_review"],
         )
         given = (self.review.name, finding.label, correction, self.context.version_label)
-        return lambda: amend_finding(self.workspace, *given)[0]
+        return lambda: amend_finding(self.workspace, *given, typed=True)[0]

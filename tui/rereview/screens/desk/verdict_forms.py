@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.actions.diffs.comparing import unreadable_files
+from rereview.actions.log.sources import source_of
 from rereview.actions.review import verdicts
-from rereview.actions.spec_kitty.writeback import writeback_notice
 from rereview.screens.base.questions import Notice
 from rereview.screens.desk.review_form import FormContext, ReviewForm
 from rereview.widgets.base.fields import Choice, LongText, ShortText
@@ -46,7 +46,7 @@ def _rows(findings: Iterable[Finding], most: int = _LISTED_FINDINGS) -> Content:
 
 
 def _said(parts: Iterable[Content], context: FormContext) -> Static:
-    notice = writeback_notice(context.workspace, context.review)
+    notice = source_of(context.workspace, context.review).carry_over_notice(context.review)
     return Static(
         stacked([*parts, *[block(notice, "$text-warning")] * bool(notice)]), classes="said"
     )
@@ -65,7 +65,7 @@ class ApproveForm(ReviewForm):
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         given = (self.review.name, self.context.version_label, values["self_review"], self.review)
-        return partial(verdicts.approve, self.workspace, *given)
+        return partial(verdicts.approve, self.workspace, *given, monitor=self.monitor)
 
     def on_mount(self) -> None:
         def tell(unreadable: list[tuple[str, str]]) -> None:
@@ -105,7 +105,9 @@ class RejectForm(ReviewForm):
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         given = (Feedback(values["message"]), values["to"], self.context.version_label, self.review)
-        return partial(verdicts.reject, self.workspace, self.review.name, *given)
+        return partial(
+            verdicts.reject, self.workspace, self.review.name, *given, monitor=self.monitor
+        )
 
 
 class MoveForm(ReviewForm):
@@ -129,4 +131,11 @@ class MoveForm(ReviewForm):
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         given = (self.review.name, values["lane"], Feedback(values["message"].strip()))
         force = values["force"] == "yes"
-        return partial(verdicts.move, self.workspace, *given, force=force, reason=values["reason"])
+        return partial(
+            verdicts.move,
+            self.workspace,
+            *given,
+            force=force,
+            reason=values["reason"],
+            monitor=self.monitor,
+        )

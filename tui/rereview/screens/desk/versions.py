@@ -20,13 +20,13 @@ _LISTED = 10
 class VersionsDialog(Dialog[VersionRange]):
     SCOPES: ClassVar[tuple[str, ...]] = ("form",)
 
-    def __init__(self, review: Review, span: VersionRange) -> None:
+    def __init__(self, review: Review, compared: VersionRange) -> None:
         super().__init__("Compare")
         self._review = review
         labels = [version.label for version in review.versions.values()]
-        since = span.since.label if span.since else _BASE
+        since = compared.since.label if compared.since else _BASE
         self._from = Choice("from", "From", [_BASE, *labels], since)
-        self._to = Choice("to", "To", labels, span.version.label)
+        self._to = Choice("to", "To", labels, compared.version.label)
 
     def contents(self) -> ComposeResult:
         verdicts = {v.version.id: v.verdict for v in self._review.verdicts if v.version}
@@ -39,6 +39,9 @@ class VersionsDialog(Dialog[VersionRange]):
     def hints(self) -> list[Hint]:
         shown = [hint for hint in super().hints() if hint.action in ("next_field", "close")]
         return [Hint(self.key_for("save"), "compare", "save"), Hint("←→", "choose", ""), *shown]
+
+    def offers(self, action: str) -> bool:
+        return action != "editor"
 
     def action_save(self) -> None:
         version, since = self._review.version(self._to.value), self._from.value

@@ -8,8 +8,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.actions.handoff.audit import audit
-from rereview.screens.base.list_page import ListPage
+from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import TitleBar, WarningBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
 from rereview.widgets.base.row_list import RowList
@@ -22,8 +23,8 @@ _STATUS_WIDTH, _DATE_WIDTH = 21, 12
 _MAX_NAME_WIDTH = 64
 
 
-class AuditScreen(ListPage):
-    SCOPES: ClassVar[tuple[str, ...]] = ("audit", *ListPage.SCOPES)
+class AuditScreen(Page):
+    SCOPES: ClassVar[tuple[str, ...]] = ("audit", *Page.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     AuditScreen > RowList { height: 2fr; padding: 0 1; }
@@ -32,7 +33,7 @@ class AuditScreen(ListPage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace: Workspace = workspace
         self._audit: Audit | None = None
         self._only_failed = False
         self._name_width = 0
@@ -46,7 +47,7 @@ class AuditScreen(ListPage):
 
     def on_mount(self) -> None:
         self._show()
-        self.call_after_refresh(self.follow_store, self._workspace)
+        self.call_after_refresh(self.follow_store, self.workspace)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self.store_changed)
@@ -57,7 +58,7 @@ class AuditScreen(ListPage):
                 self._audit = found
                 self._show()
 
-        self.perform(partial(audit, self._workspace), take, latest="audit")
+        self.perform(partial(audit, self.workspace), take, latest="audit")
 
     def on_row_list_moved(self) -> None:
         current = self._rows.current
@@ -67,17 +68,22 @@ class AuditScreen(ListPage):
     def on_row_list_chosen(self) -> None:
         self.action_open()
 
-    def offers(self, action: str) -> bool:
-        if action == "next_failed":
-            return bool(self._audit and self._audit.failed)
-        if action in ("open", "handoff", "read_on"):
-            return self._rows.current is not None
-        return super().offers(action)
+    @binding("enter", "Open the review's desk", "open", when=lambda self: self._rows.current)
+    def action_open(self) -> None:
+        if current := self._rows.current:
+            self.open("desk", self.workspace, current.review)
 
+    @binding("f", "Show only what fell through, or every rejection", "only failed")
     def action_only_failed(self) -> None:
         self._only_failed = not self._only_failed
         self._show()
 
+    @binding(
+        "n",
+        "Next rejection that fell through",
+        "next failed",
+        when=lambda self: self._audit and self._audit.failed,
+    )
     def action_next_failed(self) -> None:
         every, current = self._audit.rejections if self._audit else [], self._rows.current
         after = every.index(current) + 1 if current else 0
@@ -85,23 +91,39 @@ class AuditScreen(ListPage):
         self._rows.select(lambda rejection: rejection is wanted)
         self.on_row_list_moved()
 
+    @binding(
+        "H",
+        "See and hand over the worker's prompt",
+        "handoff",
+        when=lambda self: self._rows.current,
+    )
+    def action_handoff(self) -> None:
+        if current := self._rows.current:
+            self.open("handoff", self.workspace, current.review)
+
+    @binding("J,space", "Scroll the feedback down", "read on", when=lambda self: self._rows.current)
     def action_read_on(self) -> None:
         self._reading.scroll_page_down(animate=False)
 
+    @binding("K", "Scroll the feedback up")
     def action_read_back(self) -> None:
         self._reading.scroll_page_up(animate=False)
 
-    def action_open(self) -> None:
-        from rereview.screens.desk.screen import DeskScreen
+    @binding("j,down", "Next rejection")
+    def action_down(self) -> None:
+        self._rows.move(1)
 
-        if current := self._rows.current:
-            self.app.push_screen(DeskScreen(self._workspace, current.review))
+    @binding("k,up", "Previous rejection")
+    def action_up(self) -> None:
+        self._rows.move(-1)
 
-    def action_handoff(self) -> None:
-        from rereview.screens.handoff.screen import HandoffScreen
+    @binding("g,home", "First rejection")
+    def action_first(self) -> None:
+        self._rows.action_scroll_home()
 
-        if current := self._rows.current:
-            self.app.push_screen(HandoffScreen(self._workspace, current.review))
+    @binding("G,end", "Last rejection")
+    def action_last(self) -> None:
+        self._rows.action_scroll_end()
 
     def _show(self) -> None:
         found, before = self._audit or Audit([], []), self._rows.current

@@ -15,6 +15,7 @@ from rereview.actions.log.ledger import load
 from rereview.screens.base.form import Form
 from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import NoticeBar, TitleBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import ShortText
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
@@ -43,7 +44,7 @@ class HandoffScreen(Page):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace: Workspace = workspace
         self._review_name = name
         self._request = Request("")
         self._shown: tuple[Review, Prompt] | None = None
@@ -56,13 +57,14 @@ class HandoffScreen(Page):
 
     def on_mount(self) -> None:
         self._preview()
-        self.follow_store(self._workspace)
+        self.follow_store(self.workspace)
 
     def store_changed(self) -> None:
         # What was handed over stays on show; it is the record of what the worker has.
         if not self._handed:
             self._preview()
 
+    @binding("y", "Copy the prompt, and record it as handed over", "copy")
     def action_copy(self) -> None:
         def copy(prompt: Prompt) -> None:
             self.shell.copy(prompt.text)
@@ -72,6 +74,7 @@ class HandoffScreen(Page):
             work = partial(self._hand_over, self._shown)
             self.perform(work, lambda handed: copy(self._take(handed, True)))
 
+    @binding("s", "Save the prompt to a file, and record it as handed over", "save")
     def action_save(self) -> None:
         def save(path: Path) -> tuple[Review, Prompt]:
             # Not what it was when the form opened: the page follows the store beneath it.
@@ -88,17 +91,19 @@ class HandoffScreen(Page):
                 self._take(handed, True)
 
         if self._shown:
-            folder = self._workspace.repository.store_folder / "handoffs"
+            folder = self.workspace.repository.store_folder / "handoffs"
             proposed = folder / f"{self._review_name.replace('/', '-')}.md"
-            self.app.push_screen(_SaveForm(self._workspace, proposed, save), saved)
+            self.app.push_screen(_SaveForm(self.workspace, proposed, save), saved)
 
+    @binding("w", "Name the worker", "worker")
     def action_worker(self) -> None:
         def named(worker: str | None) -> None:
             if worker:
                 self._preview(self._request._replace(worker=worker))
 
-        self.app.push_screen(_WorkerForm(self._workspace, self._request.worker), named)
+        self.app.push_screen(_WorkerForm(self.workspace, self._request.worker), named)
 
+    @binding("b", "Add the whole brief, for a worker that starts afresh", "brief")
     def action_toggle_brief(self) -> None:
         self._preview(self._request._replace(with_brief=not self._request.with_brief))
 
@@ -111,9 +116,9 @@ class HandoffScreen(Page):
         asked = self._request = request or self._request
 
         def build() -> tuple[Review, Prompt]:
-            review = load(self._workspace, self._review_name)
+            review = load(self.workspace, self._review_name)
             worker = asked.worker or present_worker(review) or _SOMEBODY
-            return review, preview_handoff(self._workspace, review, asked._replace(worker=worker))
+            return review, preview_handoff(self.workspace, review, asked._replace(worker=worker))
 
         self._handed = False
         self.perform(
@@ -123,7 +128,7 @@ class HandoffScreen(Page):
     def _hand_over(self, shown: tuple[Review, Prompt]) -> tuple[Review, Prompt]:
         if self._handed:
             return shown
-        return hand_off(self._workspace, self._review_name, self._request, shown[1].text)
+        return hand_off(self.workspace, self._review_name, self._request, shown[1].text)
 
     def _take(self, shown: tuple[Review, Prompt], handed: bool) -> Prompt:
         review, prompt = self._shown = shown

@@ -10,8 +10,9 @@ from textual.containers import Horizontal
 from rereview.actions.handoff.drift import find_drift
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
-from rereview.screens.base.list_page import ListPage
+from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import NoticeBar, TitleBar, WarningBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import block, line, stacked
@@ -60,8 +61,8 @@ def _view(traced: _Traced, moment: Moment) -> _View:
     return _View(moment, traced.retrace.rows(review, present=present), warnings)
 
 
-class StepperScreen(ListPage):
-    SCOPES: ClassVar[tuple[str, ...]] = ("stepper", *ListPage.SCOPES)
+class StepperScreen(Page):
+    SCOPES: ClassVar[tuple[str, ...]] = ("stepper", *Page.SCOPES)
     DEFAULT_CSS = """
     StepperScreen #timeline {
         width: 40%; background: $background;
@@ -73,7 +74,7 @@ class StepperScreen(ListPage):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace: Workspace = workspace
         self._review = name
         self._worker: str | None = None
         self._traced: _Traced | None = None
@@ -94,7 +95,7 @@ class StepperScreen(ListPage):
         self._rows.border_title = "Timeline"
         self._rows.border_subtitle = LEGEND
         self._title.show(line(self._review, "bold"))
-        self.follow_store(self._workspace, self._workspace.store.position())
+        self.follow_store(self.workspace, self.workspace.store.position())
 
     def on_screen_resume(self) -> None:
         self.store_changed()
@@ -111,20 +112,21 @@ class StepperScreen(ListPage):
         self.action_desk()
 
     def store_changed(self) -> None:
-        work = partial(_trace, self._workspace, self._review, self._worker)
+        work = partial(_trace, self.workspace, self._review, self._worker)
         self.perform(work, self._take, latest="trace")
 
-    def offers(self, action: str) -> bool:
-        if action == "worker":
-            return bool(self._traced and workers_of(self._traced.retrace.review)[1:])
-        return super().offers(action)
+    def _has_other_worker(self) -> bool:
+        return bool(self._traced and workers_of(self._traced.retrace.review)[1:])
 
+    @binding("left,h", "Go one event back", "earlier")
     def action_earlier(self) -> None:
         self._rows.move(-1)
 
+    @binding("right,l", "Go one event on", "later")
     def action_later(self) -> None:
         self._rows.move(1)
 
+    @binding("d", "Jump to where the worker first went stale, then to the next", "stale")
     def action_divergence(self) -> None:
         if not self._traced or not (here := self._rows.current):
             return
@@ -135,8 +137,14 @@ class StepperScreen(ListPage):
         following = steps.index(here.step) + 1 if here.step in steps else 0
         self._rows.move(steps[following % len(steps)] - here.step)
 
+    @binding(
+        "w",
+        "Look from the next worker's side",
+        "worker",
+        when=lambda self: self._has_other_worker(),
+    )
     def action_worker(self) -> None:
-        if not self._traced or not self.offers("worker"):
+        if not self._traced or not self._has_other_worker():
             self.shell.tell("No other worker has had a handoff.")
             return
         retrace = self._traced.retrace
@@ -145,13 +153,20 @@ class StepperScreen(ListPage):
         self._worker = workers[(at + 1) % len(workers)]
         self.store_changed()
 
+    @binding("enter", "Open the desk as it stood at this step", "desk")
     def action_desk(self) -> None:
-        from rereview.screens.desk.screen import DeskScreen
-
         if self._traced and (here := self._rows.current):
             past = self._traced.retrace.review.events
             event = past[here.step].id if here.step < len(past) else None
-            self.app.push_screen(DeskScreen(self._workspace, self._review, at_event=event))
+            self.open("desk", self.workspace, self._review, at_event=event)
+
+    @binding("g,home", "Go to the first event")
+    def action_first(self) -> None:
+        self._rows.action_scroll_home()
+
+    @binding("G,end", "Go to the present")
+    def action_last(self) -> None:
+        self._rows.action_scroll_end()
 
     def _take(self, traced: _Traced) -> None:
         here, before = self._rows.current, self._traced

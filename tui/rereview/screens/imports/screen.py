@@ -14,6 +14,7 @@ from rereview.actions.imports.recording import Imported, record_import, tally
 from rereview.screens.base.page import Page
 from rereview.screens.imports.forms import PASTED, EditForm, FixedForm, PasteForm, paste_draft
 from rereview.widgets.base.bars import NoticeBar, TitleBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import line, stacked
@@ -46,7 +47,7 @@ class ImportScreen(Page):
 
     def __init__(self, workspace: Workspace, name: str, version_label: str | None = None) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace: Workspace = workspace
         self._review_name = name
         self._version_label = version_label
         self._preview: Preview | None = None
@@ -70,45 +71,44 @@ class ImportScreen(Page):
         self.action_paste()
 
     def offers(self, action: str) -> bool:
-        preview, item = self._preview, self._list.current
-        if preview is None:
-            return False
-        return {
-            "drop": item is not None,
-            "edit": item is not None,
-            "merge": self._above(item) is not None,
-            "split": self._is_markdown or bool(item and "\n" in item.candidate.body),
-            "repeat": bool(item and item.resembles),
-            "all_lines": preview.reading.is_scan,
-            "fixed": bool(preview.absent),
-            "undo": bool(self._undo),
-        }.get(action, super().offers(action))
+        return self._preview is not None and super().offers(action)
 
-    def action_paste(self) -> None:
-        form = PasteForm(self.workspace, self._review_name, self._version_label)
-        self.app.push_screen(form, self._previewed)
+    def _can_split(self) -> bool:
+        item = self._list.current
+        return self._is_markdown or bool(item and "\n" in item.candidate.body)
 
+    @binding("enter,ctrl+s", "Record the findings as they are shown", "record")
     def action_record(self) -> None:
         if self._preview and not self._recording:
             self._recording = True
             self.perform(partial(record_import, self.workspace, self._preview), self._recorded)
 
-    def action_fixed(self) -> None:
-        if (preview := self._preview) and preview.absent and not self._recording:
-
-            def ask(actor: str) -> None:
-                self.app.push_screen(FixedForm(self.workspace, preview, actor), self._recorded)
-
-            self.perform(lambda: self.workspace.actor, ask)
-
+    @binding(
+        "d",
+        "Drop the selected finding, or take it back",
+        "drop",
+        when=lambda self: self._list.current,
+    )
     def action_drop(self) -> None:
         if item := self._list.current:
             self._correct(lambda _: setattr(item, "dropped", not item.dropped))
 
+    @binding(
+        "m",
+        "Merge the selected finding into the one above",
+        "merge",
+        when=lambda self: self._above(self._list.current),
+    )
     def action_merge(self) -> None:
         if (item := self._list.current) and (above := self._above(item)):
             self._correct(lambda preview: preview.merge([above, item]), above.lines[0])
 
+    @binding(
+        "s",
+        "Start a finding at the line chosen in the text",
+        "split",
+        when=lambda self: self._can_split(),
+    )
     def action_split(self) -> None:
         item, row = self._list.current, self._text.current
         if not self._in_text:
@@ -119,11 +119,43 @@ class ImportScreen(Page):
         elif row and item:
             self._correct(lambda preview: preview.split(item, row.line - 1))
 
+    @binding(
+        "r",
+        "Attach it to the finding that it resembles, or detach it",
+        "repeat",
+        when=lambda self: self._list.current and self._list.current.resembles,
+    )
     def action_repeat(self) -> None:
         if (item := self._list.current) and item.resembles:
             label = None if item.repeats else item.resembles
             self._correct(lambda preview: preview.attach(item, label))
 
+    @binding(
+        "a",
+        "Take a scan's results on unchanged lines too, or not",
+        "all lines",
+        when=lambda self: self._preview.reading.is_scan,
+    )
+    def action_all_lines(self) -> None:
+        if self._preview and self._preview.reading.is_scan and not self._recording:
+            self._preview.all_lines = not self._preview.all_lines
+            self._show()
+
+    @binding(
+        "f",
+        "Record, and close the findings that the scan no longer reports",
+        "fixed",
+        when=lambda self: self._preview.absent,
+    )
+    def action_fixed(self) -> None:
+        if (preview := self._preview) and preview.absent and not self._recording:
+
+            def ask(actor: str) -> None:
+                self.app.push_screen(FixedForm(self.workspace, preview, actor), self._recorded)
+
+            self.perform(lambda: self.workspace.actor, ask)
+
+    @binding("e", "Edit the title and the severity", "edit", when=lambda self: self._list.current)
     def action_edit(self) -> None:
         if item := self._list.current:
 
@@ -133,22 +165,26 @@ class ImportScreen(Page):
 
             self.app.push_screen(EditForm(self.workspace, item.candidate), edited)
 
+    @binding("u", "Undo the last correction", "undo", when=lambda self: self._undo)
     def action_undo(self) -> None:
         if self._preview and self._undo and not self._recording:
             self._preview.restore(self._undo.pop())
             self._show()
 
-    def action_all_lines(self) -> None:
-        if self._preview and self._preview.reading.is_scan and not self._recording:
-            self._preview.all_lines = not self._preview.all_lines
-            self._show()
+    @binding("p", "Paste another text, or name a file", "paste")
+    def action_paste(self) -> None:
+        form = PasteForm(self.workspace, self._review_name, self._version_label)
+        self.app.push_screen(form, self._previewed)
 
+    @binding("tab", "Switch between the findings and the text")
     def action_next_pane(self) -> None:
         self.set_focus(self._list if self._in_text else self._text)
 
+    @binding("j,down", "Down")
     def action_down(self) -> None:
         (self._text if self._in_text else self._list).move(1)
 
+    @binding("k,up", "Up")
     def action_up(self) -> None:
         (self._text if self._in_text else self._list).move(-1)
 

@@ -22,6 +22,7 @@ from rereview.screens.base.page import Page
 from rereview.screens.base.questions import Notice
 from rereview.screens.receipts.text import STYLES, ReceiptEntry, details, draw_entry, rows_of
 from rereview.widgets.base.bars import TitleBar
+from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import ShortText
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
@@ -52,7 +53,7 @@ class ReceiptsScreen(Page):
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.workspace: Workspace = workspace
         self._review = name
         self._reports: list[Report] = []
         self._title = TitleBar()
@@ -68,7 +69,7 @@ class ReceiptsScreen(Page):
     def on_mount(self) -> None:
         self._passes.border_title, self._checks.border_title = "Passes", "Checks"
         self._show_title("", "")
-        self.follow_store(self._workspace, self._workspace.store.position())
+        self.follow_store(self.workspace, self.workspace.store.position())
         self.action_verify()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -82,37 +83,46 @@ class ReceiptsScreen(Page):
     def store_changed(self) -> None:
         self.action_verify()
 
-    def offers(self, action: str) -> bool:
-        needs_receipt = action in ("export", "copy_comment")
-        return self._passes.current is not None if needs_receipt else super().offers(action)
-
-    def action_verify(self) -> None:
-        work = partial(verify_review, self._workspace, self._review)
-        self.perform(work, self._show, self._show_failure, latest="verify")
-
-    def action_down(self) -> None:
-        (self.focused or self._passes).action_scroll_down()
-
-    def action_up(self) -> None:
-        (self.focused or self._passes).action_scroll_up()
-
-    def action_switch_pane(self) -> None:
-        self.focus_next()
-
-    def action_copy_comment(self) -> None:
-        def copy(comment: Comment) -> None:
-            self.shell.copy(comment.text)
-            self.shell.tell("The tracker comment is copied.")
-
-        self.perform(partial(receipt_comment, self._workspace, self._review), copy)
-
+    @binding(
+        "e",
+        "Export the chain as a bundle that verifies anywhere",
+        "export",
+        when=lambda self: self._passes.current,
+    )
     def action_export(self) -> None:
         def exported(said: str | None) -> None:
             if said:
                 self.app.push_screen(Notice("Exported", said))
 
         if self.offers("export"):
-            self.app.push_screen(ExportForm(self._workspace, self._review), exported)
+            self.app.push_screen(ExportForm(self.workspace, self._review), exported)
+
+    @binding(
+        "y", "Copy the tracker comment", "copy comment", when=lambda self: self._passes.current
+    )
+    def action_copy_comment(self) -> None:
+        def copy(comment: Comment) -> None:
+            self.shell.copy(comment.text)
+            self.shell.tell("The tracker comment is copied.")
+
+        self.perform(partial(receipt_comment, self.workspace, self._review), copy)
+
+    @binding("r", "Verify again", "verify")
+    def action_verify(self) -> None:
+        work = partial(verify_review, self.workspace, self._review)
+        self.perform(work, self._show, self._show_failure, latest="verify")
+
+    @binding("tab", "Switch between the passes and the checks", "pane")
+    def action_switch_pane(self) -> None:
+        self.focus_next()
+
+    @binding("j", "Next pass, or scroll the checks")
+    def action_down(self) -> None:
+        (self.focused or self._passes).action_scroll_down()
+
+    @binding("k", "Previous pass, or scroll the checks")
+    def action_up(self) -> None:
+        (self.focused or self._passes).action_scroll_up()
 
     def _show(self, reports: list[Report]) -> None:
         if reports == self._reports:

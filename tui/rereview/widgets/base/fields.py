@@ -81,7 +81,8 @@ class _OneLine(Input):
         self.call_after_refresh(self._show_cursor)
 
     def _show_cursor(self) -> None:
-        self.scroll_to_region(Region(self._cursor_offset, 0, 1, 1), force=True, animate=False)
+        column = self.cursor_screen_offset.x - self.content_region.x + self.scroll_offset.x
+        self.scroll_to_region(Region(column, 0, 1, 1), force=True, animate=False)
 
 
 class ShortText(Field):

@@ -4,6 +4,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from rereview.widgets.base.reading import Reading
+from rereview.widgets.base.textual_internals import rebind
 
 # The screen's own keys. A scrolling pane would otherwise take them first.
 _STEPPING = ("left", "right", "home", "end", "g", "G", "space")
@@ -21,8 +22,7 @@ class Side(Reading):
     def __init__(self) -> None:
         self._text = Static()
         super().__init__(self._text)
-        for key in _STEPPING:
-            self._bindings.key_to_bindings.pop(key, None)
+        rebind(self, _STEPPING, None)
 
     @property
     def text_width(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from rereview.scenarios.script import MARKS, Kind, SceneLine, Side, Step
+from rereview.scenarios.steps import MARKS, Kind, SceneLine, Side, Step
 from rereview.widgets.base.safe import block, line, prose, stacked
 from rereview_core.review.model import Finding
 from rereview_core.review.rounds import awaiting_decision

@@ -1,1 +1,1 @@
-"""The desk, where a review is read and decided."""
+"""The desk's brief, findings and transitions."""

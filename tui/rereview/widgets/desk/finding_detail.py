@@ -34,9 +34,9 @@ def finding_detail(
         line(f" · raised{raised} by {finding.raised_by}{trust}", "$text-muted"),
     )
     parts = [stacked([line(finding.title, "bold"), byline])]
-    for remark in (known.doubts.get(finding.id), known.found.late.get(finding.id)):
-        if remark:
-            parts.append(line(f"! {remark[0].upper()}{remark[1:]}", "$text-warning"))
+    for doubt in (known.doubts.get(finding.id), known.found.late.get(finding.id)):
+        if doubt:
+            parts.append(line(f"! {doubt[0].upper()}{doubt[1:]}", "$text-warning"))
     if finding.body.strip():
         parts.append(prose(finding.body.strip()))
     if version and (claim := version.claims.get(finding.id)):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from textual.timer import Timer
+from textual.widget import Widget
 
-from rereview.widgets.diffs.frame import Frame
 from rereview_core.errors import RereviewError
 from rereview_core.text import visible
 
@@ -20,9 +20,10 @@ class _Wait:
         self.timer = timer
 
 
-class BackgroundWork(Frame):
-    def __init__(self) -> None:
-        super().__init__()
+class BackgroundWork:
+    def __init__(self, pane: Widget, on_change: Callable[[], None]) -> None:
+        self._pane = pane
+        self._on_change = on_change
         self._latest: dict[str, object] = {}
         self._wait: _Wait | None = None
 
@@ -36,16 +37,15 @@ class BackgroundWork(Frame):
         wait, self._wait = self._wait, None
         if wait:
             wait.timer.stop()
-            self.call_later(self._follow)
+            self._pane.call_later(self._on_change)
         return wait is not None
 
-    def on_unmount(self) -> None:
-        self.stop_waiting()
-
-    def _wait_for(self, doing: str, steps: Iterator[float], done: Callable[[], object]) -> None:
+    def wait_for(self, doing: str, steps: Iterator[float], done: Callable[[], object]) -> None:
         """Long work, in place of any other. Each step yields the share that is done by then."""
         self.stop_waiting()
-        wait = self._wait = _Wait(f"{doing}…", self.set_interval(_PROGRESS_SECONDS, self._follow))
+        wait = self._wait = _Wait(
+            f"{doing}…", self._pane.set_interval(_PROGRESS_SECONDS, self._on_change)
+        )
 
         def work() -> None:
             for share in steps:
@@ -58,10 +58,14 @@ class BackgroundWork(Frame):
                 self.stop_waiting()
                 done()
 
-        self._later("long", work, finished)
-        self._follow()
+        self.later("long", work, finished)
+        self._on_change()
 
-    def _later(
+    def drop(self, topic: str) -> None:
+        """The answer is no longer wanted."""
+        self._latest.pop(topic, None)
+
+    def later(
         self,
         topic: str,
         slow: Callable[[], _Result],
@@ -81,11 +85,7 @@ class BackgroundWork(Frame):
                 if self._latest.get(topic) is ticket:
                     done(result)
 
-        self.run_worker(work, group="diff")  # type: ignore[arg-type]
+        self._pane.run_worker(work, group="diff")  # type: ignore[arg-type]
 
     def _report(self, error: RereviewError) -> None:
-        self.notify(visible(error.message), severity="warning", markup=False)
-
-    def _follow(self) -> None:
-        """Bring everything around the diff up to date with it."""
-        raise NotImplementedError
+        self._pane.notify(visible(error.message), severity="warning", markup=False)

@@ -11,7 +11,7 @@ TONE_MARKS: dict[Tone, str] = {"pending": "▶", "open": "●", "closed": "✓"}
 
 
 class Note(NamedTuple):
-    """A remark shown under the last line of its anchor."""
+    """A finding, or the like, shown under the last line of its anchor."""
 
     key: str
     label: str

@@ -172,10 +172,10 @@ class Painter:
         if row.edit and not moved and (kept := len(text.rstrip(" \t"))) < len(text):
             text = text[:kept] + text[kept:].replace(" ", "·")
             flag(inks, kept, len(text), CHANGED)
-        remark = "" if line.newline or section.is_link(line) else _NO_NEWLINE
+        suffix = "" if line.newline or section.is_link(line) else _NO_NEWLINE
         if moved and moved.first:
-            remark += f"  ⇅ moved {'from' if line.new else 'to'} line {moved.other}"
-        return Cells(text + remark, inks + bytes([Ink.FAINT]) * len(remark))
+            suffix += f"  ⇅ moved {'from' if line.new else 'to'} line {moved.other}"
+        return Cells(text + suffix, inks + bytes([Ink.FAINT]) * len(suffix))
 
     def _header(self, section: Section, lit: int) -> list[Segment]:
         letter, colour = KIND_LETTERS[section.file.kind]

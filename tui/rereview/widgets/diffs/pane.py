@@ -1,4 +1,4 @@
-"""The diff pane, as its owner sees it. Its commands are listed in `commands.py`."""
+"""The diff pane, as its owner sees it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -9,13 +9,18 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
+from rereview.widgets.base.bindings import adopt, binding
 from rereview.widgets.base.box import Box
+from rereview.widgets.diffs.background import BackgroundWork
 from rereview.widgets.diffs.cells import fit, steady
 from rereview.widgets.diffs.document import Document, Position
+from rereview.widgets.diffs.folding import Folding
+from rereview.widgets.diffs.frame import Frame
 from rereview.widgets.diffs.lookahead import Lookahead
+from rereview.widgets.diffs.moving import Moving
 from rereview.widgets.diffs.notes import Note, Selection
-from rereview.widgets.diffs.reader import DiffReader
 from rereview.widgets.diffs.scrollbar import DiffScrollbar
+from rereview.widgets.diffs.searching import Searching
 from rereview.widgets.diffs.section import WHOLE, Header, Section
 from rereview.widgets.diffs.tree import FileTree
 from rereview.widgets.diffs.view import DiffView
@@ -29,7 +34,8 @@ from rereview_core.text import counted
 _ROOM_FOR_TREE = 100
 
 
-class DiffPane(DiffReader):
+class DiffPane(Frame):
+    PARTS = (Moving, Searching, Folding)
     DEFAULT_CSS = """
     DiffPane {
         layout: horizontal; width: 1fr; height: 1fr; background: $background;
@@ -69,7 +75,12 @@ class DiffPane(DiffReader):
         tree: bool = True,
         ignore_whitespace: bool = False,
     ) -> None:
-        super().__init__(wrap=wrap)
+        super().__init__()
+        self.view = DiffView(wrap=wrap, on_move=self._follow)
+        self._work = BackgroundWork(self, self._follow)
+        self._moving, self._folding = Moving(self.view), Folding(self.view, self._work)
+        self._searching = Searching(self, self.view, self._work, self._folding, self._follow)
+        adopt(self, self._moving, self._searching, self._folding)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
         self.cancel_key = "esc"  # Whichever key has the owner call `stop_waiting`.
@@ -114,8 +125,15 @@ class DiffPane(DiffReader):
         if first is None:
             self._read()
         else:
-            self._latest.pop("diff", None)
+            self._work.drop("diff")
             self._take(first)
+
+    def stop_waiting(self) -> bool:
+        """Cancel the long work. False if there was none."""
+        return self._work.stop_waiting()
+
+    def on_unmount(self) -> None:
+        self.stop_waiting()
 
     def offer_side(self, has_room: bool) -> None:
         self._side_has_room = has_room
@@ -161,7 +179,7 @@ class DiffPane(DiffReader):
     def clear_selection(self) -> bool:
         """Drop the range, or else the search's highlights. False if there was neither."""
         if self.view.range_start:
-            self.action_select_range()
+            self._moving.action_select_range()
         elif self.view.painter.pattern:
             with self.view.keeping_place():
                 self.view.painter.pattern = None
@@ -169,6 +187,7 @@ class DiffPane(DiffReader):
             return False
         return True
 
+    @binding("o", "Show more context, or unfold")
     def action_expand(self) -> None:
         if not (section := self.view.section):
             return
@@ -176,10 +195,11 @@ class DiffPane(DiffReader):
         if isinstance(row, Note):
             self._toggle_note(row)
         elif section.folded:
-            self._unfold(section)
+            self._folding.unfold(section)
         else:
-            self._more_context(section)
+            self._folding.more_context(section)
 
+    @binding("m", "Mark the file as seen", "seen")
     def action_toggle_seen(self) -> None:
         if not (section := self.view.section):
             return
@@ -189,6 +209,7 @@ class DiffPane(DiffReader):
         unseen = (i for i in (*range(at, len(sections)), *range(at)) if not sections[i].seen)
         self.view.show_file(next(unseen, at))
 
+    @binding("F", "Go to any file by name")
     def action_find_file(self) -> None:
         from rereview.widgets.diffs.prompts import FileFinder
 
@@ -199,30 +220,34 @@ class DiffPane(DiffReader):
         if diff := self.diff:
             finder = FileFinder([file.path for file in diff.files])
             self.app.push_screen(finder, chosen)
-            self._later("paths", diff.contents.paths, finder.add_unchanged)
+            self._work.later("paths", diff.contents.paths, finder.add_unchanged)
 
+    @binding("s", "Side by side, or unified")
     def action_toggle_split(self) -> None:
         split = not self.view.document.split
         for section in self.view.document.sections:
             if not section.folded and not section.is_ready(split, section.opened):
                 steps = section.prepare(split, section.opened)
-                self._wait_for("laying out", steps, self.action_toggle_split)
+                self._work.wait_for("laying out", steps, self.action_toggle_split)
                 return
         with self.view.keeping_place():
             self.view.document.set_split(split)
         self._announce_layout()
 
+    @binding("w", "Wrap long lines")
     def action_toggle_wrap(self) -> None:
         with self.view.keeping_place():
             self.view.painter.wrap = not self.view.painter.wrap
             self.view.painter.column = 0
         self._announce_layout()
 
+    @binding("W", "Ignore whitespace")
     def action_toggle_whitespace(self) -> None:
         self.ignore_whitespace = not self.ignore_whitespace
         self._read()
         self._announce_layout()
 
+    @binding("t", "Show or hide the file tree")
     def action_toggle_tree(self) -> None:
         self._wants_tree = self._insists_on_tree = not (self._files.display or self.side.display)
         self._follow()
@@ -237,7 +262,7 @@ class DiffPane(DiffReader):
             return
         match self.view.document[self.view.port.cursor]:
             case Header() if not section.folded:
-                self._fold(section)
+                self._folding.fold(section)
             case Header() | Gap() | Note():
                 self.action_expand()
 
@@ -260,7 +285,7 @@ class DiffPane(DiffReader):
             self.view.refresh()
             self._follow()
             source = partial(self._source, self.ignore_whitespace)
-            self._later("diff", source, self._take, self._fail)
+            self._work.later("diff", source, self._take, self._fail)
 
     def _fail(self, error: RereviewError) -> None:
         """The earlier diff must not stay on show under the new caption."""
@@ -277,7 +302,7 @@ class DiffPane(DiffReader):
             if not waiting and chosen and lost:
                 waiting = partial(self.reveal, chosen.anchor)
             self.stop_waiting()
-            self._latest.pop("lines", None)
+            self._work.drop("lines")
             document = Document(diff, view.document.split)
             document.inherit(view.document)
             document.set_notes(self._notes)
@@ -292,7 +317,7 @@ class DiffPane(DiffReader):
     def _with_file(self, path: str, then: Callable[[int], None]) -> None:
         """Call `then` with the file's index, once the diff and the file are there."""
         document = self.view.document
-        self._latest.pop("lines", None)
+        self._work.drop("lines")
         self.stop_waiting()
 
         def add(file: FileChange) -> None:
@@ -307,18 +332,18 @@ class DiffPane(DiffReader):
         elif renamed := document.diff.file(path):
             self._with_file(renamed.path, then)
         else:
-            self._later("lines", partial(document.diff.contents.unchanged, path), add)
+            self._work.later("lines", partial(document.diff.contents.unchanged, path), add)
 
     def _reveal(self, anchor: Anchor, index: int) -> None:
         section = self.view.document.sections[index]
         if section.folded:
-            self._unfold(section, then=partial(self._reveal, anchor, index))
+            self._folding.unfold(section, then=partial(self._reveal, anchor, index))
             return
         arrive = partial(self._arrive, anchor, index)
         if section.readable and section.file.kind == "unchanged" and not section.opened:
-            self._open(section, [WHOLE], arrive)
+            self._folding.open(section, [WHOLE], arrive)
         elif section.readable and anchor.first and _lacks(section, anchor):
-            self._open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
+            self._folding.open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
         else:
             arrive()
 
@@ -335,6 +360,7 @@ class DiffPane(DiffReader):
             port.jump(Position(index, view.document.sections[index].row_of(anchor.first)))
 
     def _follow(self) -> None:
+        """Bring everything around the diff up to date with it."""
         document, slots = self.view.document, self.view.port.slots
         aside = self._side_has_room
         roomy = (aside or self.size.width >= _ROOM_FOR_TREE) and len(document.sections) > 1
@@ -365,12 +391,12 @@ class DiffPane(DiffReader):
         view, parts = self.view, []
         if self._reading:
             parts.append("reading…")
-        if self.waiting_for:
-            parts.append(f"{self.waiting_for} {self.cancel_key} cancels")
+        if self._work.waiting_for:
+            parts.append(f"{self._work.waiting_for} {self.cancel_key} cancels")
         if view.range_start and (chosen := self.selection()):
             parts.append(f"{_extent(chosen)} selected")
-        if self._search and view.painter.pattern:
-            parts.append(f"/{fit(steady(self._search.query), 20)} {self._search_status}".rstrip())
+        if (search := self._searching.search) and view.painter.pattern:
+            parts.append(f"/{fit(steady(search.query), 20)} {self._searching.status}".rstrip())
         if view.painter.column:
             parts.append(f"column {view.painter.column + 1}")
         if self.ignore_whitespace:

@@ -96,6 +96,10 @@ class DiffView(Canvas, can_focus=True):
             port.slots = []
         self.call_later(self._on_move)  # We may be in the middle of a frame.
 
+    def jump(self, place: Position) -> None:
+        with self.moving() as port:
+            port.jump(place)
+
     def show_file(self, index: int) -> None:
         with self.moving():
             self.range_start = None

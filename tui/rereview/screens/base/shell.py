@@ -1,0 +1,68 @@
+"""What a screen may ask of the app: preferences, toasts, the clipboard and the terminal."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from textual.app import SuspendNotSupported
+from textual.notifications import SeverityLevel
+
+from rereview.screens.base.vocabulary import VOCABULARY, spelled
+from rereview.widgets.base.textual_internals import BaseApp
+from rereview.workspace.config.preferences import Preferences
+from rereview.workspace.system.interrupts import on_ending_signals
+from rereview_core.errors import RereviewError, Unavailable
+from rereview_core.text import visible
+
+_Result = TypeVar("_Result")
+_PAUSE_SECONDS = 0.3
+
+
+class Shell(BaseApp):
+    def __init__(self, home: Path) -> None:
+        self.preferences = Preferences(home, VOCABULARY)
+        super().__init__()
+        self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
+        self._last_key = 0.0
+
+    @property
+    def keys_are_flowing(self) -> bool:
+        """Routine looks at the outside wait for a pause, since their threads slow a repaint."""
+        return time.monotonic() - self._last_key < _PAUSE_SECONDS
+
+    def tell(self, text: str, *, error: bool = False) -> None:
+        """A toast that is safe for outside text."""
+        severity: SeverityLevel = "error" if error else "information"
+        self.notify(visible(text), severity=severity, timeout=10 if error else 4, markup=False)
+
+    def remember(self, **layout: Any) -> None:
+        try:
+            self.preferences.remember(**layout)
+        except RereviewError as error:
+            self.tell(f"The layout is not remembered. {error.message}", error=True)
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal, which also works over SSH, and any clipboard program."""
+        from rereview.workspace.system.desktop import copy_with_programs
+
+        self.copy_to_clipboard(visible(text))
+        if not self.is_headless:
+            self.run_worker(partial(copy_with_programs, visible(text)), thread=True)
+
+    def lend_terminal(self, work: Callable[[], _Result]) -> _Result:
+        """Give the terminal to another program for as long as `work` takes."""
+        if self.is_headless:
+            return work()
+        try:
+            # Ctrl-C in the editor reaches us too, and is not meant for us.
+            with self.suspend(), on_ending_signals(lambda: None):
+                try:
+                    return work()
+                except RereviewError as error:
+                    # Textual takes the terminal back only if the block ends without raising.
+                    failure = error
+        except SuspendNotSupported:
+            raise Unavailable("no-editor", "This terminal cannot be lent to an editor.") from None
+        raise failure

@@ -1,0 +1,119 @@
+"""Which state of the review, and which of its versions, the desk shows."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NoReturn
+
+from rereview.actions.desk import loading
+from rereview.actions.desk.loading import Shown, VersionRange
+from rereview.screens.desk.cursor import FindingCursor
+from rereview.screens.desk.following import Following
+from rereview.screens.desk.state import Desk
+from rereview.widgets.base.bindings import binding
+from rereview_core.errors import RereviewError
+from rereview_core.review.state import Review
+
+
+@dataclass
+class Comparing:
+    desk: Desk
+    cursor: FindingCursor
+    following: Following
+
+    def take(self, review: Review) -> None:
+        """Show a newer state. The desk stays on its version."""
+        desk = self.desk
+        desk.review = review
+        if desk.compared and desk.compared.version.id in review.versions:
+            desk.compared = desk.compared._replace(
+                version=review.versions[desk.compared.version.id]
+            )
+        elif review.latest_version:
+            self.look_at(loading.second_look(review, review.latest_version))
+            return
+        desk.brief.show(review)
+        desk.findings.show(review, desk.version)
+        if version := desk.version:
+            self.following.start(review, version)
+        desk.show_status()
+
+    def look_at(self, compared: VersionRange) -> None:
+        desk = self.desk
+        if desk.version is None or compared.version.id != desk.version.id:
+            # What was known of another version must not be shown as this one's.
+            desk.findings.forget()
+            desk.diff.set_notes([])
+        desk.compared, self.cursor.reveal_when_placed = compared, False
+
+        def arrived(shown: Shown) -> None:
+            self.show_diff(shown)
+            desk.situation.problem = ""
+            if desk.findings.waiting:
+                self.cursor.reveal_selected()
+            desk.show_status()
+
+        reading = partial(loading.show_span, desk.workspace, compared, desk.diff.ignore_whitespace)
+        desk.page.perform(reading, arrived, self._lose_diff, latest="diff")
+        self.take(desk.review)
+
+    def show_diff(self, shown: Shown) -> None:
+        desk = self.desk
+        desk.compared, comparison = desk.compared or shown.span, shown.comparison
+        source = partial(loading.diff_of, desk.workspace, comparison)
+        desk.diff.show(source, shown.diff, caption=comparison.caption, notices=comparison.notices)
+
+    @binding(
+        "d",
+        "Choose the versions to compare",
+        "versions",
+        when=lambda self: len(self.desk.review.versions) > 1,
+    )
+    def action_versions(self) -> None:
+        from rereview.screens.desk.versions import VersionsDialog
+
+        desk = self.desk
+        if desk.compared:
+            dialog = VersionsDialog(desk.review, desk.compared)
+            desk.page.app.push_screen(
+                dialog, lambda compared: self.look_at(compared) if compared else None
+            )
+
+    @binding("D", "The whole change, or what is new since the last verdict")
+    def action_toggle_whole(self) -> None:
+        desk = self.desk
+        if desk.compared:
+            since = loading.second_look(desk.review, desk.compared.version).since
+            if since is None and desk.compared.since is None:
+                desk.page.shell.tell("This is the whole change: no earlier version had a verdict.")
+            else:
+                self.look_at(
+                    VersionRange(desk.compared.version, None if desk.compared.since else since)
+                )
+
+    @binding("V", "Go to the latest version")
+    def action_latest(self) -> None:
+        if latest := self.desk.review.latest_version:
+            self.look_at(loading.second_look(self.desk.review, latest))
+
+    @binding("S", "Submit the working tree as a version", writes=True)
+    def action_submit(self) -> None:
+        from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
+
+        desk = self.desk
+
+        def submitted(result: Submitted) -> None:
+            desk.situation.unsubmitted = False
+            self.take(result.review)
+            self.action_latest()
+            label = result.version.label
+            desk.page.shell.tell(
+                f"Submitted {label}." if result.new else f"Nothing is new since {label}."
+            )
+
+        desk.page.perform(partial(submit_from_its_worktree, desk.workspace, desk.review), submitted)
+
+    def _lose_diff(self, error: RereviewError) -> None:
+        def fail(_ignore_whitespace: bool) -> NoReturn:
+            raise error
+
+        self.desk.diff.show(fail)

@@ -1,0 +1,125 @@
+"""Which panes show, how wide they are, and which of them the keys move in."""
+
+from textual.widget import Widget
+
+from rereview.screens.desk.state import Desk
+from rereview.widgets.base.bindings import binding
+from rereview.widgets.base.box import Box
+from rereview.widgets.desk.brief_pane import BriefPane
+from rereview.widgets.desk.findings_pane import FindingsPane
+from rereview.widgets.diffs.pane import DiffPane
+from rereview.workspace.config.preferences import FINDINGS_PERCENT
+
+# What the diff's keys do while another pane has the focus.
+_SCROLLS = {
+    "line_down": "scroll_down",
+    "line_up": "scroll_up",
+    "first_line": "scroll_home",
+    "last_line": "scroll_end",
+    **dict.fromkeys(("half_page_down", "next_page"), "page_down"),
+    **dict.fromkeys(("half_page_up", "previous_page"), "page_up"),
+}
+_RESIZE_STEP = 5
+_Pane = BriefPane | DiffPane | FindingsPane
+_ROOM_FOR_BRIEF = 120
+
+
+class Panes:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.left, self.right = Box(id="left"), Box(id="right")
+        self.zoomed: _Pane | None = None
+
+    @property
+    def pane(self) -> _Pane:
+        """The pane that has the focus."""
+        desk = self._desk
+        if desk.page.focused is desk.brief:
+            return desk.brief
+        return desk.findings if desk.page.focused is desk.findings.rows else desk.diff
+
+    def lay_out(self) -> None:
+        desk = self._desk
+        layout = desk.page.shell.preferences.layout
+        zoomed, roomy = self.zoomed, desk.page.app.size.width >= _ROOM_FOR_BRIEF
+        desk.brief.display = zoomed is desk.brief or (not zoomed and layout.brief and roomy)
+        for pane in (desk.diff, desk.findings):
+            pane.display = zoomed in (None, pane)
+        self.left.display, self.right.display = desk.brief.display, desk.findings.display
+        self.left.styles.width = "1fr" if zoomed else "20%"
+        self.right.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
+        desk.diff.offer_side(desk.brief.display and not zoomed)
+
+    def send(self, name: str) -> None:
+        """Do one of the diff's actions, or its like in the pane that has the focus."""
+        desk = self._desk
+        scroll = _SCROLLS.get(name)
+        if self.pane is desk.diff or scroll is None:
+            before = desk.diff.note_at_cursor()
+            getattr(desk.diff, f"action_{name}")()
+            # The finding that the cursor comes to is the one that the next key acts on.
+            if (note := desk.diff.note_at_cursor()) and note != before:
+                desk.findings.select(note.key)
+            return
+        target: Widget = desk.brief
+        if self.pane is desk.findings:
+            target = desk.findings.detail if scroll.startswith("page") else desk.findings.rows
+        if target is desk.findings.rows:
+            getattr(target, f"action_{scroll}")()
+        else:
+            getattr(target, scroll.replace("page_", "scroll_page_"))(animate=False)
+
+    @binding("tab", "Next pane")
+    def action_next_pane(self) -> None:
+        panes: list[_Pane] = [self._desk.diff, self._desk.findings, self._desk.brief]
+        shown = [pane for pane in panes if pane.display or self.zoomed]
+        following = shown[(shown.index(self.pane) + 1) % len(shown)]
+        self._enter(following, zoom=self.zoomed is not None)
+
+    @binding("z", "Zoom the pane")
+    def action_zoom(self) -> None:
+        self._enter(self.pane, zoom=self.zoomed is None)
+
+    @binding("b", "Show or fold the brief")
+    def action_toggle_brief(self) -> None:
+        desk = self._desk
+        if self.zoomed is desk.brief:
+            self._enter(desk.diff, zoom=False)
+            return
+        was_shown = desk.brief.display
+        desk.page.shell.remember(brief=not was_shown)
+        self._enter(self.pane, zoom=False)
+        if not was_shown and not desk.brief.display:  # There is no room beside the others.
+            self._enter(desk.brief, zoom=True)
+
+    @binding("greater_than_sign", "Narrow the findings pane")
+    def action_narrower(self) -> None:
+        self._resize(-_RESIZE_STEP)
+
+    @binding("less_than_sign", "Widen the findings pane")
+    def action_wider(self) -> None:
+        self._resize(_RESIZE_STEP)
+
+    def unzoom(self) -> bool:
+        """False if no pane was zoomed."""
+        if not self.zoomed:
+            return False
+        self._enter(self.pane, zoom=False)
+        return True
+
+    def _enter(self, pane: _Pane, *, zoom: bool) -> None:
+        desk = self._desk
+        self.zoomed = pane if zoom else None
+        self.lay_out()
+        target: Widget = desk.diff.view
+        if pane is desk.findings:
+            target = desk.findings.rows
+        elif pane is desk.brief and pane.display:
+            target = desk.brief
+        desk.page.set_focus(target)
+
+    def _resize(self, change: int) -> None:
+        percent = self._desk.page.shell.preferences.layout.findings_percent + change
+        if percent in FINDINGS_PERCENT:
+            self._desk.page.shell.remember(findings_percent=percent)
+            self.lay_out()
