@@ -1,7 +1,6 @@
 """Asking for an autofix's two commands, and running them."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.widgets import Static
@@ -24,7 +23,7 @@ _FORM = "commands"
 class AutofixForm(Form[Attempt]):
     """An empty field stands for the setting, which is shown in it and may need accepting."""
 
-    VERB: ClassVar[str] = "run"
+    VERB = "run"
 
     def __init__(
         self, workspace: Workspace, review: Review, finding: Finding, defaults: AutofixOptions

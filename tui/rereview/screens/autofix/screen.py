@@ -1,7 +1,6 @@
 """One finding's autofix: run it, read its diff and its gate's output, and apply it or not."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -43,7 +42,7 @@ _DOUBTS = {
 
 
 class AutofixScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("autofix", "diff", *Page.SCOPES)
+    SCOPES = ("autofix", "diff", *Page.SCOPES)
     DEFAULT_CSS = """
     AutofixScreen #attempts, AutofixScreen #gate {
         border: round $foreground 25%; border-title-color: $text-muted; background: $background;

@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import groupby
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -31,7 +30,7 @@ _MAX_NAME_WIDTH = 56
 
 
 class BoardScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("board", *Page.SCOPES)
+    SCOPES = ("board", *Page.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     BoardScreen > RowList { height: 1fr; padding: 0 1; }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -32,7 +31,7 @@ def offer_to_start(page: Page, workspace: Workspace, then: Callable[[str], None]
 
 
 class StartForm(Form[str]):
-    VERB: ClassVar[str] = "start"
+    VERB = "start"
 
     def __init__(self, workspace: Workspace, proposal: Proposal) -> None:
         drafts = Drafts(workspace, f"new {proposal.name}")
@@ -63,7 +62,7 @@ class StartForm(Form[str]):
 class WelcomeScreen(Page):
     """With no workspace, there is no repository, and only the demo is on offer."""
 
-    SCOPES: ClassVar[tuple[str, ...]] = ("welcome", *Page.SCOPES)
+    SCOPES = ("welcome", *Page.SCOPES)
     DEFAULT_CSS = """
     WelcomeScreen { align: center middle; }
     WelcomeScreen > Static { width: 68; max-width: 100%; padding: 1 3; border: round $primary; }

@@ -1,7 +1,6 @@
 """The demo: a list of scenarios, and the player that steps through one."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -31,7 +30,7 @@ _INTRODUCTION = (
 class DemoScreen(Page):
     """With `first`, that scenario starts at once; leaving it comes back here."""
 
-    SCOPES: ClassVar[tuple[str, ...]] = ("demo", *Page.SCOPES)
+    SCOPES = ("demo", *Page.SCOPES)
     DEFAULT_CSS = """
     DemoScreen #choice { height: 1fr; align: center middle; }
     DemoScreen #introduction { max-width: 84; padding: 0 2 1 2; }
@@ -83,7 +82,7 @@ class DemoScreen(Page):
 
 
 class PlayerScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("player", *Page.SCOPES)
+    SCOPES = ("player", *Page.SCOPES)
     DEFAULT_CSS = """
     PlayerScreen #narration { min-height: 3; padding: 1 2; background: $primary 12%; }
     PlayerScreen.low #narration { min-height: 2; padding: 0 1; }

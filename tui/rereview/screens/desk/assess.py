@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -23,8 +22,8 @@ from rereview_core.review.transitions import TRANSITIONS, transitions_from
 
 
 class AssessForm(ReviewForm):
-    SCOPES: ClassVar[tuple[str, ...]] = ("assess", *ReviewForm.SCOPES)
-    VERB: ClassVar[str] = "record"
+    SCOPES = ("assess", *ReviewForm.SCOPES)
+    VERB = "record"
     DEFAULT_CSS = """
     AssessForm .said, AssessForm #offers { text-wrap: nowrap; text-overflow: ellipsis; }
     AssessForm #offers { margin-top: 1; }

@@ -74,21 +74,17 @@ class Comparing:
         desk = self.desk
         if desk.compared:
             dialog = VersionsDialog(desk.review, desk.compared)
-            desk.page.app.push_screen(
-                dialog, lambda compared: self.look_at(compared) if compared else None
-            )
+            desk.page.app.push_screen(dialog, lambda pair: self.look_at(pair) if pair else None)
 
     @binding("D", "The whole change, or what is new since the last verdict")
     def action_toggle_whole(self) -> None:
         desk = self.desk
-        if desk.compared:
-            since = loading.second_look(desk.review, desk.compared.version).since
-            if since is None and desk.compared.since is None:
+        if now := desk.compared:
+            since = loading.second_look(desk.review, now.version).since
+            if since is None and now.since is None:
                 desk.page.shell.tell("This is the whole change: no earlier version had a verdict.")
             else:
-                self.look_at(
-                    VersionRange(desk.compared.version, None if desk.compared.since else since)
-                )
+                self.look_at(VersionRange(now.version, None if now.since else since))
 
     @binding("V", "Go to the latest version")
     def action_latest(self) -> None:

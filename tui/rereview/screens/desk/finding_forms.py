@@ -1,7 +1,6 @@
 """Raising a finding, and correcting one."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.widgets import Static
@@ -28,7 +27,7 @@ def _fields(finding: NewFinding, at: str, at_hint: str) -> ComposeResult:
 
 
 class RaiseForm(ReviewForm):
-    VERB: ClassVar[str] = "raise"
+    VERB = "raise"
 
     def __init__(self, context: FormContext, *, resuming: bool = False) -> None:
         on = f" on {context.version_label}" if context.version else ""

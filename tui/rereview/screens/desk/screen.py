@@ -1,7 +1,6 @@
 """The desk: brief, diff and findings side by side. It joins the parts, which do the work."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -32,7 +31,7 @@ from rereview_core.errors import Refused, RereviewError
 class DeskScreen(Page):
     PARTS = (Deciding, Raising, Verdicts, FindingCursor, Comparing, Panes, Excerpts)
     BLANK = True  # The panes and bars cover it.
-    SCOPES: ClassVar[tuple[str, ...]] = ("desk", "diff", *Page.SCOPES)
+    SCOPES = ("desk", "diff", *Page.SCOPES)
     AUTO_FOCUS = "DiffView"
     DEFAULT_CSS = """
     DeskScreen > #panes { layout: horizontal; height: 1fr; }

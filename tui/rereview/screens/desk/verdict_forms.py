@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -53,7 +52,7 @@ def _said(parts: Iterable[Content], context: FormContext) -> Static:
 
 
 class ApproveForm(ReviewForm):
-    VERB: ClassVar[str] = "approve"
+    VERB = "approve"
     AUTO_FOCUS = ""
     DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; } ApproveForm #unread { display: none; }"
 
@@ -85,7 +84,7 @@ class ApproveForm(ReviewForm):
 
 
 class RejectForm(ReviewForm):
-    VERB: ClassVar[str] = "reject"
+    VERB = "reject"
     DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; }"
 
     def __init__(self, context: FormContext) -> None:
@@ -111,7 +110,7 @@ class RejectForm(ReviewForm):
 
 
 class MoveForm(ReviewForm):
-    VERB: ClassVar[str] = "move"
+    VERB = "move"
 
     def __init__(self, context: FormContext) -> None:
         super().__init__(f"Move from {context.review.lane}", context, "move")

@@ -1,7 +1,5 @@
 """Choosing any two versions to compare."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
 from textual.widgets import Static
 
@@ -18,7 +16,7 @@ _LISTED = 10
 
 
 class VersionsDialog(Dialog[VersionRange]):
-    SCOPES: ClassVar[tuple[str, ...]] = ("form",)
+    SCOPES = ("form",)
 
     def __init__(self, review: Review, compared: VersionRange) -> None:
         super().__init__("Compare")

@@ -1,7 +1,6 @@
 """The audit: every rejection, whether its feedback could reach the worker, and what it said."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -24,7 +23,7 @@ _MAX_NAME_WIDTH = 64
 
 
 class AuditScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("audit", *Page.SCOPES)
+    SCOPES = ("audit", *Page.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     AuditScreen > RowList { height: 2fr; padding: 0 1; }

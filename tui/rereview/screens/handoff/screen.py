@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -33,7 +32,7 @@ _SOMEBODY = "worker"
 
 
 class HandoffScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("handoff", *Page.SCOPES)
+    SCOPES = ("handoff", *Page.SCOPES)
     DEFAULT_CSS = """
     HandoffScreen > Reading {
         height: 1fr; padding: 0 1; border: round $primary; border-title-color: $foreground;

@@ -1,7 +1,7 @@
 """A review's timeline, with what a worker held beside what was true."""
 
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -62,7 +62,7 @@ def _view(traced: _Traced, moment: Moment) -> _View:
 
 
 class StepperScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("stepper", *Page.SCOPES)
+    SCOPES = ("stepper", *Page.SCOPES)
     DEFAULT_CSS = """
     StepperScreen #timeline {
         width: 40%; background: $background;

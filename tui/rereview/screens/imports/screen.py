@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
@@ -27,7 +26,7 @@ from rereview_core.text import counted
 
 
 class ImportScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("importing", *Page.SCOPES)
+    SCOPES = ("importing", *Page.SCOPES)
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012 (Textual declares it so)
     DEFAULT_CSS = """
     ImportScreen #panes { layout: horizontal; height: 1fr; }

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -37,7 +36,7 @@ _SIDE_BY_SIDE = 130
 
 
 class ReceiptsScreen(Page):
-    SCOPES: ClassVar[tuple[str, ...]] = ("receipts", *Page.SCOPES)
+    SCOPES = ("receipts", *Page.SCOPES)
     DEFAULT_CSS = """
     ReceiptsScreen #passes, ReceiptsScreen #checks {
         border: round $foreground 25%; border-title-color: $text-muted; background: $background;
@@ -161,7 +160,7 @@ class ReceiptsScreen(Page):
 class ExportForm(Form[str]):
     """Dismissed with what to tell the user."""
 
-    VERB: ClassVar[str] = "export"
+    VERB = "export"
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__("Export the receipts", workspace)
