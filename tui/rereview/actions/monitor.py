@@ -7,5 +7,5 @@ from typing import NamedTuple
 
 class Monitor(NamedTuple):
     # Told of each step as it begins.
-    progress: Callable[[str], None] | None = None
+    progress: Callable[[str], None] = lambda _: None
     cancel: threading.Event | None = None

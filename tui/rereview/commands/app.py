@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import gc
 import sys
-import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 from rereview.actions.desk.loading import Overview, first_overview
 from rereview.actions.review.listing import list_reviews, review_of_this_branch
@@ -22,29 +21,7 @@ from rereview_core.review.summary import Summary
 if TYPE_CHECKING:
     from rereview.screens.base.page import Page
 
-_Result = TypeVar("_Result")
 _SWITCH_SECONDS = 0.001
-
-
-class _Ahead(Generic[_Result]):
-    """Work that runs while Textual is being imported, which takes longer than git does."""
-
-    def __init__(self, work: Callable[[], _Result]) -> None:
-        self._outcome: list[_Result | BaseException] = []
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
-        self._thread.start()
-
-    def _run(self, work: Callable[[], _Result]) -> None:
-        try:
-            self._outcome.append(work())
-        except BaseException as error:  # noqa: BLE001 (raised again by `result`)
-            self._outcome.append(error)
-
-    def result(self) -> _Result:
-        self._thread.join()
-        if isinstance(outcome := self._outcome[0], BaseException):
-            raise outcome
-        return outcome
 
 
 def declare_open(parser: ArgumentParser) -> None:
@@ -72,7 +49,8 @@ def _open(args: Namespace) -> Reply:
     gc.disable()
     # Each time git answers, the thread that reads ahead would otherwise wait 5 ms for its turn.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    ahead = _Ahead(lambda: _read_ahead(args))
+    # Git answers while Textual is imported, which takes longer.
+    ahead = ThreadPoolExecutor(1).submit(_read_ahead, args)
     from rereview.screens.app import RereviewApp
 
     if not args.board:

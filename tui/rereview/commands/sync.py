@@ -122,7 +122,7 @@ def _about_the_remote(outcome: Synced, receive_only: bool) -> Iterator[str]:
         yield (
             f"What is refused counts for nothing. "
             f"{f'{shut} stays shut, as it may be a rejection. ' if any(reviews) else ''}"
-            "A sync from a clone with the true event mends that. If there is none, clear the "
+            "A sync from a clone with the true event fixes that. If there is none, clear the "
             f"remote's log with `git push {shlex.quote(label)} :{LOG_REF}` and sync again."
         )
 

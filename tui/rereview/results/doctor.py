@@ -4,7 +4,7 @@ from rereview.actions.doctor.checking import Diagnosis
 from rereview.actions.doctor.examining import Problem
 from rereview_core.canonical import Json
 
-REPAIR = "`rereview doctor --repair` mends this."
+REPAIR = "`rereview doctor --repair` fixes this."
 
 
 def diagnosis_json(found: Diagnosis) -> Json:

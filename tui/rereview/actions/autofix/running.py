@@ -125,7 +125,7 @@ def _job(
         raise BadInput("usage", f"--timeout is {options.seconds}. Give a number above 0.")
     version = review.version()
     require_files(workspace, version)
-    trials = Trials(workspace, version, *monitor)
+    trials = Trials(workspace, version, monitor)
     settings = trials.settings
     fix = "".join(chosen_commands(workspace, settings, "fix", [options.fix]))
     gate = all_of(chosen_commands(workspace, settings, "checks", [options.gate]))
@@ -139,7 +139,7 @@ def _job(
     )
     seconds, head = options.seconds or settings.command_timeout, version.work.head
     job = Job(bound_finding(finding), head, call, gate, seconds, task_id(review), trials.worktree)
-    return job._replace(progress=monitor.progress) if monitor.progress else job
+    return job._replace(progress=monitor.progress)
 
 
 def _attempt(review: Review, finding: Finding, number: int | None) -> Attempt:

@@ -1,10 +1,9 @@
 """Checking again whether what closed a finding still stands in a later version."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rereview.actions.checks.consent import is_accepted
+from rereview.actions.checks.trials import Trials
 from rereview.actions.tracking.following import cited, follow, place_findings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import apply_patch
@@ -12,9 +11,6 @@ from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.model import Assessment, Finding, Version
 from rereview_core.review.transitions import DECLINING
-
-if TYPE_CHECKING:
-    from rereview.actions.checks.trials import Trials
 
 
 class Grounds(NamedTuple):

@@ -1,12 +1,12 @@
 """Running commands against a version, in a throwaway worktree."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from rereview.actions.checks.consent import require_accepted
 from rereview.actions.log.withheld import is_withheld, require_files
+from rereview.actions.monitor import Monitor
 from rereview.workspace.config.settings import SHARED_CONFIG, read_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.scratch import scratch_worktree
@@ -20,18 +20,11 @@ from rereview_core.text import decode_source
 class Trials:
     """Runs each command at most once on each commit, however many findings ask for it."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        version: Version,
-        progress: Callable[[str], None] | None = None,
-        cancel: threading.Event | None = None,
-    ) -> None:
+    def __init__(self, workspace: Workspace, version: Version, monitor: Monitor | None = None):
         self.settings = read_settings(workspace.repository, version.work.base)
         self._workspace = workspace
         self._version = version
-        self._progress = progress or (lambda _: None)
-        self._cancel = cancel
+        self._monitor = monitor or Monitor()
         self._outcomes: dict[tuple[str, str], Outcome] = {}
 
     @contextmanager
@@ -46,18 +39,20 @@ class Trials:
                 said = excerpt(decode_source(outcome.output).strip(), 2_000)
                 raise Unavailable(
                     "setup-failed",
-                    f"The `setup` command failed on {commit[:10]}. Mend it in config.toml.\n{said}",
+                    f"The `setup` command failed on {commit[:10]}. Fix it in config.toml.\n{said}",
                 )
             yield folder
 
     def run_in(self, folder: Path, command: str) -> Outcome:
-        return run_shell(command, folder, self.settings.command_timeout, cancel=self._cancel)
+        return run_shell(
+            command, folder, self.settings.command_timeout, cancel=self._monitor.cancel
+        )
 
     def outcome(self, version: Version, command: str) -> Outcome:
         key = (version.work.tree, command)
         if key not in self._outcomes:
             require_files(self._workspace, version)
-            self._progress(f"Running `{command}` on {version.label}")
+            self._monitor.progress(f"Running `{command}` on {version.label}")
             with self.worktree(version.work.head) as folder:
                 self._outcomes[key] = self.run_in(folder, command)
         return self._outcomes[key]

@@ -44,10 +44,9 @@ def _local_checks(
         return []
     seconds, env = plan.settings.command_timeout, environment_for(review, version)
     checks = []
-    with Trials(workspace, version, *monitor).worktree(version.work.head) as folder:
+    with Trials(workspace, version, monitor).worktree(version.work.head) as folder:
         for command in plan.checks:
-            if monitor.progress:
-                monitor.progress(f"Running `{command}`")
+            monitor.progress(f"Running `{command}`")
             outcome = run_shell(command, folder, seconds, env=env, cancel=monitor.cancel)
             checks.append(_check(workspace, version, command, outcome, seconds))
     return checks

@@ -52,8 +52,7 @@ class PassReview:
             raise Unavailable("reviewer-failed", message) from None
 
     def _ask(self, prompt: str, doing: str) -> Said:
-        if self._monitor.progress:
-            self._monitor.progress(doing)
+        self._monitor.progress(doing)
         said = ask_reviewer(self._workspace, self._input, self._plan, prompt, self._monitor)
         if said.failure:
             self._keep(self._transcript(prompt, said, "failed"))

@@ -69,7 +69,7 @@ def ask_reviewer(
     version = reviewer_input.version
     env = environment_for(reviewer_input.review, version)
     files = {"SCHEMA": reply_schema(strict=True), "FINDINGS": findings_for_scripts(reviewer_input)}
-    with Trials(workspace, version, *monitor).worktree(version.work.head) as folder:
+    with Trials(workspace, version, monitor).worktree(version.work.head) as folder:
         # The worktree's own git folder is out of the reviewed files, and goes with them.
         private = require_git(workspace.in_worktree(folder).repository)
         for name, content in files.items():

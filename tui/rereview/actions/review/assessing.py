@@ -1,14 +1,15 @@
 """Deciding on findings: one transition with evidence, or confirming all that still hold."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rereview.actions.autofix.evidence import require_autofix
 from rereview.actions.checks.consent import accept_command, require_accepted
 from rereview.actions.checks.rechecking import recheck
+from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.monitor import Monitor
+from rereview.actions.review.evidence import commit_made_since
 from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
@@ -21,10 +22,6 @@ from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
 from rereview_core.review.transitions import parse_transition
-
-if TYPE_CHECKING:
-    from rereview.actions.checks.trials import Trials
-
 
 Watch = Monitor
 
@@ -94,7 +91,7 @@ def judge(
     shared = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
     given = (shared, decision.runs, decision.commits, decision.autofix, decision.note.strip())
     rechecks = transition.name == "holds" and not any(given)
-    trials = _trials(workspace, version, monitor) if decision.runs or rechecks else None
+    trials = Trials(workspace, version, monitor) if decision.runs or rechecks else None
     judgements = {}
     for finding in findings:
         evidence = [*shared, *_fixes(workspace, review, version, finding, decision)]
@@ -126,7 +123,7 @@ def confirm(
     """Record `holds` for each closed, undecided finding whose grounds still stand."""
     review = load(workspace, name)
     version, assessor = review.version(version_label), parse_person(assessor, "assessor")
-    holds, trials = parse_transition("holds"), _trials(workspace, version, monitor or watch)
+    holds, trials = parse_transition("holds"), Trials(workspace, version, monitor or watch)
     judgements, left_out = {}, {}
     for finding in Round(review, version).undecided:
         if finding.open:
@@ -171,17 +168,6 @@ def _fixes(
     workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
 ) -> list[Evidence]:
     """The autofix and the commits that the decision names."""
-    if not decision.commits and not decision.autofix:
-        return []
-    from rereview.actions.autofix.evidence import require_autofix
-    from rereview.actions.review.evidence import commit_made_since
-
     about = (workspace, review, version, finding)
     autofix = [require_autofix(*about)] if decision.autofix else []
     return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
-
-
-def _trials(workspace: Workspace, version: Version, monitor: Monitor | None) -> Trials:
-    from rereview.actions.checks.trials import Trials  # A plain citation need not pay for this.
-
-    return Trials(workspace, version, *(monitor or Monitor()))

@@ -11,7 +11,6 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused, Unavailable
 from rereview_core.review.state import Review
 
-Progress = Callable[[str], None]
 
 
 def writeback_notice(workspace: Workspace, review: Review) -> str:
@@ -51,15 +50,14 @@ def _is_pending(workspace: Workspace, review: Review) -> bool:
 
 def _send_aloud(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
     progress, cancel = monitor or Monitor()
-    if progress:
-        progress(writeback_notice(workspace, review))
+    progress(writeback_notice(workspace, review))
     return write_back(workspace, review.name, progress, cancel)
 
 
 def write_back(
     workspace: Workspace,
     name: str,
-    progress: Progress | None = None,
+    progress: Callable[[str], None] = lambda _: None,
     cancel: threading.Event | None = None,
 ) -> Review:
     """Send what is pending, if anything is. It takes seconds, and is safe to repeat.
@@ -67,14 +65,10 @@ def write_back(
     If it raises, the verdict stays recorded, and pending. `cancel` is heeded between steps, so that
     Spec Kitty is never stopped in the middle of a commit.
     """
-    review = load(workspace, name)
-    if not review.mirrored:
-        return review
 
     def before_step(step: str) -> None:
         if cancel and cancel.is_set():
             raise Unavailable("cancelled", "Stopped. The verdict is kept, and stays pending.")
-        if progress:
-            progress(step)
+        progress(step)
 
-    return send_pending(workspace, review.name, before_step)
+    return send_pending(workspace, name, before_step)

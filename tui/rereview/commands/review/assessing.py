@@ -81,11 +81,11 @@ def _takes_assessor(parser: ArgumentParser) -> None:
 def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> Reply:
     """Run with progress on a terminal; a signal ends any command and removes its worktree."""
 
-    progress = tell_progress if sys.stderr.isatty() else None
-
     def run() -> Assessed:
         with stopping_on_signals() as cancel:
-            return action(Monitor(progress, cancel))
+            return action(
+                Monitor(tell_progress, cancel) if sys.stderr.isatty() else Monitor(cancel=cancel)
+            )
 
     return _reply(workspace, with_consent(workspace, run))
 

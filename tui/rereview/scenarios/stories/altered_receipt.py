@@ -45,7 +45,7 @@ def script(stage: Stage) -> Iterator[str]:
     signed_again = sign_receipt(forged, SigningKey(b"another key".ljust(32)), rejection.anchor)
     _replace(stage, last, signed_again, "signs the edited receipt with another key")
     _verify(stage, bundle)
-    yield "Signing it again mends the signature, but the key is not the pinned one."
+    yield "Signing it again fixes the signature, but the key is not the pinned one."
 
     last.unlink()
     stage.show("worker", "deed", "deletes pass 2, so that the chain ends on the approval")

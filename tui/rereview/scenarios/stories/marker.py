@@ -68,7 +68,7 @@ def script(stage: Stage) -> Iterator[str]:
     stage.work("Rewind the file before each attempt", sample.REWIND)
     files.move(WORKER, "for_review")
     stage.assess("F1", "fixed", sample.REWOUND)
-    yield "v2 mends that, and the reviewer closes F1 with the line that does it."
+    yield "v2 fixes that, and the reviewer closes F1 with the line that does it."
 
     said = _feedback(sample.LOGGED_TOKEN)
     result = {"reviewer": REVIEWER, "verdict": "changes_requested", "reference": said}

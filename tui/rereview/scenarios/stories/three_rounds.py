@@ -41,7 +41,7 @@ def script(stage: Stage) -> Iterator[str]:
     fixes = (sample.CAP_AFTER_JITTER, sample.HIDE_TOKEN, sample.SPARE_4XX)
     stage.work("Cap the wait, hide the token, spare 4xx", *fixes)
     stage.submit(F2="The cap now comes after the jitter", F3="Logs the file name, not the URL")
-    yield "v3 mends the rest. On the way it rewrites the line that fixed F4."
+    yield "v3 fixes the rest. On the way it rewrites the line that fixed F4."
 
     stage.confirm()
     stage.assess("F2", "fixed", sample.CAPPED)

@@ -34,7 +34,7 @@ class TomlFile:
         except tomllib.TOMLDecodeError as error:
             said = re.fullmatch(r"(.*) \(at (?:line (\d+).*|end of document)\)", str(error), re.S)
             line = int(said[2]) if said and said[2] else len(text.rstrip().split("\n"))
-            raise self._error(line, f"{said[1] if said else error}. Mend the TOML.") from None
+            raise self._error(line, f"{said[1] if said else error}. Fix the TOML.") from None
         except RecursionError:
             raise self._error(1, _TOO_DEEP) from None
         except ValueError:

@@ -121,7 +121,7 @@ def system_failure(error: OSError) -> Unavailable:
     said = f"{error.strerror or error}" + (f" ({error.filename})" if error.filename else "")
     if error.errno in _NO_ROOM:
         return Unavailable("disk-full", f"{said}. Free some space and try again.")
-    return Unavailable("system", f"The system refused: {said}. Mend that and try again.")
+    return Unavailable("system", f"The system refused: {said}. Fix that and try again.")
 
 
 def write_failure(path: Path, error: OSError) -> Unavailable:
