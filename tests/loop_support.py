@@ -70,7 +70,7 @@ class Bench:
     def with_finding(self):
         submit(self.workspace, NAME)
         remark = NewFinding("Unused import", "MARK-1", anchor=Anchor("retry.py", 1, 1))
-        raise_finding(self.workspace, NAME, remark)
+        raise_finding(self.workspace, NAME, remark, typed=True)
         return self
 
     @property

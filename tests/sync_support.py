@@ -45,10 +45,15 @@ class Clone(Repo):
         return load(self.ws, name)
 
     def find(self, title, name="retry", **more):
-        return raise_finding(self.ws, name, NewFinding(title, **more))[1]
+        return raise_finding(self.ws, name, NewFinding(title, **more), typed=True)[1]
 
     def assess(self, label, transition, name="retry", **more):
-        assess(self.ws, name, [label], Decision(transition, self.ws.actor, note="Seen.", **more))
+        assess(
+            self.ws,
+            name,
+            [label],
+            Decision(transition, self.ws.actor, note="Seen.", typed=more.get("runs", ()), **more),
+        )
 
     def obstacles(self, name="retry"):
         """Of the gate, for the latest version."""

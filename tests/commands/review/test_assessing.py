@@ -5,6 +5,11 @@ import time
 
 import pytest
 
+from rereview.actions.checks.consent import NotAccepted
+from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.findings import raise_finding
+from rereview.workspace.context import Workspace
+from rereview_core.log.drafts import NewFinding
 from tests.reviewing import V1, V2, V3, first_version, second_version
 from tests.support import EXECUTABLE
 
@@ -204,3 +209,16 @@ def test_a_new_finding_on_old_lines_is_labelled_beside_the_earlier_decisions(rep
     assert "unchanged since v1" in said and "F2 (waived)" in said
     assert cli.find("A magic number", "--at", "retry.py:5").stderr == ""
     assert "unchanged since v1" in cli.finding("F3")["on_unchanged_lines"]
+
+
+def test_the_action_runs_no_command_that_was_neither_typed_nor_accepted(repo, tmp_path):
+    cli, workspace, ran = second_version(repo), Workspace.open(repo.path), tmp_path / "ran"
+    command = f"touch {ran}"
+    raise_finding(workspace, "up", NewFinding("No test", "", "minor", repro=command))
+    decision = Decision("fixed", "reviewer", runs=["true", command], typed=["true"])
+    with pytest.raises(NotAccepted, match="F3, which you did not type"):
+        assess(workspace, "up", ["F3"], decision)
+    assert not ran.exists() and cli.finding("F3")["open"]
+    cli("accept", command)
+    assess(workspace, "up", ["F3"], decision)
+    assert ran.exists()

@@ -8,19 +8,7 @@ from typing import NamedTuple
 
 from rereview.scenarios import stories
 from rereview.scenarios.stage import Stage
-from rereview.scenarios.steps import MARKS, Kind, SceneLine, Side, Step
 from rereview_core.errors import NotFound
-
-__all__ = [
-    "MARKS",
-    "Kind",
-    "Scenario",
-    "SceneLine",
-    "Side",
-    "Step",
-    "all_scenarios",
-    "find_scenario",
-]
 
 
 class Scenario(NamedTuple):

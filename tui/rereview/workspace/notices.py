@@ -14,6 +14,3 @@ class Notices:
         taken = self._waiting[:]
         del self._waiting[: len(taken)]
         return taken
-
-
-take_notices = Notices().take

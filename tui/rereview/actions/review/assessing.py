@@ -44,7 +44,7 @@ class Decision(NamedTuple):
     # Take each finding's passed autofix.
     autofix: bool = False
     # The commands that the user has just typed, which accepts them.
-    typed: Sequence[str] | None = None
+    typed: Sequence[str] = ()
 
 
 class Assessed(NamedTuple):
@@ -118,12 +118,11 @@ def confirm(
     version_label: str | None = None,
     self_review: str = "",
     monitor: Monitor | None = None,
-    watch: Monitor | None = None,
 ) -> Assessed:
     """Record `holds` for each closed, undecided finding whose grounds still stand."""
     review = load(workspace, name)
     version, assessor = review.version(version_label), parse_person(assessor, "assessor")
-    holds, trials = parse_transition("holds"), Trials(workspace, version, monitor or watch)
+    holds, trials = parse_transition("holds"), Trials(workspace, version, monitor)
     judgements, left_out = {}, {}
     for finding in Round(review, version).undecided:
         if finding.open:
@@ -158,7 +157,7 @@ def record_judgements(
 
 def _require_consent(workspace: Workspace, decision: Decision, findings: list[Finding]) -> None:
     for command in decision.runs:
-        if decision.typed is None or command in decision.typed:
+        if command in decision.typed:
             accept_command(workspace, command)
         source = next((f.label for f in findings if f.repro == command), "an assessment")
         require_accepted(workspace, command, f"{source}, which you did not type")

@@ -36,7 +36,7 @@ def raise_finding(
     new: NewFinding,
     version_label: str | None = None,
     *,
-    typed: bool = True,
+    typed: bool = False,
 ) -> tuple[Review, Finding]:
     """Its lines must exist. If the user `typed` its command, that accepts it."""
     review = load(workspace, name)
@@ -80,7 +80,7 @@ def amend_finding(
     correction: Correction,
     version_label: str | None = None,
     *,
-    typed: bool = True,
+    typed: bool = False,
 ) -> tuple[Review, Finding]:
     seen = anchored = None
     if correction.anchor:

@@ -12,7 +12,6 @@ from rereview_core.errors import Refused, Unavailable
 from rereview_core.review.state import Review
 
 
-
 def writeback_notice(workspace: Workspace, review: Review) -> str:
     """What to say before a verdict or a move; nothing, for a review of our own."""
     if not review.mirrored:
