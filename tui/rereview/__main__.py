@@ -1,13 +1,18 @@
 """The executable."""
 
+import gc
 import sys
 from typing import NoReturn
 
-from rereview.commands import main
-
 
 def run() -> NoReturn:
-    sys.exit(main.run())
+    # Loading modules makes many objects and no garbage. The usual threshold is 700.
+    gc.set_threshold(100_000)
+    from rereview.commands import main
+
+    exit_code = main.run()
+    gc.freeze()  # Or the exit would search every object for garbage.
+    sys.exit(exit_code)
 
 
 if __name__ == "__main__":

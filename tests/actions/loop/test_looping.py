@@ -205,7 +205,7 @@ def test_a_fix_that_undoes_all_the_work_is_not_approved(bench):
 
 
 @pytest.mark.parametrize(
-    ("orders", "cause"),
+    ("options", "cause"),
     [
         ({"reviewer": None}, "Name a reviewer"),
         ({"reviewer": " "}, "empty command"),

@@ -6,8 +6,6 @@ from rereview.actions.checks.consent import is_accepted
 from rereview.actions.checks.trials import Trials
 from rereview.actions.tracking.following import cited, follow, place_findings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import apply_patch
-from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.model import Assessment, Finding, Version
 from rereview_core.review.transitions import DECLINING
@@ -85,5 +83,9 @@ def _again(
 
 def contains_change(workspace: Workspace, version: Version, item: Evidence) -> bool:
     """Whether the change from `item.since` to `item.commit` is in the version, as it was made."""
+    # Slow to import, and most assessments need neither.
+    from rereview.workspace.git.checkout import apply_patch
+    from rereview.workspace.git.diffs import patch_bytes
+
     patch = patch_bytes(workspace.git, item.since, item.commit, [item.path] if item.path else ())
     return apply_patch(workspace.repository, version.work.head, patch, reverse=True)[0] is not None

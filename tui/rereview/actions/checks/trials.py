@@ -9,7 +9,6 @@ from rereview.actions.log.withheld import is_withheld, require_files
 from rereview.actions.monitor import Monitor
 from rereview.workspace.config.settings import SHARED_CONFIG, read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.scratch import scratch_worktree
 from rereview.workspace.system.processes import Outcome, run_shell
 from rereview_core.errors import Unavailable
 from rereview_core.review.evidence import Evidence, excerpt
@@ -30,6 +29,8 @@ class Trials:
     @contextmanager
     def worktree(self, commit: str) -> Iterator[Path]:
         """A worktree of `commit` in which the configured `setup` has passed."""
+        from rereview.workspace.git.scratch import scratch_worktree  # Slow to import.
+
         require_files(self._workspace, self._version)
         setup = self.settings.setup
         if setup and "setup" in self.settings.shared:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rereview.actions.autofix.evidence import require_autofix
 from rereview.actions.checks.consent import accept_command, require_accepted
 from rereview.actions.checks.rechecking import recheck
 from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.monitor import Monitor
-from rereview.actions.review.evidence import commit_made_since
 from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
@@ -167,6 +165,12 @@ def _fixes(
     workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
 ) -> list[Evidence]:
     """The autofix and the commits that the decision names."""
+    if not decision.commits and not decision.autofix:
+        return []
+    # These load receipts and diffs, which would slow a plain citation by a quarter.
+    from rereview.actions.autofix.evidence import require_autofix
+    from rereview.actions.review.evidence import commit_made_since
+
     about = (workspace, review, version, finding)
     autofix = [require_autofix(*about)] if decision.autofix else []
     return [*autofix, *(commit_made_since(*about, ref) for ref in decision.commits)]
