@@ -17,8 +17,12 @@ from rereview_core.receipts.bindings import (
 from rereview_core.receipts.envelope import sign_receipt
 from rereview_core.receipts.layout import STAND_IN_URL
 from rereview_core.receipts.logged import Logged, logged_receipts
-from rereview_core.receipts.round_checks import TASK_PREFIX
-from rereview_core.receipts.round_record import assessment_events, record_bytes, record_outline
+from rereview_core.receipts.round_record import (
+    TASK_PREFIX,
+    assessment_events,
+    record_bytes,
+    record_outline,
+)
 from rereview_core.receipts.ruleset import parse_ruleset
 from rereview_core.receipts.spine import anchoring_row
 from rereview_core.review.model import Finding, Verdict

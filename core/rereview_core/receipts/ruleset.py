@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json
 from rereview_core.receipts.bindings import digest
-from rereview_core.text import listed
+from rereview_core.text import first_few
 
 _HEADING = re.compile(r"\s{0,3}#{1,6}\s(.+)")
 _BULLET = re.compile(r"\s{0,3}[-*+]\s(.+)")
@@ -31,12 +31,10 @@ class Ruleset(NamedTuple):
 
     def gap_summary(self) -> str:
         """Names the uncovered lines, of which there must be some."""
-        numbers = [str(gap.line) for gap in self.uncovered[:_LINES_NAMED]]
-        if more := len(self.uncovered) - len(numbers):
-            numbers.append(f"{more} more")
+        numbers = [str(gap.line) for gap in self.uncovered]
         return (
             f"the digest covers only bullets under Raise and Guard headings, "
-            f"not line{'s' * (len(numbers) > 1)} {listed(numbers)}"
+            f"not line{'s' * (len(numbers) > 1)} {first_few(numbers, _LINES_NAMED)}"
         )
 
 

@@ -10,7 +10,7 @@ from rereview_core.receipts.checks import Pins, ReceiptFiles, check_receipt, sta
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.layout import autofix_path, pass_of, receipt_path, record_path
 from rereview_core.receipts.report import Checked, ReceiptCheck, Report, failed, proved
-from rereview_core.receipts.round_checks import check_record, record_notes
+from rereview_core.receipts.round_record import check_record, record_notes
 from rereview_core.receipts.spine import SpineRow
 from rereview_core.text import counted
 

@@ -4,8 +4,8 @@ Each event names its row. A row that the review has already is never read into i
 what was stored stays as it is, whatever becomes of the files or of the way they are split.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.imports import kept
@@ -23,16 +23,12 @@ from rereview_core.spec_kitty.traces import Trace
 _PASSED = "It was passed in Spec Kitty, which records no decision on single findings."
 
 
-class Sources(Protocol):
+class Sources(NamedTuple):
     """What only files and git can tell."""
 
-    def trace(self, row: StatusRow) -> Trace: ...
-
-    def work(self, row: StatusRow) -> Submission | None: ...
-
-    def anchored(
-        self, version: Version | None, remarks: Sequence[NewFinding]
-    ) -> list[NewFinding]: ...
+    trace: Callable[[StatusRow], Trace]
+    work: Callable[[StatusRow], Submission | None]
+    anchored: Callable[[Version | None, Sequence[NewFinding]], list[NewFinding]]
 
 
 class Outset(NamedTuple):
@@ -199,24 +195,14 @@ class _Mirror:
         """An unsigned row closes only what such rows opened, and nobody here has spoken of."""
         review, mirrored = self._review, self._review.mirrored_ids
         version = review.latest_version
+        waiver: Json = NewAssessment("waived", row.judge, note=_PASSED)._asdict()
+        waiver |= {"version": version and version.id, "evidence": [], "by_severity": None}
         for finding in review.open_findings:
             if _events_of(finding) <= mirrored:
-                judgement = NewAssessment("waived", row.judge, note=_PASSED)
-                self._add_in_place(_closing(finding, version, judgement), row)
+                closing = {"finding": finding.id, "lanes": []}
+                self._add_in_place(Draft("assessment", waiver | closing), row)
 
 
 def _events_of(finding: Finding) -> set[str]:
     said = [*(a.id for a in finding.assessments), *(a.id for a in finding.amendments)]
     return {finding.id, finding.opened_in, *said}
-
-
-def _closing(finding: Finding, version: Version | None, judgement: NewAssessment) -> Draft:
-    data = {
-        **judgement._asdict(),
-        "finding": finding.id,
-        "version": version.id if version else None,
-        "evidence": [],
-        "by_severity": None,
-        "lanes": [],
-    }
-    return Draft("assessment", data)

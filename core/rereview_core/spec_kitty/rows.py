@@ -3,7 +3,7 @@
 import codecs
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rereview_core.canonical import Json
@@ -44,7 +44,9 @@ class StatusRow(NamedTuple):
 
     @property
     def is_rejection(self) -> bool:
-        return _rejects(self.from_lane, self.to_lane) and (bool(self.verdict) or not self.migrated)
+        if self.from_lane in (GENESIS, "planned") or (self.migrated and not self.verdict):
+            return False
+        return is_review_rejection_edge(self.from_lane, self.to_lane)
 
     @property
     def judge(self) -> str:
@@ -63,11 +65,6 @@ def seconds_of(iso_time: str) -> int:
     except (ValueError, OverflowError):
         return 0
     return seconds if 0 <= seconds <= _LAST_TIME else 0
-
-
-@cache
-def _rejects(start: str, goal: str) -> bool:
-    return start not in (GENESIS, "planned") and is_review_rejection_edge(start, goal)
 
 
 class StatusLog(NamedTuple):
@@ -135,40 +132,24 @@ def _is_lifecycle(fields: Json) -> bool:
 
 
 def _row(fields: Json, number: int) -> StatusRow:
-    """Written for speed: a board reads tens of thousands."""
     get = fields.get
-    try:
-        event_id, at = fields["event_id"].strip(), fields["at"].strip()
-        package, start, goal = _hop(fields["wp_id"], fields["from_lane"], fields["to_lane"])
-    except (KeyError, AttributeError, TypeError):
-        event_id = at = ""
-    if not event_id or not at:
-        raise _BadRow(f"has no {next(key for key in _NEEDED if not _text(get(key)))}")
-    judged = ("", "", "")
-    if result := get("review_result") or (
-        get("evidence") and _object(get("evidence")).get("review")
-    ):
-        said = _object(result).get
-        judged = (_name(said("reviewer")), _text(said("verdict")), _text(said("reference")))
-    actor, reason, ref, policy = (
-        get("actor"),
-        get("reason"),
-        get("review_ref"),
-        get("policy_metadata"),
-    )
+    if lacking := [key for key in _NEEDED if not _text(get(key))]:
+        raise _BadRow(f"has no {lacking[0]}")
+    result = _object(get("review_result") or _object(get("evidence")).get("review"))
+    reason, ref = get("reason"), get("review_ref")
     return StatusRow(
-        event_id,
-        package,
-        start,
-        goal,
-        at,
+        fields["event_id"].strip(),
+        *_hop(fields["wp_id"], fields["from_lane"], fields["to_lane"]),
+        fields["at"].strip(),
         number,
-        (actor.strip() if isinstance(actor, str) else _name(actor)) or "unknown",
+        _name(get("actor")) or "unknown",
         bool(get("force")),
         reason if isinstance(reason, str) else "",
         ref if isinstance(ref, str) else None,
-        *judged,
-        _text(_object(policy).get("lane_head")) if policy else "",
+        _name(result.get("reviewer")),
+        _text(result.get("verdict")),
+        _text(result.get("reference")),
+        _text(_object(get("policy_metadata")).get("lane_head")),
     )
 
 

@@ -5,7 +5,7 @@ Git only lists and reads objects here. It compares no text, so no setting or att
 
 from collections.abc import Callable, Iterable, Sequence
 
-from rereview.workspace.git.command import Git, git_failure
+from rereview.workspace.git.command import Git
 from rereview_core.diffs.changes import SUBMODULE, FileChange, parse_changes
 from rereview_core.review.anchors import Anchor, Location
 from rereview_core.text import decode_source
@@ -62,22 +62,8 @@ class _Blobs:
         self._submodules |= {c.new_blob for c in changes if c.new_mode == SUBMODULE}
 
     def sizes(self, ids: Iterable[str]) -> dict[str, int]:
-        asked = "\n".join(set(ids) - self._submodules).encode()
-        command = ("cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
-        lines = self._git.text(*command, stdin=asked).splitlines() if asked else []
-        for line in lines:
-            if line.endswith(" missing"):
-                raise git_failure(command, f"bad object {line.split()[0]}".encode())
-        return {object_id: int(size) for object_id, size in map(str.split, lines)}
+        return self._git.sizes(set(ids) - self._submodules)
 
     def read(self, ids: Sequence[str]) -> dict[str, bytes]:
-        if not ids:
-            return {}
-        command = ("cat-file", "--buffer", "--batch=%(objectsize)")
-        output = self._git.run(*command, stdin="\n".join(ids).encode())
-        contents, position = {}, 0
-        for object_id in ids:
-            start = output.index(b"\n", position) + 1
-            end = start + int(output[position:start])
-            contents[object_id], position = output[start:end], end + 1
-        return contents
+        contents = zip(ids, self._git.read_blobs(ids), strict=True)
+        return {object_id: data for object_id, data in contents if data is not None}

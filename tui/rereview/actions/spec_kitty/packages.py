@@ -1,6 +1,7 @@
 """Spec Kitty's work packages as reviews. Only a project that has some imports this."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rereview.actions.review.findings import anchor_where_possible
 from rereview.workspace.context import Workspace
@@ -8,31 +9,13 @@ from rereview.workspace.spec_kitty.mission import Mission
 from rereview.workspace.spec_kitty.project import Project
 from rereview.workspace.spec_kitty.versions import Versions
 from rereview_core.handoff.warnings import FallThrough
-from rereview_core.log.drafts import NewFinding
 from rereview_core.log.fold import Fold
 from rereview_core.names import split_package_name
-from rereview_core.review.model import Submission, Version
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty import delivery
 from rereview_core.spec_kitty.documents import BriefFile
-from rereview_core.spec_kitty.mirror import Outset, catch_up
+from rereview_core.spec_kitty.mirror import Outset, Sources, catch_up
 from rereview_core.spec_kitty.packages import Package
-from rereview_core.spec_kitty.rows import StatusRow
-from rereview_core.spec_kitty.traces import Trace
-
-
-class _Sources:
-    def __init__(self, workspace: Workspace, mission: Mission, versions: Versions | None) -> None:
-        self._workspace, self._mission, self._versions = workspace, mission, versions
-
-    def trace(self, row: StatusRow) -> Trace:
-        return self._mission.trace(row)
-
-    def work(self, row: StatusRow) -> Submission | None:
-        return self._versions.work(row) if self._versions else None
-
-    def anchored(self, version: Version | None, remarks: Sequence[NewFinding]) -> list[NewFinding]:
-        return anchor_where_possible(self._workspace, version, remarks)
 
 
 def missions(workspace: Workspace) -> Iterator[Mission]:
@@ -62,7 +45,9 @@ def bring_up_to_date(
     versions = Versions(git, mission, package, brief or BriefFile("")) if git and code else None
     base = versions.review_base() if versions and not folding.review.events else ""
     outset = Outset(brief.text if brief else None, mission.lane_branch(package.id), base)
-    catch_up(folding, package, outset, _Sources(workspace, mission, versions))
+    work = versions.work if versions else lambda _: None
+    sources = Sources(mission.trace, work, partial(anchor_where_possible, workspace))
+    catch_up(folding, package, outset, sources)
 
 
 def package_warnings(

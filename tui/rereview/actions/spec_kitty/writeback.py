@@ -3,13 +3,20 @@
 import threading
 from collections.abc import Callable
 
-from rereview.actions.handoff.warnings import warnings_for
-from rereview.actions.log.ledger import load
+from rereview.actions.log.ledger import editing, load
 from rereview.actions.monitor import Monitor
-from rereview.actions.spec_kitty.moves import send_pending
+from rereview.actions.spec_kitty.packages import locate
 from rereview.workspace.context import Workspace
+from rereview.workspace.spec_kitty.cli import find_program, move_task
+from rereview.workspace.spec_kitty.mission import Mission
+from rereview.workspace.system.posix import file_lock
 from rereview_core.errors import Refused, Unavailable
+from rereview_core.log.events import Event
 from rereview_core.review.state import Review
+from rereview_core.spec_kitty import writeback
+from rereview_core.spec_kitty.packages import Package
+from rereview_core.spec_kitty.rows import StatusRow
+from rereview_core.spec_kitty.stamps import is_intact, stamp_in, stamp_of
 
 
 def writeback_notice(workspace: Workspace, review: Review) -> str:
@@ -23,7 +30,7 @@ def writeback_notice(workspace: Workspace, review: Review) -> str:
 def try_write_back(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
     """The write-back after a verdict or a move. If it fails, that stands, and a notice says why."""
     try:
-        return _send_aloud(workspace, review, monitor) if _is_pending(workspace, review) else review
+        return _send_aloud(workspace, review, monitor) if writeback.pending(review) else review
     except Unavailable as error:
         workspace.notices.post(error.message)
         return load(workspace, review.name)
@@ -39,12 +46,8 @@ def retry_write_back(
             "not-a-work-package",
             f"{review.name} is no Spec Kitty work package, so there is nothing to write back.",
         )
-    pending = _is_pending(workspace, review)
+    pending = bool(writeback.pending(review))
     return _send_aloud(workspace, review, monitor) if pending else review, pending
-
-
-def _is_pending(workspace: Workspace, review: Review) -> bool:
-    return any(warning.code == "writeback-pending" for warning in warnings_for(workspace, review))
 
 
 def _send_aloud(workspace: Workspace, review: Review, monitor: Monitor | None) -> Review:
@@ -70,4 +73,56 @@ def write_back(
             raise Unavailable("cancelled", "Stopped. The verdict is kept, and stays pending.")
         progress(step)
 
-    return send_pending(workspace, name, before_step)
+    with file_lock(workspace.store.folder / "writeback.lock"):
+        review = load(workspace, name)
+        for passage in writeback.pending(review):
+            review = _send(workspace, review, passage, before_step)
+    return review
+
+
+def _send(
+    workspace: Workspace, review: Review, passage: Event, progress: Callable[[str], None]
+) -> Review:
+    mission, package = _reachable(workspace, review.name)
+    row = _arrival(mission, package, passage)
+    if row is None:
+        program = find_program()
+        hops = writeback.hops(review, passage, mission.holder(package))
+        for number, hop in enumerate(hops, 1):
+            progress(
+                f"Spec Kitty is moving {package.id} to {hop.to_lane} ({number} of {len(hops)})"
+            )
+            move_task(program, mission.project.root, mission.name, package.id, hop)
+        progress("Reading it back")
+        row = _arrival(*_reachable(workspace, review.name), passage)
+    if row is None:
+        lacks = "an intact record of the feedback" if passage.data["cycle"] else "the move"
+        raise Unavailable(
+            "writeback-failed", f"spec-kitty reported success, but its files lack {lacks}."
+        )
+    with editing(workspace, review.name) as edit:
+        edit.append(writeback.confirmation(edit.review, passage, row))
+    return edit.review
+
+
+def _reachable(workspace: Workspace, name: str) -> tuple[Mission, Package]:
+    found = locate(workspace, name)
+    if found is None or found[1].lane is None:
+        raise Unavailable(
+            "log-unreachable", f"Spec Kitty's status log for {name} cannot be reached. Restore it."
+        )
+    return found
+
+
+def _arrival(mission: Mission, package: Package, passage: Event) -> StatusRow | None:
+    """The row that holds the passage: for a rejection, with a pointer to all that we wrote."""
+    stamp = stamp_of(passage.id)
+    if not passage.data["cycle"]:
+        moved = (step.row for step in package.steps if step.lanes[1] == passage.data["lanes"][-1])
+        return next((row for row in moved if stamp_in(row.reason + row.reference) == stamp), None)
+    for step in package.steps:
+        if step.kind == "rejection":
+            found = mission.trace(step.row)
+            if found.status == "ok" and stamp_in(found.text) == stamp and is_intact(found.text):
+                return step.row
+    return None

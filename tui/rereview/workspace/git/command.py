@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from rereview_core.errors import BadInput, NotFound, Unavailable
@@ -176,10 +176,12 @@ class Git:
 
     def read_files(self, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
         """The content of each (commit, path), in one call; None where that is not a file."""
-        if not wanted:
+        return self.read_blobs([f"{commit}:{path}" for commit, path in wanted])
+
+    def read_blobs(self, wanted: Sequence[str]) -> list[bytes | None]:
+        if not (names := [*map(encode_source, wanted)]):
             return []
-        names = [encode_source(f"{commit}:{path}") for commit, path in wanted]
-        output = self.run("cat-file", "--batch", "-z", stdin=b"\0".join(names) + b"\0")
+        output = self.run("cat-file", "--buffer", "--batch", "-z", stdin=b"\0".join(names) + b"\0")
         contents: list[bytes | None] = []
         position = 0
         for name in names:
@@ -193,6 +195,13 @@ class Git:
             contents.append(output[start:end] if kind == b"blob" else None)
             position = end + 1
         return contents
+
+    def sizes(self, ids: Collection[str], env: Mapping[str, str] | None = None) -> dict[str, int]:
+        asked = ("cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
+        words = self.text(*asked, stdin="\n".join(ids).encode(), env=env).split() if ids else []
+        if "missing" in words:
+            raise git_failure(asked, f"bad object {words[words.index('missing') - 1]}".encode())
+        return dict(zip(words[::2], map(int, words[1::2]), strict=True))
 
     def read_file(self, commit: str, path: str) -> bytes | None:
         return self.read_files([(commit, path)])[0]

@@ -113,11 +113,7 @@ def _listed(plain: PlainGit, pathspec: Sequence[str]) -> list[FileChange]:
     changes = parse_changes(plain.run(*_COMPARE, "--raw", "-z", *plain.trees, "--", *pathspec))
     blobs = {c.old_blob for c in changes if c.old_mode not in ("", SUBMODULE)}
     blobs |= {c.new_blob for c in changes if c.new_mode not in ("", SUBMODULE)}
-    asked = ("cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
-    words = plain.run(*asked, stdin="\n".join(blobs).encode()).decode().split()
-    if "missing" in words:
-        raise git_failure(asked, f"bad object {words[words.index('missing') - 1]}".encode())
-    sizes = dict(zip(words[::2], map(int, words[1::2]), strict=True))
+    sizes = plain.git.sizes(blobs, plain.env)
     return [_sized(c, sizes.get(c.old_blob, 0), sizes.get(c.new_blob, 0)) for c in changes]
 
 

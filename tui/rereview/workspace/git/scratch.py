@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rereview.workspace.git.command import git_failure
+from rereview.workspace.git.command import output_of
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.system.posix import bequeathed_lock, file_lock
 
@@ -50,10 +50,7 @@ def clear_leftovers(repository: Repository) -> int:
 def _add(repository: Repository, folder: Path, commit: str, lock: int) -> None:
     whole = ("-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false")
     asked = (*whole, "worktree", "add", "--quiet", "--detach", str(folder), commit)
-    with repository.git.start(*asked, holding=(lock,)) as process:
-        _, said = process.communicate()
-    if process.returncode:
-        raise git_failure(asked, said)
+    output_of(repository.git.start(*asked, holding=(lock,)))
 
 
 def _tickets(repository: Repository) -> Path:

@@ -4,28 +4,18 @@ from typing import NamedTuple
 
 from rereview.workspace.github.gh import Declined, Gh
 from rereview_core.canonical import Json
+from rereview_core.github import replies
 from rereview_core.github.address import issues_closed_by
 from rereview_core.github.brief import ISSUES_QUERY, MAX_ISSUES, brief_of
-from rereview_core.github.replies import (
-    Post,
-    Pull,
-    field,
-    objects_at,
-    read_comment,
-    read_post,
-    read_pull,
-    text_at,
-    unreadable,
-)
 from rereview_core.github.threads import THREADS_QUERY, Thread, incomplete, join_threads
 
 
 class Conversation(NamedTuple):
-    pull: Pull
+    pull: replies.Pull
     brief: str
     threads: list[Thread]
-    reviews: list[Post]
-    discussion: list[Post]
+    reviews: list[replies.Post]
+    discussion: list[replies.Post]
     notices: list[str]
 
 
@@ -33,31 +23,33 @@ def fetch_conversation(gh: Gh) -> Conversation:
     pull = fetch_pull(gh)
     # The states come first, so that every thread they name must be among the comments.
     nodes = _thread_nodes(gh)
-    comments = [read_comment(one) for one in gh.listing(gh.address.path("pulls", "comments"))]
+    comments = [
+        replies.read_comment(one) for one in gh.listing(gh.address.path("pulls", "comments"))
+    ]
     threads, reviews = join_threads(comments, nodes), fetch_reviews(gh)
     notices: list[str] = []
     brief = brief_of(pull, _linked_issues(gh, notices) or _named_issues(gh, pull, notices))
     return Conversation(pull, brief, threads, reviews, fetch_discussion(gh), notices)
 
 
-def fetch_pull(gh: Gh) -> Pull:
-    return read_pull(gh.get(gh.address.path("pulls")))
+def fetch_pull(gh: Gh) -> replies.Pull:
+    return replies.read_pull(gh.get(gh.address.path("pulls")))
 
 
-def fetch_reviews(gh: Gh) -> list[Post]:
+def fetch_reviews(gh: Gh) -> list[replies.Post]:
     """Without the user's own draft, which nobody else can see."""
-    posts = map(read_post, gh.listing(gh.address.path("pulls", "reviews")))
+    posts = map(replies.read_post, gh.listing(gh.address.path("pulls", "reviews")))
     return [post for post in posts if post.state != "PENDING"]
 
 
-def fetch_discussion(gh: Gh) -> list[Post]:
-    return [read_post(one) for one in gh.listing(gh.address.path("issues", "comments"))]
+def fetch_discussion(gh: Gh) -> list[replies.Post]:
+    return [replies.read_post(one) for one in gh.listing(gh.address.path("issues", "comments"))]
 
 
 def fetch_login(gh: Gh) -> str | None:
     """None for the token of a workflow or an app, which is no user."""
     try:
-        return text_at(gh.get("user"), "login") or None
+        return replies.text_at(gh.get("user"), "login") or None
     except Declined:
         return None
 
@@ -66,13 +58,13 @@ def _thread_nodes(gh: Gh) -> list[Json]:
     nodes: list[Json] = []
     cursors: list[str | None] = [None]
     while True:
-        page = field(gh.query(THREADS_QUERY, endCursor=cursors[-1]), "reviewThreads")
+        page = replies.field(gh.query(THREADS_QUERY, endCursor=cursors[-1]), "reviewThreads")
         if not isinstance(page, dict):
-            raise unreadable("it has no list of threads")
-        nodes += objects_at(page, "nodes")
-        if not field(page, "pageInfo", "hasNextPage"):
+            raise replies.unreadable("it has no list of threads")
+        nodes += replies.objects_at(page, "nodes")
+        if not replies.field(page, "pageInfo", "hasNextPage"):
             break
-        cursor = text_at(page, "pageInfo", "endCursor")
+        cursor = replies.text_at(page, "pageInfo", "endCursor")
         if not cursor or cursor in cursors:
             raise incomplete("the pages of threads do not advance")
         cursors.append(cursor)
@@ -83,14 +75,14 @@ def _thread_nodes(gh: Gh) -> list[Json]:
 
 def _linked_issues(gh: Gh, notices: list[str]) -> list[Json]:
     try:
-        nodes = objects_at(gh.query(ISSUES_QUERY), "closingIssuesReferences", "nodes")
+        nodes = replies.objects_at(gh.query(ISSUES_QUERY), "closingIssuesReferences", "nodes")
     except Declined as refusal:
         notices.append(f"GitHub would not list the linked issues ({refusal.reason}).")
         return []
-    return [node for node in nodes if text_at(node, "title")]
+    return [node for node in nodes if replies.text_at(node, "title")]
 
 
-def _named_issues(gh: Gh, pull: Pull, notices: list[str]) -> list[Json]:
+def _named_issues(gh: Gh, pull: replies.Pull, notices: list[str]) -> list[Json]:
     """GitHub links "Fixes #12" only on a pull request into the default branch."""
     issues = []
     for named in issues_closed_by(pull.body, gh.address.project)[:MAX_ISSUES]:

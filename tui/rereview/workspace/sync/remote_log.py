@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
-from rereview.workspace.git.command import OWN_EMAIL, Git, git_failure
+from rereview.workspace.git.command import OWN_EMAIL, Git, output_of
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview.workspace.system.files import MIB
 from rereview_core.errors import Unavailable
@@ -126,10 +126,7 @@ def extend_log(
         assert process.stdin
         with suppress(BrokenPipeError):  # Git has died, and says why below.
             process.stdin.writelines(_import_stream(ref, tip, files, commits))
-        output, errors = process.communicate()
-    if process.returncode:
-        raise git_failure(asked, errors)
-    return output.decode().strip()
+        return output_of(process).decode().strip()
 
 
 def _import_stream(
