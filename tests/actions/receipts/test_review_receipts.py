@@ -7,13 +7,13 @@ import sqlite3
 import pytest
 
 from rereview.actions.log.ledger import editing, load, save_summary
-from rereview.actions.receipts import of_verdict
 from rereview.actions.receipts.of_review import (
     export_receipts,
     receipt_comment,
     verify_finding_autofix,
     verify_review,
 )
+from rereview.actions.review import verdicts
 from rereview.actions.review.starting import revise_brief
 from rereview.actions.review.verdicts import approve, give_verdict, move
 from rereview.commands.main import main
@@ -81,7 +81,7 @@ def test_a_verdict_whose_receipt_fails_is_not_recorded(story, monkeypatch):
         raise Unavailable("git-failed", "git failed")
 
     story.submit("wait(1)")
-    monkeypatch.setattr(of_verdict, "patch_bytes", fail)
+    monkeypatch.setattr(verdicts, "patch_bytes", fail)
     with pytest.raises(Unavailable):
         approve(story.workspace, NAME)
     assert not load(story.workspace, NAME).verdicts

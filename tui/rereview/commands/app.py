@@ -28,7 +28,6 @@ def declare_open(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="default: this branch's review")
     parser.add_argument("--board", action="store_true", help="start on the board")
     parser.epilog = examples("rereview", "rereview open upload-retry", "rereview open --board")
-    parser.set_defaults(run=_open)
 
 
 def _read_ahead(args: Namespace) -> tuple[Workspace | None, Overview | list[Summary]]:
@@ -43,7 +42,7 @@ def _read_ahead(args: Namespace) -> tuple[Workspace | None, Overview | list[Summ
     return workspace, list_reviews(workspace, check_records=False)
 
 
-def _open(args: Namespace) -> Reply:
+def do_open(args: Namespace) -> Reply:
     require_terminal(args)
     # Collecting garbage while hundreds of modules load finds none, and costs a sixth of the time.
     gc.disable()

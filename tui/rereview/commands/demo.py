@@ -32,10 +32,9 @@ def declare_demo(parser: ArgumentParser) -> None:
         "--print", action="store_true", help="play it as text (with no SCENARIO, the first)"
     )
     parser.epilog = examples("rereview demo", "rereview demo resumed-worker --print")
-    parser.set_defaults(run=_demo)
 
 
-def _demo(args: Namespace) -> Reply:
+def do_demo(args: Namespace) -> Reply:
     scenario = None if args.scenario is None else find_scenario(args.scenario)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not args.json
     if args.list or not (on_terminal or scenario or args.print):

@@ -31,10 +31,9 @@ def declare_doctor(parser: ArgumentParser) -> None:
         "rereview doctor --repair",
         "rereview doctor --backup ../reviews-backup",
     )
-    parser.set_defaults(run=_doctor)
 
 
-def _doctor(args: Namespace) -> Reply:
+def do_doctor(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     if args.backup is not None:
         return _backed_up(workspace, back_up(workspace, Path(args.backup)))

@@ -14,14 +14,7 @@ from rereview.actions.loop.plan import (
 )
 from rereview.actions.loop.progress import Progress, take_over
 from rereview.actions.loop.running import Looped, News, Pass, run_loop
-from rereview.commands.base.common import (
-    reply_about,
-    takes_no_writeback,
-    takes_review,
-    takes_self_review,
-    with_consent,
-    workspace_for,
-)
+from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, progress_line, write
 from rereview.results.loop import loop_json
@@ -37,18 +30,14 @@ from rereview_core.text import counted, listed
 
 
 def declare_loop(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     add, presets = parser.add_argument, listed(PRESETS, "or")
     add("--reviewer", metavar="CMD", help=f"prints its review as JSON; or {presets}")
     add("--fix", metavar="CMD", help=f"gets the handoff and edits the working tree; or {presets}")
     add("--check", action="append", default=[], metavar="CMD", help="must exit 0; may be repeated")
     add("--until-checks-green", action="store_true", help="approve only if every check passes")
-    add(
-        "--checks-timeout",
-        type=float,
-        metavar="SECONDS",
-        help=f"to wait for a pull request's checks, each pass (default: {PULL_CHECKS_SECONDS})",
-    )
+    waiting = f"to wait for a pull request's checks, each pass (default: {PULL_CHECKS_SECONDS})"
+    add("--checks-timeout", type=float, metavar="SECONDS", help=waiting)
     add("--local-checks-only", action="store_true", help="leave a pull request's checks out")
     add("--max-passes", type=int, default=3, metavar="N", help="for this run (default: 3)")
     add("--rules", metavar="FILE", help="what to raise and guard; becomes the review's ruleset")
@@ -58,7 +47,7 @@ def declare_loop(parser: ArgumentParser) -> None:
         help="the reviewer's name (default: loop-reviewer, or PRESET-reviewer)",
     )
     add("--worker", metavar="NAME", help="the fixer's name (default: loop-fixer, or PRESET-fixer)")
-    takes_self_review(parser)
+    common.takes_self_review(parser)
     add("--timeout", type=float, metavar="SECONDS", help="for each run of the reviewer or the fix")
     add(
         "--max-diff-chars",
@@ -66,7 +55,7 @@ def declare_loop(parser: ArgumentParser) -> None:
         metavar="N",
         help=f"name files beyond this, without their diff (presets: {PRESET_DIFF_CHARS:,})",
     )
-    takes_no_writeback(parser)
+    common.takes_no_writeback(parser)
     instead = parser.add_argument_group("instead of running").add_mutually_exclusive_group()
     instead.add_argument("--take-over", action="store_true", help="end the loop that is running")
     instead.add_argument(
@@ -79,11 +68,10 @@ def declare_loop(parser: ArgumentParser) -> None:
     )
     defaults = "`reviewer`, `fix` and `checks` in config.toml are the defaults."
     parser.epilog = f"{defaults}\nExits 0 when approved, 3 when it needs an operator.\n\n{shown}"
-    parser.set_defaults(run=_loop)
 
 
-def _loop(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_loop(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     review = load(workspace, args.id)
     if args.transcript:
         prompt, reply = read_transcript(workspace, review)
@@ -91,7 +79,7 @@ def _loop(args: Namespace) -> Reply:
     if args.take_over:
         take_over(workspace, review)
         said = f"The loop has ended, and {review.name} is yours: `rereview open {review.name}`."
-        return reply_about(workspace, load(workspace, args.id), {"taken_over": True}, said)
+        return common.reply_about(workspace, load(workspace, args.id), {"taken_over": True}, said)
     return _run(workspace, review, args)
 
 
@@ -117,7 +105,7 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
             _tell(news)
 
     # Questions come first, while Ctrl-C still ends one.
-    with_consent(workspace, lambda: plan_loop(workspace, review, options))
+    common.with_consent(workspace, lambda: plan_loop(workspace, review, options))
     with stopping_on_signals() as cancel:
         looped = run_loop(workspace, args.id, options, tell, cancel, write_back=args.write_back)
     if looped.ending == INTERRUPTED:
@@ -154,7 +142,7 @@ def _reply(workspace: Workspace, looped: Looped, args: Namespace) -> Reply:
     headline = ending.outcome if approved else f"{ending.outcome} ({ending.reason})"
     style = "bold green" if approved else "bold yellow"
     text = [Span(f"{headline}: ", style), Span(ending.message)]
-    reply = reply_about(
+    reply = common.reply_about(
         workspace, looped.review, loop_json(looped), text, looped.notices if args.json else ()
     )
     return reply._replace(exit_code=DONE if approved else ATTENTION)

@@ -43,10 +43,9 @@ def declare_sync(parser: ArgumentParser) -> None:
         "rereview sync upstream --yes",
         "rereview sync && rereview gate upload-retry      # the check in CI",
     )
-    parser.set_defaults(run=_sync)
 
 
-def _sync(args: Namespace) -> Reply:
+def do_sync(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     share = True if args.yes else False if args.withhold else None
     outcome = sync(workspace, args.remote, share=share, ask=_ask, receive_only=args.receive_only)

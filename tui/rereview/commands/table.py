@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    """In `module`, `declare_` and the name's last word adds the arguments and sets `run`."""
+    """For `finding add`, `module` has `declare_add`, which adds the arguments, and `do_add`."""
 
     name: str
     module: str

@@ -5,21 +5,17 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 
-from rereview.workspace.git.command import Git, answer_of
 from rereview.workspace.git.repository import Repository, find_repository, moved_store
 from rereview.workspace.notices import Notices
 from rereview.workspace.store.database import Store
 from rereview.workspace.store.local_data import LocalData
 from rereview.workspace.trust.keys import key_path, load_or_create_key, new_key_notice, state_home
 from rereview_core.errors import BadInput
-from rereview_core.log.signing import SigningKey, load_ed25519
+from rereview_core.log.signing import SigningKey
 from rereview_core.names import parse_person
-
-_USER_NAME = ("config", "user.name")
 
 
 class Workspace:
@@ -45,23 +41,12 @@ class Workspace:
         self.go_on: Callable[[int, int], bool] | None = None
 
     @classmethod
-    def open(
-        cls, folder: str | Path = ".", actor: str | None = None, *, to_write: bool = False
-    ) -> Workspace:
-        """The workspace around `folder`, as the environment sets it up.
-
-        `to_write` only saves time: what signing needs is loaded while git answers.
-        """
-        home, start = state_home(), Path(folder)
+    def open(cls, folder: str | Path = ".", actor: str | None = None) -> Workspace:
+        """The workspace around `folder`, as the environment sets it up."""
+        home = state_home()
         if actor is None:
             actor = os.environ.get("REREVIEW_ACTOR") or None
-        naming = Git(start).start(*_USER_NAME) if to_write and actor is None else None
-        with naming or nullcontext():
-            meanwhile = load_ed25519 if to_write else None
-            repository = find_repository(start, home, moved_store(), meanwhile)
-            if naming:
-                actor = answer_of(naming) or None
-        return cls(repository, home, actor)
+        return cls(find_repository(Path(folder), home, moved_store()), home, actor)
 
     def acting_as(self, actor: str | None) -> Workspace:
         """It shares the store's connection, and so any transaction that is under way."""
@@ -82,9 +67,14 @@ class Workspace:
         other.notices = self.notices
         return other
 
+    @property
+    def actor_was_named(self) -> bool:
+        """By `--as` or REREVIEW_ACTOR, as opposed to being git's user."""
+        return self._actor is not None
+
     @cached_property
     def actor(self) -> str:
-        name = self.git.answer(*_USER_NAME) if self._actor is None else self._actor
+        name = self.git.answer("config", "user.name") if self._actor is None else self._actor
         if not name and self._actor is None:
             raise BadInput(
                 "no-identity",

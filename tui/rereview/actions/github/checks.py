@@ -2,7 +2,7 @@
 
 import time
 
-from rereview.actions.review.assessing import Watch
+from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
 from rereview.workspace.github.gh import Gh
 from rereview_core.errors import Cancelled, Unavailable
@@ -28,7 +28,7 @@ def await_checks(
     version: Version,
     address: Address,
     seconds: float,
-    watch: Watch,
+    monitor: Monitor,
 ) -> LoopCheck:
     """`workspace` is the working tree that the version came from, if it came from one."""
     commits = _commits_of(workspace, review, version)
@@ -36,7 +36,7 @@ def await_checks(
         ending = f"cannot run, since {version.label} is not committed"
         mend = "Commit and push it, and run the loop again; or let the fix command do both."
         return _unsettled(version, ending, mend)
-    rollup = _poll(Gh(workspace.root, address, watch.cancel), commits, seconds, watch)
+    rollup = _poll(Gh(workspace.root, address, monitor.cancel), commits, seconds, monitor)
     if rollup.head not in commits:
         ending = f"are those of {rollup.head[:10]}, and {version.label} is {commits[0][:10]}"
         mend = f"Push {version.label}, or take in the new head with `rereview pr open`."
@@ -63,7 +63,7 @@ def _commits_of(workspace: Workspace, review: Review, version: Version) -> list[
     return [work.head, *commits] if work.source == "commit" else commits
 
 
-def _poll(gh: Gh, commits: list[str], seconds: float, watch: Watch) -> Rollup:
+def _poll(gh: Gh, commits: list[str], seconds: float, monitor: Monitor) -> Rollup:
     """Green must be seen twice: a quick check can end before a slow one is even listed."""
     deadline, pause = time.monotonic() + seconds, _FIRST_PAUSE
     last = None
@@ -79,18 +79,18 @@ def _poll(gh: Gh, commits: list[str], seconds: float, watch: Watch) -> Rollup:
             is_sure = state == "failed" or (state == "passed" and rollup == last)
             if is_sure or time.monotonic() >= deadline:
                 return rollup
-            if watch.progress and rollup != last:
+            if rollup != last:
                 stands = rollup.tally() if rollup.head in commits else "not pushed yet"
-                watch.progress(f"Waiting for {gh.address} ({stands})")
+                monitor.progress(f"Waiting for {gh.address} ({stands})")
             last = rollup
-        _sleep_until(min(deadline, time.monotonic() + pause), watch)
+        _sleep_until(min(deadline, time.monotonic() + pause), monitor)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
 
 
-def _sleep_until(moment: float, watch: Watch) -> None:
+def _sleep_until(moment: float, monitor: Monitor) -> None:
     """In ticks, since a take-over comes through a file and wakes no thread."""
     while (left := moment - time.monotonic()) > 0:
-        if watch.cancel and watch.cancel.is_set():
+        if monitor.cancel and monitor.cancel.is_set():
             raise Cancelled
         time.sleep(min(left, _TICK))
 

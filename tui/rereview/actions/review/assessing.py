@@ -21,8 +21,6 @@ from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
 from rereview_core.review.transitions import parse_transition
 
-Watch = Monitor
-
 
 class Decision(NamedTuple):
     """What an assessor says, and where the evidence is to be captured from."""

@@ -8,14 +8,7 @@ from rereview.actions.log.ledger import editing, load
 from rereview.actions.review.starting import start_review
 from rereview.workspace.config.settings import differing_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.bases import (
-    Base,
-    branch_named,
-    holds_work,
-    named_base,
-    present_base,
-    short_ref,
-)
+from rereview.workspace.git import bases
 from rereview.workspace.git.checkout import (
     Checkout,
     apply_patch,
@@ -133,19 +126,19 @@ def _keep_journal(workspace: Workspace, new: NewVersion) -> tuple[str, str] | No
 def _take(workspace: Workspace, review: Review, new: NewVersion) -> Submission:
     git = workspace.git
 
-    def base_for(commit: str | None, branch: str | None) -> Base:
+    def base_for(commit: str | None, branch: str | None) -> bases.Base:
         if new.base:
-            return named_base(git, new.base, commit)
-        return present_base(git, review, commit, branch)
+            return bases.named_base(git, new.base, commit)
+        return bases.present_base(git, review, commit, branch)
 
-    def work(base: Base, head: str, source: str, branch: str | None) -> Submission:
+    def work(base: bases.Base, head: str, source: str, branch: str | None) -> Submission:
         tree = git.tree(head)
         empty = tree == git.tree(base.commit)
         return Submission(base.commit, head, tree, empty, source, branch, base.ref)
 
     if new.head is not None:
-        head, ref = git.commit(new.head), branch_named(git, new.head)
-        branch = short_ref(ref) if ref and ref.startswith("refs/heads/") else None
+        head, ref = git.commit(new.head), bases.branch_named(git, new.head)
+        branch = bases.short_ref(ref) if ref and ref.startswith("refs/heads/") else None
         return work(base_for(head, branch), head, "commit", branch)
     checkout = read_checkout(workspace.repository)
     base = base_for(checkout.head, checkout.branch)
@@ -162,7 +155,7 @@ def _take(workspace: Workspace, review: Review, new: NewVersion) -> Submission:
     return taken._replace(left_out=snapshot.left_out)
 
 
-def _patched(workspace: Workspace, base: Base, head: str | None, patch: bytes) -> str:
+def _patched(workspace: Workspace, base: bases.Base, head: str | None, patch: bytes) -> str:
     """A patch holds the whole work or, as plain `git diff` writes it, the part since HEAD."""
     if not patch.strip():
         raise BadInput("bad-patch", "The patch is empty. Make it with `git diff BASE`.")
@@ -187,7 +180,7 @@ def _refuse_wrong_checkout(workspace: Workspace, review: Review, here: Checkout)
     there = workspace_of(workspace, review)
     if there is None or there is workspace:
         return
-    if here.head and holds_work(workspace.git, review, here.head):
+    if here.head and bases.holds_work(workspace.git, review, here.head):
         return
     raise Refused(
         "other-worktree",

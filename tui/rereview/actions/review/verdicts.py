@@ -4,16 +4,19 @@ Where another tool keeps the review, each ends in its write-back.
 Without `write_back` it stays pending.
 """
 
+from rereview.actions.diffs.comparing import unreadable_files
 from rereview.actions.log.ledger import Edit, editing, load
 from rereview.actions.log.sources import source_of
+from rereview.actions.log.withheld import require_files
 from rereview.actions.monitor import Monitor
-from rereview.actions.receipts.of_verdict import append_verdict_receipt
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, parse_lane, rejects
 from rereview_core.log import moves
 from rereview_core.log.moves import Feedback, Passage
 from rereview_core.log.rules import check_not_ended
+from rereview_core.receipts.issuing import receipt_draft
 from rereview_core.review.model import Version
 from rereview_core.review.state import Review
 from rereview_core.review.timeline import describe_verdict
@@ -104,7 +107,12 @@ def give_verdict(
     check_not_ended(review)
     passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)
     edit.append(moves.verdict(review, review.versions[version.id], passage, self_review))
-    append_verdict_receipt(edit, version)
+    workspace, work = edit.workspace, version.work
+    require_files(workspace, version)
+    diff = patch_bytes(workspace.git, work.base, work.head)
+    unread = unreadable_files(workspace, version)
+    workspace.store.put_blob(diff)
+    edit.append(receipt_draft(edit.review, diff, unread, workspace.key))
 
 
 def _check_not_overtaken(review: Review, seen: Review) -> None:

@@ -1,17 +1,17 @@
 """Exchanging reviews with a git remote: fetch, take in, offer, push; again if that loses a race."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from rereview.actions.log.summaries import refresh_summaries
 from rereview.actions.log.trusted_signers import FETCHED_TRUNK, pinned_signers
+from rereview.actions.sync.receiving import ReviewChange, receive
 from rereview.actions.sync.sending import Outgoing, allowed_items, commit_offer, prepare_offer
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.bases import find_trunk
 from rereview.workspace.sync.remote_log import News, Objects, reading_objects
 from rereview.workspace.sync.remotes import LOG_REF, Remote, fetch, find_remote, push_log
 from rereview.workspace.sync.state import RemoteState, SeenSigner, known_signers
@@ -23,9 +23,6 @@ from rereview_core.log.events import Event
 from rereview_core.log.kinds import needs_trust
 from rereview_core.sync.attached import PRIVATE_KINDS
 from rereview_core.sync.transfer import Refusal
-
-if TYPE_CHECKING:
-    from rereview.actions.sync.receiving import ReviewChange
 
 _ATTEMPTS = 12
 
@@ -131,13 +128,9 @@ class _Exchange:
             with store.transaction():
                 store.add_local_signer(self._own_key)
         if known_signers(store):
-            from rereview.actions.log.summaries import refresh_summaries
-
             refresh_summaries(workspace, self._trusted)
 
     def _receive(self, objects: Objects, news: News) -> None:
-        from rereview.actions.sync.receiving import receive
-
         workspace, outcome = self._workspace, self.outcome
         received = receive(workspace, self._state, objects, news, self._trusted)
         outcome.changes += received.changes
@@ -196,8 +189,6 @@ class _Exchange:
 
     @cached_property
     def _pinned(self) -> set[str]:
-        from rereview.workspace.git.bases import find_trunk
-
         git = self._workspace.git
         # Only origin may say who is trusted: any other remote could pin its own key.
         if self._remote.address == "origin" and find_trunk(git) is None:

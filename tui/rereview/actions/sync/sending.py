@@ -5,12 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.sync.remote_log import (
-    MAX_BLOB_BYTES,
-    Objects,
-    extend_log,
-    unpublished_snapshots,
-)
+from rereview.workspace.sync import remote_log
 from rereview.workspace.sync.remotes import Remote
 from rereview.workspace.sync.state import RemoteState
 from rereview_core.log.events import Event, altered, is_authentic, is_mirrored_log
@@ -31,7 +26,9 @@ class Outgoing(NamedTuple):
         return Counter(item.kind for item in self.items if item.kind)
 
 
-def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) -> Outgoing:
+def prepare_offer(
+    workspace: Workspace, state: RemoteState, objects: remote_log.Objects
+) -> Outgoing:
     store, progress = workspace.store, state.progress()
     # Read first: an event that is stored meanwhile goes now and is looked at again next time.
     position = store.position()
@@ -47,17 +44,17 @@ def prepare_offer(workspace: Workspace, state: RemoteState, objects: Objects) ->
     named = [(i, e.signer in local) for e in shared for i in items_named(e, logs[e.review])]
     if named:
         state.owe(named)
-    owed = state.owed(MAX_BLOB_BYTES)
+    owed = state.owed(remote_log.MAX_BLOB_BYTES)
     return Outgoing(events, _classified(workspace, objects, owed, progress.tip), position)
 
 
 def _classified(
-    workspace: Workspace, objects: Objects, owed: list[Attached], tip: str
+    workspace: Workspace, objects: remote_log.Objects, owed: list[Attached], tip: str
 ) -> list[Attached]:
     """Without the commits that git has lost, and with those marked that hold uncommitted work."""
     items = [item for item in owed if not item.is_commit or objects.is_commit(item.name)]
     unsure = [item.name for item in items if item.is_commit and not item.kind]
-    private = unpublished_snapshots(workspace.git, unsure, tip) if unsure else set()
+    private = remote_log.unpublished_snapshots(workspace.git, unsure, tip) if unsure else set()
     return [item._replace(kind=UNCOMMITTED) if item.name in private else item for item in items]
 
 
@@ -87,4 +84,4 @@ def commit_offer(
                 yield f"{item.name}.blob", data
 
     commits = [item.name for item in items if item.is_commit]
-    return extend_log(workspace.git, remote.copy, tip, files(), commits)
+    return remote_log.extend_log(workspace.git, remote.copy, tip, files(), commits)

@@ -38,19 +38,16 @@ def declare_install(parser: ArgumentParser) -> None:
     parser.add_argument("--worker", metavar="NAME", help=f"with the hook: {_WORKER_HELP}")
     _takes_consent(parser)
     parser.epilog = examples("rereview agent install", "rereview agent install --hook --yes")
-    parser.set_defaults(run=_install)
 
 
 def declare_uninstall(parser: ArgumentParser) -> None:
     _takes_consent(parser)
     parser.epilog = examples("rereview agent uninstall --yes")
-    parser.set_defaults(run=_uninstall)
 
 
 def declare_hook(parser: ArgumentParser) -> None:
     parser.add_argument("--worker", metavar="NAME", help=_WORKER_HELP)
     parser.epilog = examples("echo '{}' | rereview agent hook    # records a handoff")
-    parser.set_defaults(run=_hook)
 
 
 def _takes_consent(parser: ArgumentParser) -> None:
@@ -59,7 +56,7 @@ def _takes_consent(parser: ArgumentParser) -> None:
     choice.add_argument("--dry-run", action="store_true", help="only show the change")
 
 
-def _install(args: Namespace) -> Reply:
+def do_install(args: Namespace) -> Reply:
     settings = setup.OWN_SETTINGS if args.local else setup.SHARED_SETTINGS if args.hook else None
     if args.worker is not None and not settings:
         raise BadInput("usage", "--worker names the hook's worker. Add --hook.")
@@ -72,7 +69,7 @@ def _install(args: Namespace) -> Reply:
     return reply
 
 
-def _uninstall(args: Namespace) -> Reply:
+def do_uninstall(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     return _offer(workspace, setup.plan_uninstall(workspace), args, "It is not installed here.")
 
@@ -105,7 +102,7 @@ def _shown(changes: Sequence[setup.SetupChange]) -> Iterator[Span]:
         yield Span("\n")
 
 
-def _hook(args: Namespace) -> Reply:
+def do_hook(args: Namespace) -> Reply:
     asked = _hook_input()
     if asked.get("hook_event_name", HOOK_EVENT) != HOOK_EVENT:
         return Reply({}, "")

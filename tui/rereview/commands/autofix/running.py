@@ -39,7 +39,6 @@ def declare_run(parser: ArgumentParser) -> None:
     )
     defaults = "`fix` and `checks` in config.toml are the defaults."
     parser.epilog = f"{defaults}\nExits 3 if the gate fails; that gets a receipt too.\n\n{shown}"
-    parser.set_defaults(run=_run)
 
 
 def declare_apply(parser: ArgumentParser) -> None:
@@ -47,7 +46,6 @@ def declare_apply(parser: ArgumentParser) -> None:
     parser.add_argument("--attempt", type=int, metavar="N", help="default: the last")
     parser.add_argument("--force", action="store_true", help="even if its gate failed")
     parser.epilog = examples("rereview autofix apply upload-retry F1")
-    parser.set_defaults(run=_apply)
 
 
 def _takes_finding(parser: ArgumentParser) -> None:
@@ -55,7 +53,7 @@ def _takes_finding(parser: ArgumentParser) -> None:
     parser.add_argument("label", metavar="F1", help="its finding")
 
 
-def _run(args: Namespace) -> Reply:
+def do_run(args: Namespace) -> Reply:
     workspace, options = workspace_for(args), AutofixOptions(args.fix, args.gate, args.timeout)
 
     def attempted() -> tuple[Review, Attempt]:
@@ -85,7 +83,7 @@ def _run(args: Namespace) -> Reply:
     return reply._replace(exit_code=DONE if autofix.gate_passed else ATTENTION)
 
 
-def _apply(args: Namespace) -> Reply:
+def do_apply(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review, attempt = apply_autofix(workspace, args.id, args.label, args.attempt, force=args.force)
     label = review.finding(args.label).label

@@ -30,10 +30,9 @@ def declare_verify(parser: argparse.ArgumentParser) -> None:
         "rereview autofix verify upload-retry F1",
         "rereview autofix verify --finding finding.json --workdir ../widgets",
     )
-    parser.set_defaults(run=_verify)
 
 
-def _verify(args: argparse.Namespace) -> Reply:
+def do_verify(args: argparse.Namespace) -> Reply:
     trust = {"signer_files": args.signer, "expect_head": args.expect_head}
     if args.finding is not None and args.review is None:
         finding = parse_finding(read_document(args.finding), source_name(args.finding))

@@ -18,8 +18,8 @@ _Result = TypeVar("_Result")
 WRITEBACK_STEPS = Monitor(lambda step: write(sys.stderr, [Span(step, "yellow")]))
 
 
-def workspace_for(args: Namespace, *, to_write: bool = False) -> Workspace:
-    workspace = Workspace.open(args.folder, args.actor, to_write=to_write)
+def workspace_for(args: Namespace) -> Workspace:
+    workspace = Workspace.open(args.folder, args.actor)
     workspace.notices = args.notices  # They are told even if the command fails.
     return workspace
 

@@ -53,10 +53,9 @@ def declare_completion(parser: ArgumentParser) -> None:
         'eval "$(rereview completion bash)"      # in ~/.bashrc; likewise zsh, after compinit',
         "rereview completion fish > ~/.config/fish/completions/rereview.fish",
     )
-    parser.set_defaults(run=_completion)
 
 
-def _completion(args: Namespace) -> Reply:
+def do_completion(args: Namespace) -> Reply:
     if args.words is not None:
         *before, typed = args.words or [""]
         found = [word for word in _candidates(before, typed) if word.startswith(typed)]

@@ -31,7 +31,9 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     summary = command.summary
     parser = _parser(f"rereview {command.name}", f"{summary[0].upper()}{summary[1:]}.")
     module = import_module(f"rereview.commands.{command.module}")
-    getattr(module, f"declare_{command.name.split()[-1]}")(parser)
+    verb = command.name.split()[-1]
+    getattr(module, f"declare_{verb}")(parser)
+    parser.set_defaults(run=getattr(module, f"do_{verb}"))
     common = parser.add_argument_group("for every command")
     common.add_argument("--json", action="store_true", help="print the result as JSON")
     common.add_argument(

@@ -31,7 +31,6 @@ def declare_open(parser: ArgumentParser) -> None:
         "rereview pr open 12",
         "rereview pr open https://github.com/OWNER/NAME/pull/12 --name upload-retry",
     )
-    parser.set_defaults(run=_open)
 
 
 def declare_publish(parser: ArgumentParser) -> None:
@@ -44,10 +43,9 @@ def declare_publish(parser: ArgumentParser) -> None:
         "rereview pr publish pr-12 --dry-run",
         "rereview pr publish pr-12 --yes",
     )
-    parser.set_defaults(run=_publish)
 
 
-def _open(args: Namespace) -> Reply:
+def do_open(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     opened = open_pull(
         workspace, args.pull, repository=args.repo, name=args.name, worker=args.worker
@@ -82,7 +80,7 @@ def _opened_text(opened: Opened) -> Iterator[Span]:
         yield Span(f"Review it with `rereview open {review.name}`.\n", "dim")
 
 
-def _publish(args: Namespace) -> Reply:
+def do_publish(args: Namespace) -> Reply:
     def consents(plan: Publication) -> bool:
         if args.dry_run:
             return False

@@ -16,10 +16,9 @@ from rereview_core.text import visible_line
 def declare_audit(parser: ArgumentParser) -> None:
     parser.add_argument("--failed", action="store_true", help="only those that fell through")
     parser.epilog = examples("rereview audit --failed", "rereview audit --json")
-    parser.set_defaults(run=_audit)
 
 
-def _audit(args: Namespace) -> Reply:
+def do_audit(args: Namespace) -> Reply:
     found = audit(workspace_for(args))
     shown = found.failed if args.failed else found.rejections
     code = ATTENTION if found.failed or found.problems else DONE

@@ -25,7 +25,6 @@ def declare_drift(parser: ArgumentParser) -> None:
     parser.epilog = examples(
         "rereview drift upload-retry --worker agent    # exit 3: there is something to act on"
     )
-    parser.set_defaults(run=_drift)
 
 
 def declare_resume(parser: ArgumentParser) -> None:
@@ -33,10 +32,9 @@ def declare_resume(parser: ArgumentParser) -> None:
     takes_worker(parser)
     takes_budget(parser)
     parser.epilog = examples("rereview resume upload-retry --worker agent | claude -p")
-    parser.set_defaults(run=_resume)
 
 
-def _drift(args: Namespace) -> Reply:
+def do_drift(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
     found = find_drift(workspace, review, args.worker)
@@ -45,7 +43,7 @@ def _drift(args: Namespace) -> Reply:
     return reply._replace(exit_code=ATTENTION if data["must_act"] else DONE)
 
 
-def _resume(args: Namespace) -> Reply:
+def do_resume(args: Namespace) -> Reply:
     review, prompt, found = resume(workspace_for(args), args.id, args.worker, args.max_chars)
     reply = prompt_reply(review, prompt, resume_json(review, prompt, found.items))
     return reply._replace(notices=reply.notices or found.notices)

@@ -24,7 +24,6 @@ def declare_handoff(parser: ArgumentParser) -> None:
         "rereview handoff upload-retry --worker agent | claude -p",
         "rereview handoff upload-retry --worker agent --max-chars 10000",
     )
-    parser.set_defaults(run=_handoff)
 
 
 def takes_worker(parser: ArgumentParser) -> None:
@@ -44,9 +43,9 @@ def prompt_reply(review: Review, prompt: Prompt, data: Json) -> Reply:
     return Reply(data, prompt.text, prompt.warnings, notices, code)
 
 
-def _handoff(args: Namespace) -> Reply:
+def do_handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief)
-    workspace = workspace_for(args, to_write=True)
+    workspace = workspace_for(args)
     review, prompt = hand_off(workspace, args.id, request)
     reply = prompt_reply(review, prompt, prompt_json(review, prompt))
     return reply._replace(notices=[*reply.notices, *withheld_parts(workspace, review)])

@@ -5,13 +5,7 @@ from argparse import ArgumentParser, Namespace
 from rereview.actions.imports.exporting import gather_findings
 from rereview.actions.imports.preview import MAX_SOURCE_BYTES, Item, Preview, preview_import
 from rereview.actions.imports.recording import Closing, check_closing, record_import
-from rereview.commands.base.common import (
-    reply_about,
-    takes_review,
-    takes_self_review,
-    takes_version,
-    workspace_for,
-)
+from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, agrees
 from rereview.commands.imports.report import import_text
@@ -26,14 +20,14 @@ _ABSENT = "absent"
 
 
 def declare_import(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("file", metavar="FILE|-", help="a review or a scan; - is standard input")
     parser.add_argument("--format", metavar="F", help=f"{listed(FORMATS, 'or')}; else detected")
     parser.add_argument("--dry-run", action="store_true", help="show it, and record nothing")
     parser.add_argument(
         "--all-lines", action="store_true", help="take a scan's results on unchanged lines too"
     )
-    takes_version(parser)
+    common.takes_version(parser)
     edits = parser.add_argument_group("corrections, by the numbers that --dry-run shows")
     for flag, value, meaning in (
         ("--drop", "N[,N]", "leave these out"),
@@ -49,7 +43,7 @@ def declare_import(parser: ArgumentParser) -> None:
         help=f"close these, which it no longer reports; `{_ABSENT}` is all such",
     )
     fixes.add_argument("--assessor", metavar="NAME", help="who stands behind that")
-    takes_self_review(parser)
+    common.takes_self_review(parser)
     parser.epilog = examples(
         "rereview finding import upload-retry review.md --dry-run",
         "rereview finding import upload-retry review.md --drop 3 --merge 1,2",
@@ -57,11 +51,10 @@ def declare_import(parser: ArgumentParser) -> None:
         "ruff check --output-format sarif | rereview finding import upload-retry -",
         f"rereview finding import upload-retry scan.sarif --fixed {_ABSENT} --assessor me",
     )
-    parser.set_defaults(run=_import)
 
 
 def declare_export(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument(
         "--format",
         type=str.lower,
@@ -70,23 +63,22 @@ def declare_export(parser: ArgumentParser) -> None:
         help="markdown unless given",
     )
     parser.add_argument("--open", action="store_true", help="leave out closed findings")
-    takes_version(parser)
+    common.takes_version(parser)
     parser.epilog = examples(
         "rereview finding export upload-retry --open",
         "rereview finding export upload-retry --format sarif > findings.sarif",
     )
-    parser.set_defaults(run=_export)
 
 
-def _export(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_export(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     found = gather_findings(workspace, args.id, only_open=args.open, version_label=args.version)
     text = WRITERS[args.format](found)
     return Reply(as_json(found) | ({} if args.format == "json" else {"text": text}), text)
 
 
-def _import(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_import(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     preview = preview_import(
         workspace,
         args.id,
@@ -108,7 +100,7 @@ def _import(args: Namespace) -> Reply:
         _offer_repeats(preview)
     imported = record_import(workspace, preview, closing)
     data, text = import_json(preview, imported), import_text(preview, imported)
-    return reply_about(workspace, imported.review, data, text, notices)
+    return common.reply_about(workspace, imported.review, data, text, notices)
 
 
 def _correct(preview: Preview, args: Namespace) -> None:

@@ -44,10 +44,9 @@ def declare_emit(parser: argparse.ArgumentParser) -> None:
         "rereview receipt emit --pr https://example.com/acme/widgets/pull/7 --repo acme/widgets \\",
         "    --issue issue.md --plan plan.md --diff pr.diff --verdict approve",
     )
-    parser.set_defaults(run=_emit)
 
 
-def _emit(args: argparse.Namespace) -> Reply:
+def do_emit(args: argparse.Namespace) -> Reply:
     _require_one_stdin(args, "issue", "plan", "diff", "journal")
     binding = ReviewBinding(
         pr_url=args.pr,
@@ -96,10 +95,9 @@ def declare_verify(parser: argparse.ArgumentParser) -> None:
     parser.epilog += (
         "\n\nexit: 0 verified, whatever the verdict; 1 no receipt or bad input; 2 mismatch"
     )
-    parser.set_defaults(run=_verify)
 
 
-def _verify(args: argparse.Namespace) -> Reply:
+def do_verify(args: argparse.Namespace) -> Reply:
     if args.review is not None:
         return _verify_in_place(args)
     if missing := [f"--{name}" for name in ("pr", "issue", "diff") if getattr(args, name) is None]:
@@ -145,10 +143,9 @@ def declare_export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("review", metavar="ID", help="the review")
     parser.add_argument("bundle", metavar="DIR", help="a new or empty folder, or an earlier export")
     parser.epilog = examples("rereview receipt export upload-retry ../upload-retry-receipts")
-    parser.set_defaults(run=_export)
 
 
-def _export(args: argparse.Namespace) -> Reply:
+def do_export(args: argparse.Namespace) -> Reply:
     receipt = export_receipts(workspace_for(args), args.review, args.folder / args.bundle)
     data = exported_json(receipt, args.bundle)
     text = (
@@ -163,10 +160,9 @@ def declare_comment(parser: argparse.ArgumentParser) -> None:
     parser.epilog = examples(
         "rereview receipt comment upload-retry | gh pr comment 7 --body-file -"
     )
-    parser.set_defaults(run=_comment)
 
 
-def _comment(args: argparse.Namespace) -> Reply:
+def do_comment(args: argparse.Namespace) -> Reply:
     text, receipt = receipt_comment(workspace_for(args), args.review)
     return Reply({"comment": text, "anchor": receipt.anchor}, text)
 

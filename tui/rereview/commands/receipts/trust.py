@@ -30,10 +30,9 @@ def declare_trust(parser: argparse.ArgumentParser) -> None:
         "rereview trust add ci ci.pub --local",
         "rereview trust remove ci --local",
     )
-    parser.set_defaults(run=_trust)
 
 
-def _trust(args: argparse.Namespace) -> Reply:
+def do_trust(args: argparse.Namespace) -> Reply:
     if args.action == "show" and args.name is None:
         return _show(args.folder, args.export)
     if args.action == "show" or args.name is None or args.export:

@@ -11,14 +11,7 @@ from rereview.actions.monitor import Monitor
 from rereview.actions.review import assessing
 from rereview.actions.review.assessing import Assessed, Decision
 from rereview.actions.tracking.following import place_named
-from rereview.commands.base.common import (
-    reply_about,
-    takes_review,
-    takes_self_review,
-    takes_version,
-    with_consent,
-    workspace_for,
-)
+from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, tell_progress
 from rereview.results.review import assessed_json
@@ -31,7 +24,7 @@ from rereview_core.text import listed, visible_line
 
 
 def declare_assess(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("findings", metavar="F1[,F2]", help="one finding, or several")
     parser.add_argument("transition", metavar="TRANSITION", help="see below; there is no default")
     _takes_assessor(parser)
@@ -56,26 +49,23 @@ def declare_assess(parser: ArgumentParser) -> None:
         "rereview assess upload-retry F4 waived --assessor me --note 'Not worth a new setting'",
     )
     parser.epilog = "\n".join(["transitions, and what the finding must be:", *rows, "", shown])
-    parser.set_defaults(run=_assess)
 
 
 def declare_confirm(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     _takes_assessor(parser)
     parser.epilog = examples("rereview confirm upload-retry --assessor me")
-    parser.set_defaults(run=_confirm)
 
 
 def declare_accept(parser: ArgumentParser) -> None:
     parser.add_argument("command", metavar="COMMAND", help="the whole command, in quotes")
     parser.epilog = examples("rereview accept 'pip install -e .'")
-    parser.set_defaults(run=_accept)
 
 
 def _takes_assessor(parser: ArgumentParser) -> None:
     parser.add_argument("--assessor", required=True, metavar="NAME", help="who stands behind this")
-    takes_version(parser)
-    takes_self_review(parser)
+    common.takes_version(parser)
+    common.takes_self_review(parser)
 
 
 def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> Reply:
@@ -87,11 +77,11 @@ def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> R
                 Monitor(tell_progress, cancel) if sys.stderr.isatty() else Monitor(cancel=cancel)
             )
 
-    return _reply(workspace, with_consent(workspace, run))
+    return _reply(workspace, common.with_consent(workspace, run))
 
 
-def _assess(args: Namespace) -> Reply:
-    workspace = workspace_for(args, to_write=True)
+def do_assess(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     version = load(workspace, args.id).version(args.version)
     cites = [place_named(workspace, version, text, args.folder) for text in args.cites]
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
@@ -104,14 +94,14 @@ def _assess(args: Namespace) -> Reply:
     )
 
 
-def _confirm(args: Namespace) -> Reply:
-    workspace = workspace_for(args, to_write=True)
+def do_confirm(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     given = (args.id, args.assessor, args.version, args.self_review)
     return _monitored(workspace, partial(assessing.confirm, workspace, *given))
 
 
-def _accept(args: Namespace) -> Reply:
-    accept_command(workspace_for(args), args.command)
+def do_accept(args: Namespace) -> Reply:
+    accept_command(common.workspace_for(args), args.command)
     return Reply({"accepted": args.command}, f"Accepted in this repository: {args.command}")
 
 
@@ -131,4 +121,4 @@ def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
         for item in assessment.evidence
         if item.proves_nothing
     ]
-    return reply_about(workspace, review, data, "\n".join(map(visible_line, lines)), notices)
+    return common.reply_about(workspace, review, data, "\n".join(map(visible_line, lines)), notices)

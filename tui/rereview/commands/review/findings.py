@@ -6,13 +6,7 @@ from rereview.actions.log.ledger import load
 from rereview.actions.review.findings import Correction, amend_finding, raise_finding
 from rereview.actions.tracking.following import place_named
 from rereview.actions.tracking.locations import locate_findings
-from rereview.commands.base.common import (
-    reply_about,
-    takes_review,
-    takes_self_review,
-    takes_version,
-    workspace_for,
-)
+from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.results.review import raised_json
@@ -26,28 +20,27 @@ from rereview_core.text import listed, visible_line
 
 
 def declare_add(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("title", metavar="TITLE", help="what is wrong, in a line")
     _takes_details(parser)
     parser.epilog = examples(
         "rereview finding add upload-retry 'The delay has no cap' --at src/retry.py:42",
         "rereview finding add upload-retry '404 is retried' --severity blocker --repro 'make test'",
     )
-    parser.set_defaults(run=_add, severity=DEFAULT_SEVERITY, body="", repro="")
+    parser.set_defaults(severity=DEFAULT_SEVERITY, body="", repro="")
 
 
 def declare_amend(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("finding", metavar="F1", help="the finding")
     parser.add_argument("--title", help="what is wrong, in a line")
     _takes_details(parser)
     parser.add_argument("--reason", default="", help="why; needed to lower the severity")
-    takes_self_review(parser)
+    common.takes_self_review(parser)
     parser.epilog = examples(
         "rereview finding amend upload-retry F1 --at src/backoff.py:12-14",
         "rereview finding amend upload-retry F2 --severity minor --reason 'Only tests hit it'",
     )
-    parser.set_defaults(run=_amend)
 
 
 def _takes_details(parser: ArgumentParser) -> None:
@@ -59,7 +52,7 @@ def _takes_details(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--body", metavar="TEXT", help="the details")
     parser.add_argument("--repro", metavar="CMD", help="a command that fails until it is fixed")
-    takes_version(parser)
+    common.takes_version(parser)
 
 
 def _anchor(workspace: Workspace, args: Namespace) -> Anchor | None:
@@ -69,15 +62,15 @@ def _anchor(workspace: Workspace, args: Namespace) -> Anchor | None:
     return place_named(workspace, version, args.at, args.folder)
 
 
-def _add(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_add(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     new = NewFinding(args.title, args.body, args.severity, _anchor(workspace, args), args.repro)
     raised = raise_finding(workspace, args.id, new, args.version, typed=True)
     return _reply(workspace, "Raised", *raised)
 
 
-def _amend(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_amend(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     anchor = _anchor(workspace, args)
     correction = Correction(
         args.title, args.body, args.severity, anchor, args.repro, args.reason, args.self_review
@@ -91,4 +84,4 @@ def _reply(workspace: Workspace, verb: str, review: Review, finding: Finding) ->
     place = f" at {finding.anchor}" if finding.anchor else ""
     said = visible_line(f"{verb} {finding.label} ({finding.severity}){place}: {finding.title}")
     notices = [*found.problems, *(f"{finding.label}: {late}" for late in found.late.values())]
-    return reply_about(workspace, review, raised_json(review, finding, found), said, notices)
+    return common.reply_about(workspace, review, raised_json(review, finding, found), said, notices)

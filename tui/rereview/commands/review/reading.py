@@ -24,7 +24,6 @@ from rereview_core.text import decode_source, source_lines, visible_line
 def declare_list(parser: ArgumentParser) -> None:
     parser.add_argument("--lane", help="only the reviews in this lane")
     parser.epilog = examples("rereview list", "rereview list --lane for_review --json")
-    parser.set_defaults(run=_list)
 
 
 def declare_show(parser: ArgumentParser) -> None:
@@ -34,13 +33,11 @@ def declare_show(parser: ArgumentParser) -> None:
         "rereview show upload-retry",
         "rereview show review-cycle://default/upload-retry/review-cycle-1.md",
     )
-    parser.set_defaults(run=_show)
 
 
 def declare_log(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.epilog = examples("rereview log upload-retry")
-    parser.set_defaults(run=_log)
 
 
 def declare_diff(parser: ArgumentParser) -> None:
@@ -56,10 +53,9 @@ def declare_diff(parser: ArgumentParser) -> None:
         "rereview diff upload-retry v2 v3",
         "rereview diff upload-retry --raw | git apply",
     )
-    parser.set_defaults(run=_diff)
 
 
-def _list(args: Namespace) -> Reply:
+def do_list(args: Namespace) -> Reply:
     summaries = list_reviews(workspace_for(args))
     if args.lane:
         lane = parse_lane(args.lane)
@@ -68,7 +64,7 @@ def _list(args: Namespace) -> Reply:
     return Reply(list_json(summaries), board_text(summaries), warnings)
 
 
-def _show(args: Namespace) -> Reply:
+def do_show(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     if ":" in args.id:
         return _show_record(workspace, args.id)
@@ -89,7 +85,7 @@ def _show_record(workspace: Workspace, ref: str) -> Reply:
     return reply_about(workspace, review, data, data["record"])
 
 
-def _log(args: Namespace) -> Reply:
+def do_log(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
     entries = timeline(review)
@@ -100,7 +96,7 @@ def _log(args: Namespace) -> Reply:
     return reply_about(workspace, review, log_json(entries), text)
 
 
-def _diff(args: Namespace) -> Reply:
+def do_diff(args: Namespace) -> Reply:
     if len(args.versions) > 2:
         raise BadInput("usage", "Name at most two versions, as in v2 v3.")
     workspace = workspace_for(args)

@@ -27,7 +27,6 @@ def declare_new(parser: ArgumentParser) -> None:
         "rereview new upload-retry --brief task.md",
         "echo 'Retry failed uploads.' | rereview new storage/retry --brief - --base main",
     )
-    parser.set_defaults(run=_new)
 
 
 def declare_brief(parser: ArgumentParser) -> None:
@@ -37,7 +36,6 @@ def declare_brief(parser: ArgumentParser) -> None:
     parser.epilog = examples(
         "rereview brief upload-retry task.md", "rereview brief upload-retry --plan plan.md"
     )
-    parser.set_defaults(run=_brief)
 
 
 def declare_submit(parser: ArgumentParser) -> None:
@@ -56,7 +54,6 @@ def declare_submit(parser: ArgumentParser) -> None:
         "rereview submit upload-retry --worker agent --claim F1='Capped the delay at 60 s'",
         "git diff main | rereview submit upload-retry --patch -",
     )
-    parser.set_defaults(run=_submit)
 
 
 def _takes_plan_and_rules(parser: ArgumentParser) -> None:
@@ -88,7 +85,7 @@ def _gaps(rules: str | None) -> list[str]:
     return [ruleset.gap_summary()] if ruleset.uncovered else []
 
 
-def _new(args: Namespace) -> Reply:
+def do_new(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     text, plan, rules = _documents(args.brief, args.plan, args.rules)
     review = start_review(
@@ -108,7 +105,7 @@ def _new(args: Namespace) -> Reply:
     return reply_about(workspace, review, {"base": review.base}, said, _gaps(review.brief.rules))
 
 
-def _brief(args: Namespace) -> Reply:
+def do_brief(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     text, plan, rules = _documents(args.brief, args.plan, args.rules)
     if (text, plan, rules) == (None, None, None):
@@ -119,7 +116,7 @@ def _brief(args: Namespace) -> Reply:
     return reply_about(workspace, review, {"brief": label, "changed": changed}, said, _gaps(rules))
 
 
-def _submit(args: Namespace) -> Reply:
+def do_submit(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     patch = journal = None
     if args.patch:

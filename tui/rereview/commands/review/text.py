@@ -5,16 +5,11 @@ from collections.abc import Iterator, Sequence
 from rereview.actions.tracking.locations import Locations
 from rereview.commands.base.reply import Span
 from rereview_core.github.log import thread_claims
+from rereview_core.review import timeline
 from rereview_core.review.model import Finding
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
 from rereview_core.review.summary import Summary, lane_flag, turn_in
-from rereview_core.review.timeline import (
-    describe_move,
-    describe_verdict,
-    describe_version,
-    grounds_of,
-)
 from rereview_core.text import counted, visible_line
 
 
@@ -69,18 +64,19 @@ def _section(title: str, spans: list[Span]) -> list[Span]:
 
 def _versions(review: Review) -> Iterator[Span]:
     for version in review.versions.values():
-        yield _line(f"  {describe_version(version)}")
+        yield _line(f"  {timeline.describe_version(version)}")
         for path, why in version.work.left_out:
             yield _line(f"      not reviewed: {path} is {why}", "yellow")
 
 
 def _rounds(review: Review) -> Iterator[Span]:
     told = {
-        v.id: (f"{v.number}  {v.actor} {describe_verdict(v)}", v.cycle) for v in review.verdicts
+        v.id: (f"{v.number}  {v.actor} {timeline.describe_verdict(v)}", v.cycle)
+        for v in review.verdicts
     }
     for move in review.moves:
         if move.cycle or move.forced:
-            told[move.id] = (f"-  {move.actor}: {describe_move(move)}", move.cycle)
+            told[move.id] = (f"-  {move.actor}: {timeline.describe_move(move)}", move.cycle)
     for event in review.events:
         if event.id in told:
             text, cycle = told[event.id]
@@ -110,5 +106,5 @@ def _finding(
             yield _line(f"      {version.label}  {version.worker or 'the worker'} claims: {claim}")
         for a in (a for a in finding.assessments if a.version.id == version.id):
             trust = "" if a.trusted else " [not trusted]"
-            said = f"{a.transition}, by {a.assessor}{trust}: {grounds_of(review, a)}"
+            said = f"{a.transition}, by {a.assessor}{trust}: {timeline.grounds_of(review, a)}"
             yield _line(f"      {version.label}  {said}", "dim")

@@ -4,15 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from rereview.actions.review import verdicts
 from rereview.actions.review.gate import check_gate
-from rereview.commands.base.common import (
-    WRITEBACK_STEPS,
-    reply_about,
-    takes_no_writeback,
-    takes_review,
-    takes_self_review,
-    takes_version,
-    workspace_for,
-)
+from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.results.review import gate_json, move_json, verdict_json
@@ -30,47 +22,43 @@ from rereview_core.text import counted, listed, visible_line
 
 
 def declare_approve(parser: ArgumentParser) -> None:
-    takes_review(parser)
-    takes_version(parser)
-    takes_self_review(parser)
-    takes_no_writeback(parser)
+    common.takes_review(parser)
+    common.takes_version(parser)
+    common.takes_self_review(parser)
+    common.takes_no_writeback(parser)
     parser.epilog = examples("rereview approve upload-retry --version v3")
-    parser.set_defaults(run=_approve)
 
 
 def declare_reject(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("--to", default="planned", metavar="LANE", help="planned or in_progress")
     _takes_feedback(parser)
-    takes_version(parser)
-    takes_no_writeback(parser)
+    common.takes_version(parser)
+    common.takes_no_writeback(parser)
     parser.epilog = examples(
         "rereview reject upload-retry        # open findings are rationale enough",
         "rereview reject upload-retry --feedback-file review.md --to in_progress",
     )
-    parser.set_defaults(run=_reject)
 
 
 def declare_move(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("lane", metavar="LANE", help=listed(LANES, "or"))
     _takes_feedback(parser)
     parser.add_argument("--force", action="store_true", help="move although the table forbids it")
     parser.add_argument("--reason", default="", help="why, for the log; no worker is told")
-    takes_no_writeback(parser)
+    common.takes_no_writeback(parser)
     parser.epilog = examples(
         "rereview move upload-retry done",
         "rereview move upload-retry planned --message 'Wrong approach: use the queue'",
         "rereview move upload-retry blocked --reason 'Waiting for the storage team'",
     )
-    parser.set_defaults(run=_move)
 
 
 def declare_gate(parser: ArgumentParser) -> None:
-    takes_review(parser)
+    common.takes_review(parser)
     parser.add_argument("--head", metavar="REF", help="ask about this commit, not the working tree")
     parser.epilog = examples("rereview gate upload-retry --head HEAD && git push")
-    parser.set_defaults(run=_gate)
 
 
 def _takes_feedback(parser: ArgumentParser) -> None:
@@ -102,24 +90,24 @@ def _verdict_reply(workspace: Workspace, review: Review) -> Reply:
     verdict = review.verdicts[-1]
     said = visible_line(f"Round {verdict.number}: {verdict.actor} {describe_verdict(verdict)}.")
     said += _sent_back(review, verdict.cycle)
-    return reply_about(workspace, review, verdict_json(verdict), said)
+    return common.reply_about(workspace, review, verdict_json(verdict), said)
 
 
-def _approve(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_approve(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     review = verdicts.approve(
         workspace,
         args.id,
         args.version,
         args.self_review,
         write_back=args.write_back,
-        monitor=WRITEBACK_STEPS,
+        monitor=common.WRITEBACK_STEPS,
     )
     return _verdict_reply(workspace, review)
 
 
-def _reject(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_reject(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     review = verdicts.reject(
         workspace,
         args.id,
@@ -127,13 +115,13 @@ def _reject(args: Namespace) -> Reply:
         args.to,
         args.version,
         write_back=args.write_back,
-        monitor=WRITEBACK_STEPS,
+        monitor=common.WRITEBACK_STEPS,
     )
     return _verdict_reply(workspace, review)
 
 
-def _move(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_move(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     review = verdicts.move(
         workspace,
         args.id,
@@ -142,16 +130,16 @@ def _move(args: Namespace) -> Reply:
         force=args.force,
         reason=args.reason,
         write_back=args.write_back,
-        monitor=WRITEBACK_STEPS,
+        monitor=common.WRITEBACK_STEPS,
     )
     moved = review.moves[-1]
     said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(review, moved.cycle)
     notices = ["An override is no approval: it opens no gate."] if moved.is_override else []
-    return reply_about(workspace, review, move_json(moved), said, notices)
+    return common.reply_about(workspace, review, move_json(moved), said, notices)
 
 
-def _gate(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+def do_gate(args: Namespace) -> Reply:
+    workspace = common.workspace_for(args)
     review, found = check_gate(workspace, args.id, args.head)
     if found.open and found.approval:
         approval = visible_line(f"{found.approval.actor} {describe_verdict(found.approval)}")
@@ -161,7 +149,7 @@ def _gate(args: Namespace) -> Reply:
         text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in found.obstacles]
     stale = any(obstacle.code == "stale-tree" for obstacle in found.obstacles)
     notices = _other_branch(workspace, review) if stale and args.head is None else []
-    reply = reply_about(workspace, review, gate_json(found), text, notices)
+    reply = common.reply_about(workspace, review, gate_json(found), text, notices)
     return reply._replace(exit_code=DONE if found.open else ATTENTION)
 
 

@@ -11,10 +11,9 @@ from rereview.commands.base.reply import Reply
 def declare_writeback(parser: ArgumentParser) -> None:
     takes_review(parser)
     parser.epilog = examples("rereview writeback uploads-01KY5JS8/WP01")
-    parser.set_defaults(run=_writeback)
 
 
-def _writeback(args: Namespace) -> Reply:
+def do_writeback(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review, written = retry_write_back(workspace, args.id, WRITEBACK_STEPS)
     outcome = "Spec Kitty has it" if written else "Nothing is pending"

@@ -1,19 +1,16 @@
 """Where pinned signers are kept: a file that the team commits, and one that is only the user's."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rereview.workspace.git.command import Git
+from rereview.workspace.git.repository import find_repository, moved_store
 from rereview.workspace.system.files import read_document, source_name
 from rereview_core.receipts.allowed_signers import Signer, parse_signers, signers_in_key_file
 from rereview_core.text import decode_document, listed
-
-if TYPE_CHECKING:
-    from rereview.workspace.git.command import Git
 
 SHARED_SIGNERS = ".rereview/allowed_signers"
 
@@ -75,8 +72,6 @@ def _store_folder(top: Path) -> Path:
     # In a plain checkout, verifying needs no git: it may be absent, or distrust the folder's owner.
     if (top / ".git").is_dir() and not os.environ.get("REREVIEW_STORE"):
         return top / ".git/rereview"
-    from rereview.workspace.git.repository import find_repository, moved_store
-
     return moved_store() or find_repository(top, top).store_folder
 
 
