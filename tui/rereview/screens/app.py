@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from traceback import format_exception
 from typing import Any
 
 from rich.text import Text
@@ -91,8 +92,6 @@ class RereviewApp(Shell):
         return self.return_code or 0
 
     def failed(self, error: BaseException | None) -> None:
-        from traceback import format_exception
-
         report = self._home / "last-failure.txt"
         error = error.error if isinstance(error, WorkerFailed) else error
         said = f"rereview failed: {error!r}. What you saved and your drafts are kept."

@@ -8,13 +8,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.autofix.running import (
-    AutofixOptions,
-    apply_autofix,
-    default_remedy,
-    gate_output,
-    read_fix,
-)
+from rereview.actions.autofix import running
 from rereview.actions.log.ledger import load
 from rereview.screens.autofix.form import AutofixForm
 from rereview.screens.base.page import Page
@@ -64,7 +58,7 @@ class AutofixScreen(Page):
         self.workspace: Workspace = workspace
         self._name_of_review, self._label = name, label
         self._review = Review()
-        self._defaults = AutofixOptions()
+        self._defaults = running.AutofixOptions()
         self._attempts: list[Attempt] = []
         self._applying = False
         self._title = TitleBar()
@@ -92,52 +86,44 @@ class AutofixScreen(Page):
         self._read_attempt()
 
     def store_changed(self) -> None:
-        def read() -> tuple[Review, AutofixOptions]:
+        def read() -> tuple[Review, running.AutofixOptions]:
             review = load(self.workspace, self._name_of_review)
             review.finding(self._label)
-            return review, default_remedy(self.workspace, review)
+            return review, running.default_remedy(self.workspace, review)
 
         self.perform(read, lambda found: self._show(*found), latest="review")
 
     def offers(self, action: str) -> bool:
         return bool(self._attempts) if action.startswith("diff(") else super().offers(action)
 
+    @property
     def _can_run(self) -> bool:
         return bool(self._review.versions) and self._review.finding(self._label).open
 
-    @binding(
-        "a", "Apply this fix to the working tree", "apply", when=lambda self: self._rows.current
-    )
+    @binding("a", "Apply this fix to the working tree", "apply", when="_rows.current")
     def action_apply(self) -> None:
         if attempt := self._rows.current:
             self._apply(attempt, force=False)
 
-    @binding(
-        "r",
-        "Run a fix and its gate, in a worktree of their own",
-        "run",
-        when=lambda self: self._can_run(),
-    )
+    @binding("r", "Run a fix and its gate, in a worktree of their own", "run", when="_can_run")
     def action_run(self) -> None:
-        if self._can_run():
+        if self._can_run:
             finding = self._review.finding(self._label)
             form = AutofixForm(self.workspace, self._review, finding, self._defaults)
             self.app.push_screen(form, lambda _: self.store_changed())
 
-    @binding("K", "Earlier attempt", "earlier", when=lambda self: self._attempts[1:])
-    def action_earlier(self) -> None:
-        self._rows.move(-1)
-
-    @binding("J", "Later attempt", "later", when=lambda self: self._attempts[1:])
-    def action_later(self) -> None:
-        self._rows.move(1)
-
     @binding(
-        "tab",
-        "Switch between the diff and the gate's output",
-        "pane",
-        when=lambda self: self._rows.current,
+        "K",
+        "Earlier attempt",
+        "earlier",
+        when=lambda self: self._attempts[1:],
+        call=("earlier", -1),
     )
+    @binding("J", "Later attempt", "later", when=lambda self: self._attempts[1:], call=("later", 1))
+    def _move(self, distance: int) -> None:
+        self._rows.move(distance)
+
+    @binding("tab", "Switch between the diff and the gate's output", "pane", when="_rows.current")
     def action_switch_pane(self) -> None:
         if self._attempts:
             self.set_focus(self._diff.view if self.focused is self._gate else self._gate)
@@ -171,9 +157,9 @@ class AutofixScreen(Page):
         if not self._applying:
             self._applying = True
             subject = self.workspace, self._name_of_review, self._label, attempt.number
-            self.perform(partial(apply_autofix, *subject, force=force), applied, failed)
+            self.perform(partial(running.apply_autofix, *subject, force=force), applied, failed)
 
-    def _show(self, review: Review, defaults: AutofixOptions) -> None:
+    def _show(self, review: Review, defaults: running.AutofixOptions) -> None:
         first, before = not self._review.events, self._attempts
         finding = review.finding(self._label)
         self._review, self._defaults = review, defaults
@@ -193,7 +179,7 @@ class AutofixScreen(Page):
             self.action_run()
 
     def _when_empty(self) -> str:
-        if not self._can_run():
+        if not self._can_run:
             return "An autofix needs an open finding, and a version to work on."
         return (
             f"No attempt yet. {self.key_for('run')} runs a fix and its gate in a worktree of "
@@ -214,7 +200,7 @@ class AutofixScreen(Page):
         attempt = self._rows.current
         if attempt is None:
             return
-        source = partial(read_fix, self.workspace, attempt)
+        source = partial(running.read_fix, self.workspace, attempt)
         ignoring = self._diff.ignore_whitespace
 
         def arrived(found: tuple[Diff, str | None]) -> None:
@@ -223,7 +209,7 @@ class AutofixScreen(Page):
             self._show_gate(attempt, found[1])
 
         self.perform(
-            lambda: (source(ignoring), gate_output(self.workspace, attempt)),
+            lambda: (source(ignoring), running.gate_output(self.workspace, attempt)),
             arrived,
             latest="attempt",
         )

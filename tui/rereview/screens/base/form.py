@@ -20,6 +20,7 @@ from rereview.widgets.base.fields import Edited, Field, LongText, ShortText
 from rereview.widgets.base.key_bar import Hint
 from rereview.widgets.base.safe import block
 from rereview.workspace.context import Workspace
+from rereview.workspace.system.desktop import edit_text
 from rereview_core.errors import RereviewError
 
 _Result = TypeVar("_Result")
@@ -149,8 +150,6 @@ class Form(Dialog[_Result]):
         when=lambda self: self._long_text() is not None,
     )
     def action_editor(self) -> None:
-        from rereview.workspace.system.desktop import edit_text
-
         field = self._long_text() or next(iter(self.query(LongText)), None)
         if field is None:
             return

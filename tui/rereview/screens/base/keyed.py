@@ -11,7 +11,7 @@ from textual.message import Message
 from rereview.screens.base.keymap import keys_of, shown
 from rereview.screens.base.names import class_named
 from rereview.screens.base.shell import Shell
-from rereview.widgets.base.bindings import Key
+from rereview.widgets.base.bindings import Key, adopt
 from rereview.widgets.base.key_bar import Hint, KeyBar
 from rereview.widgets.base.textual_internals import BaseScreen, rebind
 from rereview.workspace.context import Workspace
@@ -37,6 +37,7 @@ class Keyed(BaseScreen[_Dismissed]):
     def __init__(self) -> None:
         super().__init__()
         self.actions = [k for scope in self.SCOPES for k in keys_of(scope, self.shell.rebound)]
+        self.parts = adopt(self, self)
         # Set when the screen closes, so that commands it started are ended too.
         self.closing = threading.Event()
         self._newest: dict[str, object] = {}
@@ -49,8 +50,8 @@ class Keyed(BaseScreen[_Dismissed]):
 
     def offers(self, action: str) -> bool:
         """Whether an action makes sense now, and so is in the footer and the palette."""
-        when = next(key.when for key in self.actions if key.action == action)
-        return when is None or bool(when(getattr(self, f"action_{action}").__self__))
+        key = next(key for key in self.actions if key.action == action)
+        return key.suits(self.parts.get(action, self))
 
     def offered_keys(self) -> list[Key]:
         return [key for key in self.actions if self.offers(key.action)]

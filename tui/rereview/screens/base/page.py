@@ -4,6 +4,7 @@ from functools import partial
 from typing import ClassVar
 
 from rereview.actions.review.listing import change_mark
+from rereview.screens.base.help import HelpScreen
 from rereview.screens.base.keyed import Keyed
 from rereview.widgets.base.bindings import binding
 from rereview.workspace.context import Workspace
@@ -56,8 +57,6 @@ class Page(Keyed[None]):
 
     @binding("question_mark", "Show these keys", "help")
     def action_help(self) -> None:
-        from rereview.screens.base.help import HelpScreen
-
         self.app.push_screen(HelpScreen(self.SCOPES))
 
     @binding("colon", "Find an action by name")

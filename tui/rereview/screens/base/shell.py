@@ -12,6 +12,7 @@ from textual.notifications import SeverityLevel
 from rereview.screens.base.vocabulary import VOCABULARY, spelled
 from rereview.widgets.base.textual_internals import BaseApp
 from rereview.workspace.config.preferences import Preferences
+from rereview.workspace.system.desktop import copy_with_programs
 from rereview.workspace.system.interrupts import on_ending_signals
 from rereview_core.errors import RereviewError, Unavailable
 from rereview_core.text import visible
@@ -45,8 +46,6 @@ class Shell(BaseApp):
 
     def copy(self, text: str) -> None:
         """Ask the terminal, which also works over SSH, and any clipboard program."""
-        from rereview.workspace.system.desktop import copy_with_programs
-
         self.copy_to_clipboard(visible(text))
         if not self.is_headless:
             self.run_worker(partial(copy_with_programs, visible(text)), thread=True)

@@ -13,7 +13,7 @@ from rereview.widgets.base.bars import TitleBar, WarningBar
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.lanes import lane_badge
-from rereview.widgets.base.row_list import RowList
+from rereview.widgets.base.row_list import FAR, RowList
 from rereview.widgets.base.safe import line
 from rereview.workspace.context import Workspace
 from rereview_core.review.summary import Summary
@@ -92,7 +92,7 @@ class BoardScreen(Page):
         else:
             super().action_back()
 
-    @binding("enter", "Open the review's desk", "open", when=lambda self: self._rows.current)
+    @binding("enter", "Open the review's desk", "open", when="_rows.current")
     def action_open(self) -> None:
         if current := self._rows.current:
             self._open_desk(current.name)
@@ -109,21 +109,13 @@ class BoardScreen(Page):
 
         offer_to_start(self, self.workspace, self._open_desk)
 
-    @binding(
-        "H",
-        "See and hand over the worker's prompt",
-        "handoff",
-        when=lambda self: self._rows.current,
-    )
+    @binding("H", "See and hand over the worker's prompt", "handoff", when="_rows.current")
     def action_handoff(self) -> None:
         if current := self._rows.current:
             self.open("handoff", self.workspace, current.name)
 
     @binding(
-        "T",
-        "Step through the timeline and the worker's drift",
-        "timeline",
-        when=lambda self: self._rows.current,
+        "T", "Step through the timeline and the worker's drift", "timeline", when="_rows.current"
     )
     def action_stepper(self) -> None:
         if current := self._rows.current:
@@ -137,21 +129,12 @@ class BoardScreen(Page):
     def action_demo(self) -> None:
         self.open("demo")
 
-    @binding("j,down", "Next review")
-    def action_down(self) -> None:
-        self._rows.move(1)
-
-    @binding("k,up", "Previous review")
-    def action_up(self) -> None:
-        self._rows.move(-1)
-
-    @binding("g,home", "First review")
-    def action_first(self) -> None:
-        self._rows.action_scroll_home()
-
-    @binding("G,end", "Last review")
-    def action_last(self) -> None:
-        self._rows.action_scroll_end()
+    @binding("j,down", "Next review", call=("down", 1))
+    @binding("k,up", "Previous review", call=("up", -1))
+    @binding("g,home", "First review", call=("first", -FAR))
+    @binding("G,end", "Last review", call=("last", FAR))
+    def _move(self, distance: int) -> None:
+        self._rows.move(distance)
 
     def _open_desk(self, name: str) -> None:
         self._on = name

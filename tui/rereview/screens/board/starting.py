@@ -104,7 +104,7 @@ class WelcomeScreen(Page):
         if self.workspace and self.is_active:
             self.switch_to("board", self.workspace)
 
-    @binding("enter,n", "Review the present changes", "review", when=lambda self: self.workspace)
+    @binding("enter,n", "Review the present changes", "review", when="workspace")
     def action_new(self) -> None:
         if workspace := self.workspace:
             offer_to_start(self, workspace, partial(self.switch_to, "desk", workspace))

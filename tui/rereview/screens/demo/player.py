@@ -67,13 +67,10 @@ class DemoScreen(Page):
         if self.is_active and (scenario := self._rows.current):
             self.app.push_screen(PlayerScreen(scenario))
 
-    @binding("j", "Next scenario")
-    def action_down(self) -> None:
-        self._rows.move(1)
-
-    @binding("k", "Previous scenario")
-    def action_up(self) -> None:
-        self._rows.move(-1)
+    @binding("j", "Next scenario", call=("down", 1))
+    @binding("k", "Previous scenario", call=("up", -1))
+    def _move(self, distance: int) -> None:
+        self._rows.move(distance)
 
     def _draw(self, scenario: Scenario, width: int) -> Content:
         left = line(f"{self._all.index(scenario) + 1:>2}  ", "$text-muted") + line(scenario.title)
@@ -137,7 +134,7 @@ class PlayerScreen(Page):
         "enter",
         "Take over in the real desk, on a copy of this step",
         "take over",
-        when=lambda self: self._has_review,
+        when="_has_review",
     )
     def action_take_over(self) -> None:
         if self._has_review and not self._taking_over:
@@ -150,13 +147,11 @@ class PlayerScreen(Page):
     def action_switch_pane(self) -> None:
         self.focus_next()
 
-    @binding("g,home", "Go to the first step")
-    def action_first(self) -> None:
-        self._go(0)
-
-    @binding("G,end", "Go to the last step")
-    def action_last(self) -> None:
-        self._go(1_000)
+    @binding("g,home", "Go to the first step", call=("first", 0))
+    @binding("G,end", "Go to the last step", call=("last", 1_000))
+    def _go(self, step: int) -> None:
+        self._wanted = max(0, min(step, len(self._steps) - 1) if self._complete else step)
+        self._draw()
 
     @property
     def _has_review(self) -> bool:
@@ -165,10 +160,6 @@ class PlayerScreen(Page):
     @property
     def _at(self) -> int:
         return max(0, min(self._wanted, len(self._steps) - 1))
-
-    def _go(self, step: int) -> None:
-        self._wanted = max(0, min(step, len(self._steps) - 1) if self._complete else step)
-        self._draw()
 
     def _add(self, step: Step | None) -> None:
         if step is None:

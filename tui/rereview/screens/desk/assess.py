@@ -9,7 +9,8 @@ from textual.widgets import Static
 
 from rereview.actions.review.assessing import Decision, assess
 from rereview.actions.review.evidence import Offers, offered_evidence
-from rereview.screens.desk.review_form import FormContext, ReviewForm
+from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Field, ShortText
 from rereview.widgets.base.safe import diff_lines, line, stacked
@@ -36,11 +37,11 @@ class AssessForm(ReviewForm):
     # The rows that all but the hunk need.
     _OTHER_ROWS = 21
 
-    def __init__(self, context: FormContext, finding: Finding) -> None:
-        heading = f"Assess {finding.label} on {context.version_label}"
-        super().__init__(heading, context, f"assess {finding.id}")
+    def __init__(self, desk: Desk, finding: Finding) -> None:
+        heading = f"Assess {finding.label} on {desk.version_label}"
+        super().__init__(heading, desk, f"assess {finding.id}")
         self._finding = finding
-        self._version = context.version or context.review.version()
+        self._version = desk.version or desk.review.version()
         self._offers: Offers | None = None
         self._ticked: set[str] = set()
         self._picker = TransitionPicker(transitions_from(finding.open), self._picked)
@@ -74,7 +75,7 @@ class AssessForm(ReviewForm):
         )
         yield ShortText("run", "Run", hint="a command, run in a throwaway worktree")
         yield ShortText("commit", "Commit", hint="one made since the finding")
-        yield ShortText("assessor", "Assessor", self.context.actor)
+        yield ShortText("assessor", "Assessor", self.actor)
 
     def on_mount(self) -> None:
         offers = partial(
@@ -89,7 +90,7 @@ class AssessForm(ReviewForm):
         if self._by.display:
             self._by.take_focus()
         elif transition and transition.needs == "reason":
-            self.action_note()
+            self._edit("note")
 
     @binding("h", "Use the changed hunk as evidence")
     def action_toggle_hunk(self) -> None:
@@ -105,18 +106,15 @@ class AssessForm(ReviewForm):
 
     @binding("c", "Cite the lines selected in the diff")
     def action_cite(self) -> None:
-        chosen = self.context.selection
+        chosen = self.selection
         self._field("cite").value = str(chosen.anchor) if chosen and chosen.anchor.first else ""
         if not self._field("cite").value:
             self._field("cite").take_focus()
 
-    @binding("n", "Write a note", "note")
-    def action_note(self) -> None:
-        self._field("note").take_focus()
-
-    @binding("a", "Change the assessor", "assessor")
-    def action_assessor(self) -> None:
-        self._field("assessor").take_focus()
+    @binding("n", "Write a note", "note", call=("note", "note"))
+    @binding("a", "Change the assessor", "assessor", call=("assessor", "assessor"))
+    def _edit(self, key: str) -> None:
+        self._field(key).take_focus()
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         transition, finding, ticked = self._picker.chosen, self._finding, set(self._ticked)
@@ -125,7 +123,7 @@ class AssessForm(ReviewForm):
             raise BadInput(
                 "bad-transition", "Choose a transition with its digit. There is no default."
             )
-        cite = self.context.anchor_of(values["cite"])
+        cite = self.anchor_of(values["cite"])
         typed = [values["run"]] if values["run"].strip() else []
         decision = Decision(
             transition.name,

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Shown, VersionRange
+from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.following import Following
 from rereview.screens.desk.state import Desk
@@ -93,8 +94,6 @@ class Comparing:
 
     @binding("S", "Submit the working tree as a version", writes=True)
     def action_submit(self) -> None:
-        from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
-
         desk = self.desk
 
         def submitted(result: Submitted) -> None:

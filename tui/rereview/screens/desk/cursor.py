@@ -15,13 +15,16 @@ class FindingCursor:
     # The selected finding's code is still being looked for.
     reveal_when_placed: bool = False
 
-    @binding("J", "Next finding", "next", when=lambda self: len(self.desk.review.findings) > 1)
-    def action_next_finding(self) -> None:
-        self.desk.findings.rows.move(1)
-
-    @binding("K", "Previous finding")
-    def action_previous_finding(self) -> None:
-        self.desk.findings.rows.move(-1)
+    @binding(
+        "J",
+        "Next finding",
+        "next",
+        when=lambda self: len(self.desk.review.findings) > 1,
+        call=("next_finding", 1),
+    )
+    @binding("K", "Previous finding", call=("previous_finding", -1))
+    def _move(self, distance: int) -> None:
+        self.desk.findings.rows.move(distance)
 
     @binding("u", "Next finding that needs a decision")
     def action_next_undecided(self) -> None:

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from rereview.actions.monitor import Monitor
+from rereview.screens.base.questions import Notice
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.dialogs import Dialogs
+from rereview.screens.desk.evidence_text import evidence_text
 from rereview.screens.desk.long_job import LongJob
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
@@ -21,19 +23,10 @@ class Deciding:
     dialogs: Dialogs
     job: LongJob
 
-    @binding(
-        "a,enter",
-        "Assess the selected finding",
-        "assess",
-        when=lambda self: self._can_assess(),
-        writes=True,
-    )
+    @binding("a,enter", "Assess the selected finding", "assess", when="_can_assess", writes=True)
     def action_assess(self) -> None:
-        from rereview.screens.desk.assess import AssessForm
-
         if (finding := self.cursor.require()) and self.dialogs.passes(self.desk.review.version):
-            form = AssessForm(self.dialogs.context(), finding)
-            self.dialogs.open(form, lambda _: self._move_on())
+            self.dialogs.open("assess:AssessForm", finding, then=lambda _: self._move_on())
 
     @binding(
         "C",
@@ -68,9 +61,6 @@ class Deciding:
 
     @binding("I", "Read the selected finding's evidence and command output")
     def action_output(self) -> None:
-        from rereview.screens.base.questions import Notice
-        from rereview.screens.desk.evidence_text import evidence_text
-
         desk = self.desk
         if finding := desk.findings.selected:
             notice = partial(Notice, f"Evidence for {finding.label}")
@@ -84,6 +74,7 @@ class Deciding:
             opened = counted(len(desk.review.open_findings), "finding")
             desk.page.shell.tell(f"All decided, with {opened} open. {keys}.")
 
+    @property
     def _can_assess(self) -> bool:
         desk = self.desk
         in_view = desk.live and desk.findings.selected and desk.version

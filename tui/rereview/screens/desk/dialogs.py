@@ -2,19 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
 
-from textual.screen import Screen
-
-from rereview.actions.desk.drafting import Drafts
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.state import Desk
 from rereview_core.errors import RereviewError
 from rereview_core.log.rules import check_not_ended
 from rereview_core.review.state import Review
-
-if TYPE_CHECKING:
-    from rereview.screens.desk.review_form import FormContext
 
 
 @dataclass
@@ -22,19 +16,15 @@ class Dialogs:
     desk: Desk
     comparing: Comparing
 
-    @property
-    def drafts(self) -> Drafts:
-        return Drafts(self.desk.workspace, self.desk.review.id)
+    def open(
+        self,
+        form: str,
+        *args: object,
+        then: Callable[[Review], None] | None = None,
+        **options: object,
+    ) -> None:
+        """`form` is a module of this folder and a class in it: `brief_form:BriefForm`."""
 
-    def context(self) -> "FormContext":
-        from rereview.screens.desk.review_form import FormContext
-
-        desk = self.desk
-        chosen = desk.diff.selection()
-        actor = desk.situation.actor
-        return FormContext(desk.workspace, desk.review, desk.version, actor, self.drafts, chosen)
-
-    def open(self, form: Screen[Any], then: Callable[[Review], None] | None = None) -> None:
         def closed(review: Review | None) -> None:
             if review:
                 self.comparing.take(review)
@@ -42,7 +32,8 @@ class Dialogs:
                     then(review)
 
         self.desk.page.app.clear_notifications()  # They speak of the step before.
-        self.desk.page.app.push_screen(form, closed)
+        made = resolve_name(f"{__package__}.{form}")(self.desk, *args, **options)
+        self.desk.page.app.push_screen(made, closed)
 
     def passes(self, check: Callable[[], object]) -> bool:
         """Refuse now what a form could not save, before anything is typed into it."""

@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from rereview.actions.review.findings import Correction, amend_finding, raise_finding
-from rereview.screens.desk.review_form import FormContext, ReviewForm
+from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, LongText, ShortText
 from rereview.widgets.base.safe import line, stacked
 from rereview_core.log.drafts import NewFinding
@@ -29,12 +30,12 @@ def _fields(finding: NewFinding, at: str, at_hint: str) -> ComposeResult:
 class RaiseForm(ReviewForm):
     VERB = "raise"
 
-    def __init__(self, context: FormContext, *, resuming: bool = False) -> None:
-        on = f" on {context.version_label}" if context.version else ""
-        super().__init__(f"New finding{on}", context, "raise")
+    def __init__(self, desk: Desk, *, resuming: bool = False) -> None:
+        on = f" on {desk.version_label}" if desk.version else ""
+        super().__init__(f"New finding{on}", desk, "raise")
         # After a kill, the draft's lines and the version they were counted in still hold.
         self._resumed = super().drafted() if resuming else {}
-        self._version = self._resumed.get("version") or context.version_label
+        self._version = self._resumed.get("version") or desk.version_label
 
     def drafted(self) -> dict[str, str]:
         drafted = super().drafted()
@@ -44,7 +45,7 @@ class RaiseForm(ReviewForm):
         return {**super().values(), "version": self._version or ""}
 
     def fields(self) -> ComposeResult:
-        chosen = None if self._resumed else self.context.selection
+        chosen = None if self._resumed else self.selection
         body = ""
         if chosen and chosen.removed:
             body = f"About these removed lines:\n{fenced(chosen.text)}\n"
@@ -56,7 +57,7 @@ class RaiseForm(ReviewForm):
         yield from _fields(NewFinding("", body, DEFAULT_SEVERITY), at, "PATH:LINE, or nothing")
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
-        anchor = self.context.anchor_of(values["at"])
+        anchor = self.anchor_of(values["at"])
         new = NewFinding(
             values["title"], values["body"], values["severity"], anchor, values["repro"]
         )
@@ -65,10 +66,10 @@ class RaiseForm(ReviewForm):
 
 
 class AmendForm(ReviewForm):
-    def __init__(self, context: FormContext, finding: Finding, *, reanchor: bool = False) -> None:
-        super().__init__(f"Edit {finding.label}", context, f"amend {finding.id}")
+    def __init__(self, desk: Desk, finding: Finding, *, reanchor: bool = False) -> None:
+        super().__init__(f"Edit {finding.label}", desk, f"amend {finding.id}")
         self._finding = finding
-        self._at = str(context.selection.anchor) if reanchor and context.selection else ""
+        self._at = str(self.selection.anchor) if reanchor and self.selection else ""
 
     def drafted(self) -> dict[str, str]:
         return {key: value for key, value in super().drafted().items() if key != "at"}
@@ -89,10 +90,10 @@ class AmendForm(ReviewForm):
             edited("title"),
             edited("body", visible),
             edited("severity"),
-            self.context.anchor_of(values["at"]),
+            self.anchor_of(values["at"]),
             edited("repro"),
             values["reason"],
             values["self_review"],
         )
-        given = (self.review.name, finding.label, correction, self.context.version_label)
+        given = (self.review.name, finding.label, correction, self.version_label)
         return lambda: amend_finding(self.workspace, *given, typed=True)[0]

@@ -92,13 +92,13 @@ class Panes:
         if not was_shown and not desk.brief.display:  # There is no room beside the others.
             self._enter(desk.brief, zoom=True)
 
-    @binding("greater_than_sign", "Narrow the findings pane")
-    def action_narrower(self) -> None:
-        self._resize(-_RESIZE_STEP)
-
-    @binding("less_than_sign", "Widen the findings pane")
-    def action_wider(self) -> None:
-        self._resize(_RESIZE_STEP)
+    @binding("greater_than_sign", "Narrow the findings pane", call=("narrower", -_RESIZE_STEP))
+    @binding("less_than_sign", "Widen the findings pane", call=("wider", _RESIZE_STEP))
+    def _resize(self, change: int) -> None:
+        percent = self._desk.page.shell.preferences.layout.findings_percent + change
+        if percent in FINDINGS_PERCENT:
+            self._desk.page.shell.remember(findings_percent=percent)
+            self.lay_out()
 
     def unzoom(self) -> bool:
         """False if no pane was zoomed."""
@@ -117,9 +117,3 @@ class Panes:
         elif pane is desk.brief and pane.display:
             target = desk.brief
         desk.page.set_focus(target)
-
-    def _resize(self, change: int) -> None:
-        percent = self._desk.page.shell.preferences.layout.findings_percent + change
-        if percent in FINDINGS_PERCENT:
-            self._desk.page.shell.remember(findings_percent=percent)
-            self.lay_out()

@@ -15,51 +15,33 @@ class Raising:
     cursor: FindingCursor
     dialogs: Dialogs
 
-    @binding(
-        "c",
-        "Raise a finding on the selected lines",
-        "finding",
-        when=lambda self: self.desk.live,
-        writes=True,
-    )
+    @binding("c", "Raise a finding on the selected lines", "finding", when="desk.live", writes=True)
     def action_raise(self, resuming: bool = False) -> None:
-        from rereview.screens.desk.finding_forms import RaiseForm
-
         def raised(review: Review) -> None:
             self.desk.diff.clear_selection()
             self.desk.findings.select(next(reversed(review.findings)))
 
-        self.dialogs.open(RaiseForm(self.dialogs.context(), resuming=resuming), raised)
+        self.dialogs.open("finding_forms:RaiseForm", resuming=resuming, then=raised)
 
     @binding("e", "Edit the selected finding", writes=True)
     def action_amend(self) -> None:
-        from rereview.screens.desk.finding_forms import AmendForm
-
         if finding := self.cursor.require():
-            self.dialogs.open(AmendForm(self.dialogs.context(), finding))
+            self.dialogs.open("finding_forms:AmendForm", finding)
 
     @binding("p", "Anchor the selected finding to the selected lines", writes=True)
     def action_reanchor(self) -> None:
-        from rereview.screens.desk.finding_forms import AmendForm
-
         if finding := self.cursor.require():
-            self.dialogs.open(AmendForm(self.dialogs.context(), finding, reanchor=True))
+            self.dialogs.open("finding_forms:AmendForm", finding, reanchor=True)
 
     @binding("i", "Paste or import findings", writes=True)
     def action_import(self) -> None:
-        desk = self.desk
-        label = desk.version.label if desk.version else None
-        desk.page.open("importing", desk.workspace, desk.review_name, label)
+        self.desk.open("importing", self.desk.version_label)
 
     @binding("x", "Autofix the selected finding in a worktree of its own", writes=True)
     def action_autofix(self) -> None:
         if finding := self.cursor.require():
-            self.desk.page.open(
-                "autofix", self.desk.workspace, self.desk.review_name, finding.label
-            )
+            self.desk.open("autofix", finding.label)
 
     @binding("B", "Revise the brief", writes=True)
     def action_edit_brief(self) -> None:
-        from rereview.screens.desk.brief_form import BriefForm
-
-        self.dialogs.open(BriefForm(self.dialogs.context()))
+        self.dialogs.open("brief_form:BriefForm")

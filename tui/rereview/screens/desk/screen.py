@@ -67,11 +67,15 @@ class DeskScreen(Page):
         self._following = Following(desk, cursor)
         comparing = self._comparing = Comparing(desk, cursor, self._following)
         self._watching = Watching(desk, cursor, comparing)
-        dialogs = self._dialogs = Dialogs(desk, comparing)
+        dialogs = Dialogs(desk, comparing)
         self._deciding = Deciding(desk, cursor, comparing, dialogs, self._job)
         self._raising = Raising(desk, cursor, dialogs)
-        adopt(self, self._deciding, self._raising, Verdicts(desk, comparing, dialogs, self._job))
-        adopt(self, cursor, comparing, self._panes, Excerpts(desk, self._panes))
+        verdicts, excerpts = (
+            Verdicts(desk, comparing, dialogs, self._job),
+            Excerpts(desk, self._panes),
+        )
+        self.parts |= adopt(self, self._deciding, self._raising, verdicts)
+        self.parts |= adopt(self, cursor, comparing, self._panes, excerpts)
         self._overview = overview
         if overview and overview.shown:
             comparing.show_diff(overview.shown)
@@ -115,7 +119,7 @@ class DeskScreen(Page):
     def _begin(self, overview: Overview) -> None:
         self._watching.begin(overview)
         # Reopen the dialog that a killed terminal left half filled in.
-        form = None if self.desk.at_event else self._dialogs.drafts.interrupted()
+        form = None if self.desk.at_event else self.desk.drafts.interrupted()
         kind, _, subject = (form or "").partition(" ")
         if subject in self.desk.review.findings:
             self._cursor.select(subject)
@@ -149,13 +153,21 @@ class DeskScreen(Page):
         else:
             super().refused(error)
 
-    @binding("T", "Step through the timeline and the worker's drift", "timeline")
-    def action_stepper(self) -> None:
-        self.open("stepper", self.workspace, self.desk.review_name)
-
-    @binding("P", "Check the receipts", "receipts", when=lambda self: self.desk.review.verdicts)
-    def action_receipts(self) -> None:
-        self.open("receipts", self.workspace, self.desk.review_name)
+    @binding(
+        "T",
+        "Step through the timeline and the worker's drift",
+        "timeline",
+        call=("stepper", "stepper"),
+    )
+    @binding(
+        "P",
+        "Check the receipts",
+        "receipts",
+        when="desk.review.verdicts",
+        call=("receipts", "receipts"),
+    )
+    def _open(self, screen: str) -> None:
+        self.desk.open(screen)
 
     def action_diff(self, name: str) -> None:
         self._panes.send(name)

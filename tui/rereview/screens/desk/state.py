@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from rereview.actions.desk.drafting import Drafts
 from rereview.actions.desk.loading import VersionRange
 from rereview.screens.base.page import Page
 from rereview.screens.desk.status import Situation, situation_notices, title_of
@@ -46,6 +47,14 @@ class Desk:
         return self.compared.version if self.compared else None
 
     @property
+    def version_label(self) -> str | None:
+        return self.version.label if self.version else None
+
+    @property
+    def drafts(self) -> Drafts:
+        return Drafts(self.workspace, self.review.id)
+
+    @property
     def live(self) -> bool:
         return self.review.lane not in ENDED_LANES
 
@@ -54,6 +63,10 @@ class Desk:
         """Whether the version on show awaits its verdict."""
         version = self.version
         return self.live and version is not None and Round(self.review, version).under_way
+
+    def open(self, screen: str, *args: object) -> None:
+        """Another screen of this review."""
+        self.page.open(screen, self.workspace, self.review_name, *args)
 
     def show_status(self) -> None:
         if not self.review.events:

@@ -11,7 +11,8 @@ from rereview.actions.diffs.comparing import unreadable_files
 from rereview.actions.log.sources import source_of
 from rereview.actions.review import verdicts
 from rereview.screens.base.questions import Notice
-from rereview.screens.desk.review_form import FormContext, ReviewForm
+from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, LongText, ShortText
 from rereview.widgets.base.safe import block, line, stacked
 from rereview.widgets.desk.finding_detail import SEVERITY_STYLES
@@ -44,8 +45,8 @@ def _rows(findings: Iterable[Finding], most: int = _LISTED_FINDINGS) -> Content:
     return stacked([*rows[:most], *more])
 
 
-def _said(parts: Iterable[Content], context: FormContext) -> Static:
-    notice = source_of(context.workspace, context.review).carry_over_notice(context.review)
+def _said(parts: Iterable[Content], form: ReviewForm) -> Static:
+    notice = source_of(form.workspace, form.review).carry_over_notice(form.review)
     return Static(
         stacked([*parts, *[block(notice, "$text-warning")] * bool(notice)]), classes="said"
     )
@@ -56,14 +57,14 @@ class ApproveForm(ReviewForm):
     AUTO_FOCUS = ""
     DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; } ApproveForm #unread { display: none; }"
 
-    def __init__(self, context: FormContext) -> None:
-        super().__init__(f"Approve {context.version_label} of {context.review.name}?", context)
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(f"Approve {desk.version_label} of {desk.review.name}?", desk)
 
     def fields(self) -> ComposeResult:
-        yield from (_said(self._caveats(), self.context), Static(id="unread"))
+        yield from (_said(self._caveats(), self), Static(id="unread"))
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
-        given = (self.review.name, self.context.version_label, values["self_review"], self.review)
+        given = (self.review.name, self.version_label, values["self_review"], self.review)
         return partial(verdicts.approve, self.workspace, *given, monitor=self.monitor)
 
     def on_mount(self) -> None:
@@ -73,7 +74,7 @@ class ApproveForm(ReviewForm):
                 unread.update(line(f"Not reviewed: {first_few(paths)}.", "$text-warning"))
                 unread.display = True
 
-        version = self.context.version or self.review.version()
+        version = self.version or self.review.version()
         self.perform(partial(unreadable_files, self.workspace, version), tell)
 
     def _caveats(self) -> Iterator[Content]:
@@ -87,14 +88,14 @@ class RejectForm(ReviewForm):
     VERB = "reject"
     DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; }"
 
-    def __init__(self, context: FormContext) -> None:
-        super().__init__(f"Request changes to {context.version_label}", context, "reject")
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(f"Request changes to {desk.version_label}", desk, "reject")
 
     def fields(self) -> ComposeResult:
         opened = self.review.open_findings
         carried = [line(f"The worker gets {counted(len(opened), 'open finding')}:"), _rows(opened)]
         nothing = [Content("No finding is open, so your message becomes one.")]
-        yield _said(carried if opened else nothing, self.context)
+        yield _said(carried if opened else nothing, self)
         yield Choice("to", "Back to", ("planned", "in_progress"), "planned")
         yield LongText("message", "Message", hint="optional" if opened else "what must change")
 
@@ -103,7 +104,7 @@ class RejectForm(ReviewForm):
             self.query_one(LongText).take_focus()
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
-        given = (Feedback(values["message"]), values["to"], self.context.version_label, self.review)
+        given = (Feedback(values["message"]), values["to"], self.version_label, self.review)
         return partial(
             verdicts.reject, self.workspace, self.review.name, *given, monitor=self.monitor
         )
@@ -112,8 +113,8 @@ class RejectForm(ReviewForm):
 class MoveForm(ReviewForm):
     VERB = "move"
 
-    def __init__(self, context: FormContext) -> None:
-        super().__init__(f"Move from {context.review.lane}", context, "move")
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(f"Move from {desk.review.lane}", desk, "move")
 
     def fields(self) -> ComposeResult:
         here = self.review.lane
@@ -121,7 +122,7 @@ class MoveForm(ReviewForm):
         first = ["done"] if here == "approved" else ["planned"] if here in REVIEWER_LANES else []
         lanes = [lane for lane in dict.fromkeys([*first, *usual, *LANES]) if lane != here]
         told = "A move to planned, or from in_review to in_progress, sends the work back."
-        yield _said([line(told, "$text-muted")], self.context)
+        yield _said([line(told, "$text-muted")], self)
         yield Choice("lane", "To", lanes, lanes[0])
         yield LongText("message", "Feedback", hint="for a send-back: what must change")
         yield ShortText("reason", "Reason", hint="for the log; no worker is told")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rereview.actions.log.sources import source_of
+from rereview.actions.loop.progress import take_over
 from rereview.actions.monitor import Monitor
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.dialogs import Dialogs
@@ -22,19 +23,15 @@ class Verdicts:
     dialogs: Dialogs
     job: LongJob
 
-    @binding("R", "Request changes", "reject", when=lambda self: self.desk.judging, writes=True)
+    @binding("R", "Request changes", "reject", when="desk.judging", writes=True)
     def action_reject(self) -> None:
-        from rereview.screens.desk.verdict_forms import RejectForm
-
         if self._round_is_complete(approving=False):
-            self.dialogs.open(RejectForm(self.dialogs.context()), self._after_move)
+            self.dialogs.open("verdict_forms:RejectForm", then=self._after_move)
 
-    @binding("A", "Approve", "approve", when=lambda self: self.desk.judging, writes=True)
+    @binding("A", "Approve", "approve", when="desk.judging", writes=True)
     def action_approve(self) -> None:
-        from rereview.screens.desk.verdict_forms import ApproveForm
-
         if self._round_is_complete(approving=True):
-            self.dialogs.open(ApproveForm(self.dialogs.context()), self._after_move)
+            self.dialogs.open("verdict_forms:ApproveForm", then=self._after_move)
 
     @binding(
         "H",
@@ -44,18 +41,14 @@ class Verdicts:
         writes=True,
     )
     def action_handoff(self) -> None:
-        self.desk.page.open("handoff", self.desk.workspace, self.desk.review_name)
+        self.desk.open("handoff")
 
     @binding("M", "Move to another lane, or send back", writes=True)
     def action_move(self) -> None:
-        from rereview.screens.desk.verdict_forms import MoveForm
-
-        self.dialogs.open(MoveForm(self.dialogs.context()), self._after_move)
+        self.dialogs.open("verdict_forms:MoveForm", then=self._after_move)
 
     @binding("L", "Take over the pass of a running loop", writes=True)
     def action_take_over(self) -> None:
-        from rereview.actions.loop.progress import take_over
-
         desk = self.desk
 
         def taken(_: None) -> None:

@@ -12,7 +12,7 @@ from rereview.widgets.base.bars import TitleBar, WarningBar
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
-from rereview.widgets.base.row_list import RowList
+from rereview.widgets.base.row_list import FAR, RowList
 from rereview.widgets.base.safe import line, prose, stacked
 from rereview.workspace.context import Workspace
 from rereview_core.handoff.audit import Audit, Rejection
@@ -67,7 +67,7 @@ class AuditScreen(Page):
     def on_row_list_chosen(self) -> None:
         self.action_open()
 
-    @binding("enter", "Open the review's desk", "open", when=lambda self: self._rows.current)
+    @binding("enter", "Open the review's desk", "open", when="_rows.current")
     def action_open(self) -> None:
         if current := self._rows.current:
             self.open("desk", self.workspace, current.review)
@@ -90,17 +90,12 @@ class AuditScreen(Page):
         self._rows.select(lambda rejection: rejection is wanted)
         self.on_row_list_moved()
 
-    @binding(
-        "H",
-        "See and hand over the worker's prompt",
-        "handoff",
-        when=lambda self: self._rows.current,
-    )
+    @binding("H", "See and hand over the worker's prompt", "handoff", when="_rows.current")
     def action_handoff(self) -> None:
         if current := self._rows.current:
             self.open("handoff", self.workspace, current.review)
 
-    @binding("J,space", "Scroll the feedback down", "read on", when=lambda self: self._rows.current)
+    @binding("J,space", "Scroll the feedback down", "read on", when="_rows.current")
     def action_read_on(self) -> None:
         self._reading.scroll_page_down(animate=False)
 
@@ -108,21 +103,12 @@ class AuditScreen(Page):
     def action_read_back(self) -> None:
         self._reading.scroll_page_up(animate=False)
 
-    @binding("j,down", "Next rejection")
-    def action_down(self) -> None:
-        self._rows.move(1)
-
-    @binding("k,up", "Previous rejection")
-    def action_up(self) -> None:
-        self._rows.move(-1)
-
-    @binding("g,home", "First rejection")
-    def action_first(self) -> None:
-        self._rows.action_scroll_home()
-
-    @binding("G,end", "Last rejection")
-    def action_last(self) -> None:
-        self._rows.action_scroll_end()
+    @binding("j,down", "Next rejection", call=("down", 1))
+    @binding("k,up", "Previous rejection", call=("up", -1))
+    @binding("g,home", "First rejection", call=("first", -FAR))
+    @binding("G,end", "Last rejection", call=("last", FAR))
+    def _move(self, distance: int) -> None:
+        self._rows.move(distance)
 
     def _show(self) -> None:
         found, before = self._audit or Audit([], []), self._rows.current

@@ -14,7 +14,7 @@ from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import NoticeBar, TitleBar, WarningBar
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.key_bar import KeyBar
-from rereview.widgets.base.row_list import RowList
+from rereview.widgets.base.row_list import FAR, RowList
 from rereview.widgets.base.safe import block, line, stacked
 from rereview.widgets.base.sides import Side
 from rereview.widgets.handoff.stepper_text import LEGEND, STATES, Moment, comparison, draw_moment
@@ -115,16 +115,16 @@ class StepperScreen(Page):
         work = partial(_trace, self.workspace, self._review, self._worker)
         self.perform(work, self._take, latest="trace")
 
+    @property
     def _has_other_worker(self) -> bool:
         return bool(self._traced and workers_of(self._traced.retrace.review)[1:])
 
-    @binding("left,h", "Go one event back", "earlier")
-    def action_earlier(self) -> None:
-        self._rows.move(-1)
-
-    @binding("right,l", "Go one event on", "later")
-    def action_later(self) -> None:
-        self._rows.move(1)
+    @binding("left,h", "Go one event back", "earlier", call=("earlier", -1))
+    @binding("right,l", "Go one event on", "later", call=("later", 1))
+    @binding("g,home", "Go to the first event", call=("first", -FAR))
+    @binding("G,end", "Go to the present", call=("last", FAR))
+    def _move(self, distance: int) -> None:
+        self._rows.move(distance)
 
     @binding("d", "Jump to where the worker first went stale, then to the next", "stale")
     def action_divergence(self) -> None:
@@ -137,14 +137,9 @@ class StepperScreen(Page):
         following = steps.index(here.step) + 1 if here.step in steps else 0
         self._rows.move(steps[following % len(steps)] - here.step)
 
-    @binding(
-        "w",
-        "Look from the next worker's side",
-        "worker",
-        when=lambda self: self._has_other_worker(),
-    )
+    @binding("w", "Look from the next worker's side", "worker", when="_has_other_worker")
     def action_worker(self) -> None:
-        if not self._traced or not self._has_other_worker():
+        if not self._traced or not self._has_other_worker:
             self.shell.tell("No other worker has had a handoff.")
             return
         retrace = self._traced.retrace
@@ -159,14 +154,6 @@ class StepperScreen(Page):
             past = self._traced.retrace.review.events
             event = past[here.step].id if here.step < len(past) else None
             self.open("desk", self.workspace, self._review, at_event=event)
-
-    @binding("g,home", "Go to the first event")
-    def action_first(self) -> None:
-        self._rows.action_scroll_home()
-
-    @binding("G,end", "Go to the present")
-    def action_last(self) -> None:
-        self._rows.action_scroll_end()
 
     def _take(self, traced: _Traced) -> None:
         here, before = self._rows.current, self._traced

@@ -72,6 +72,7 @@ class ImportScreen(Page):
     def offers(self, action: str) -> bool:
         return self._preview is not None and super().offers(action)
 
+    @property
     def _can_split(self) -> bool:
         item = self._list.current
         return self._is_markdown or bool(item and "\n" in item.candidate.body)
@@ -82,12 +83,7 @@ class ImportScreen(Page):
             self._recording = True
             self.perform(partial(record_import, self.workspace, self._preview), self._recorded)
 
-    @binding(
-        "d",
-        "Drop the selected finding, or take it back",
-        "drop",
-        when=lambda self: self._list.current,
-    )
+    @binding("d", "Drop the selected finding, or take it back", "drop", when="_list.current")
     def action_drop(self) -> None:
         if item := self._list.current:
             self._correct(lambda _: setattr(item, "dropped", not item.dropped))
@@ -102,12 +98,7 @@ class ImportScreen(Page):
         if (item := self._list.current) and (above := self._above(item)):
             self._correct(lambda preview: preview.merge([above, item]), above.lines[0])
 
-    @binding(
-        "s",
-        "Start a finding at the line chosen in the text",
-        "split",
-        when=lambda self: self._can_split(),
-    )
+    @binding("s", "Start a finding at the line chosen in the text", "split", when="_can_split")
     def action_split(self) -> None:
         item, row = self._list.current, self._text.current
         if not self._in_text:
@@ -133,7 +124,7 @@ class ImportScreen(Page):
         "a",
         "Take a scan's results on unchanged lines too, or not",
         "all lines",
-        when=lambda self: self._preview.reading.is_scan,
+        when="_preview.reading.is_scan",
     )
     def action_all_lines(self) -> None:
         if self._preview and self._preview.reading.is_scan and not self._recording:
@@ -144,7 +135,7 @@ class ImportScreen(Page):
         "f",
         "Record, and close the findings that the scan no longer reports",
         "fixed",
-        when=lambda self: self._preview.absent,
+        when="_preview.absent",
     )
     def action_fixed(self) -> None:
         if (preview := self._preview) and preview.absent and not self._recording:
@@ -154,7 +145,7 @@ class ImportScreen(Page):
 
             self.perform(lambda: self.workspace.actor, ask)
 
-    @binding("e", "Edit the title and the severity", "edit", when=lambda self: self._list.current)
+    @binding("e", "Edit the title and the severity", "edit", when="_list.current")
     def action_edit(self) -> None:
         if item := self._list.current:
 
@@ -164,7 +155,7 @@ class ImportScreen(Page):
 
             self.app.push_screen(EditForm(self.workspace, item.candidate), edited)
 
-    @binding("u", "Undo the last correction", "undo", when=lambda self: self._undo)
+    @binding("u", "Undo the last correction", "undo", when="_undo")
     def action_undo(self) -> None:
         if self._preview and self._undo and not self._recording:
             self._preview.restore(self._undo.pop())
@@ -179,13 +170,10 @@ class ImportScreen(Page):
     def action_next_pane(self) -> None:
         self.set_focus(self._list if self._in_text else self._text)
 
-    @binding("j,down", "Down")
-    def action_down(self) -> None:
-        (self._text if self._in_text else self._list).move(1)
-
-    @binding("k,up", "Up")
-    def action_up(self) -> None:
-        (self._text if self._in_text else self._list).move(-1)
+    @binding("j,down", "Down", call=("down", 1))
+    @binding("k,up", "Up", call=("up", -1))
+    def _move(self, distance: int) -> None:
+        (self._text if self._in_text else self._list).move(distance)
 
     def on_row_list_moved(self) -> None:
         row = self._text.current

@@ -10,12 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from rereview.actions.receipts.of_review import (
-    Comment,
-    export_receipts,
-    receipt_comment,
-    verify_review,
-)
+from rereview.actions.receipts import of_review
 from rereview.screens.base.form import Form
 from rereview.screens.base.page import Page
 from rereview.screens.base.questions import Notice
@@ -83,10 +78,7 @@ class ReceiptsScreen(Page):
         self.action_verify()
 
     @binding(
-        "e",
-        "Export the chain as a bundle that verifies anywhere",
-        "export",
-        when=lambda self: self._passes.current,
+        "e", "Export the chain as a bundle that verifies anywhere", "export", when="_passes.current"
     )
     def action_export(self) -> None:
         def exported(said: str | None) -> None:
@@ -96,19 +88,17 @@ class ReceiptsScreen(Page):
         if self.offers("export"):
             self.app.push_screen(ExportForm(self.workspace, self._review), exported)
 
-    @binding(
-        "y", "Copy the tracker comment", "copy comment", when=lambda self: self._passes.current
-    )
+    @binding("y", "Copy the tracker comment", "copy comment", when="_passes.current")
     def action_copy_comment(self) -> None:
-        def copy(comment: Comment) -> None:
+        def copy(comment: of_review.Comment) -> None:
             self.shell.copy(comment.text)
             self.shell.tell("The tracker comment is copied.")
 
-        self.perform(partial(receipt_comment, self.workspace, self._review), copy)
+        self.perform(partial(of_review.receipt_comment, self.workspace, self._review), copy)
 
     @binding("r", "Verify again", "verify")
     def action_verify(self) -> None:
-        work = partial(verify_review, self.workspace, self._review)
+        work = partial(of_review.verify_review, self.workspace, self._review)
         self.perform(work, self._show, self._show_failure, latest="verify")
 
     @binding("tab", "Switch between the passes and the checks", "pane")
@@ -175,7 +165,9 @@ class ExportForm(Form[str]):
         folder = Path(os.path.normpath(self.workspace.root / os.path.expanduser(typed)))
 
         def export() -> str:
-            command = verify_command(export_receipts(self.workspace, self._review, folder))
+            command = verify_command(
+                of_review.export_receipts(self.workspace, self._review, folder)
+            )
             return f"To verify the bundle on any machine, run this in {folder}:\n\n{command}"
 
         return export

@@ -4,8 +4,12 @@ Bindings, footer, help, palette, the names in the user's config and the key refe
 """
 
 from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
+# Whether an action is worth offering now: a function of the method's object, or its attribute.
+When = Callable[[Any], object] | str
 _Method = TypeVar("_Method", bound=Callable[..., None])
 
 
@@ -17,10 +21,15 @@ class Key(NamedTuple):
     help: str
     # Its word in the footer. Without one it is in the help and the palette only.
     label: str
-    # Asked of the method's object: whether the action is worth offering now.
-    when: Callable[[Any], object] | None
+    when: When
     # It may lead to a change of the review, so a read-only screen refuses it.
     writes: bool
+    method: str
+    arguments: tuple[object, ...]
+
+    def suits(self, owner: object) -> bool:
+        ask = attrgetter(self.when) if isinstance(self.when, str) else self.when
+        return bool(ask(owner))
 
 
 def binding(
@@ -28,12 +37,18 @@ def binding(
     help: str,
     label: str = "",
     *,
-    when: Callable[[Any], object] | None = None,
+    when: When = lambda _: True,
     writes: bool = False,
+    call: tuple[str, object] | None = None,
 ) -> Callable[[_Method], _Method]:
+    """A method may serve several actions: `call` gives each its name, and its argument."""
+
     def declare(method: _Method) -> _Method:
-        action = method.__name__.removeprefix("action_")
-        vars(method)["key"] = Key(action, keys, help, label, when, writes)
+        action = call[0] if call else method.__name__.removeprefix("action_")
+        key = Key(
+            action, keys, help, label, when, writes, method.__name__, call[1:] if call else ()
+        )
+        vars(method).setdefault("bindings", []).insert(0, key)
         return method
 
     return declare
@@ -41,13 +56,16 @@ def binding(
 
 def declared(owner: type) -> list[Key]:
     """The actions of the classes in its `PARTS`, then its own, each in the order of the source."""
-    holders = (*vars(owner).get("PARTS", ()), owner)
-    members = (member for holder in holders for member in vars(holder).values())
-    return [key for member in members if isinstance(key := getattr(member, "key", None), Key)]
+    return [key for holder in (*vars(owner).get("PARTS", ()), owner) for key in _own(holder)]
 
 
-def adopt(owner: object, *parts: object) -> None:
-    """Put the parts' actions where Textual looks for them."""
-    for part in parts:
-        for name in (f"action_{key.action}" for key in declared(type(part))):
-            setattr(owner, name, getattr(part, name))
+def adopt(owner: object, *parts: object) -> dict[str, object]:
+    """Put the parts' actions where Textual looks for them. Returns the part for each action."""
+    keys = [(key, part) for part in parts for key in _own(type(part))]
+    for key, part in keys:
+        setattr(owner, f"action_{key.action}", partial(getattr(part, key.method), *key.arguments))
+    return {key.action: part for key, part in keys}
+
+
+def _own(holder: type) -> list[Key]:
+    return [key for member in vars(holder).values() for key in getattr(member, "bindings", ())]

@@ -1,5 +1,6 @@
 """A list that draws only the rows in view, so that ten thousand cost no more than ten."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
@@ -12,6 +13,8 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 _Item = TypeVar("_Item")
+# A distance that reaches the end of any list.
+FAR = sys.maxsize
 
 
 class RowList(ScrollView, Generic[_Item], can_focus=True):

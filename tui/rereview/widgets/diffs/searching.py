@@ -42,20 +42,8 @@ class Searching:
 
         self.view.app.push_screen(SearchPrompt(self.pane.content_region, typed), finish)
 
-    @binding("n", "Next match")
-    def action_next_match(self) -> None:
-        self._find(1)
-
-    @binding("N", "Previous match")
-    def action_previous_match(self) -> None:
-        self._find(-1)
-
-    def _set_search(self, search: Search | None) -> None:
-        self.search, self.status = search, ""
-        self.work.stop_waiting()
-        with self.view.keeping_place():
-            self.view.painter.pattern = search.pattern if search else None
-
+    @binding("n", "Next match", call=("next_match", 1))
+    @binding("N", "Previous match", call=("previous_match", -1))
     def _find(self, direction: int, here: bool = False) -> None:
         view, search = self.view, self.search
         if not search or not view.section:
@@ -77,3 +65,9 @@ class Searching:
             view.show_match()
             self.status = search.position(document, view.port.cursor)
         self.on_change()
+
+    def _set_search(self, search: Search | None) -> None:
+        self.search, self.status = search, ""
+        self.work.stop_waiting()
+        with self.view.keeping_place():
+            self.view.painter.pattern = search.pattern if search else None
