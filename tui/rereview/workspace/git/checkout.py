@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.workspace.git.command import Git, output_of
+from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.system.files import MIB, write_atomically
 from rereview.workspace.system.posix import file_lock
@@ -59,21 +59,9 @@ def require_git(repository: Repository) -> Path:
 
 
 def read_checkout(repository: Repository) -> Checkout:
-    with reading_checkout(repository) as finish:
-        return finish()
-
-
-@contextmanager
-def reading_checkout(repository: Repository) -> Iterator[Callable[[], Checkout]]:
-    """Git looks at every file while the block runs. What is yielded waits for its answer."""
     require_git(repository)
-    with repository.git.start(*_STATUS) as status:
-        yield lambda: _parse_status(output_of(status))
-
-
-def _parse_status(output: bytes) -> Checkout:
     facts, dirty = {}, {}
-    for row in decode_source(output).split("\0"):
+    for row in repository.git.text(*_STATUS).split("\0"):
         if row.startswith("# "):
             key, _, value = row[2:].partition(" ")
             facts[key] = value

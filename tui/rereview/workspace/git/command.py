@@ -114,7 +114,8 @@ class Git:
 
     def answer(self, *args: str) -> str | None:
         """The reply to a question that git answers "no" to by failing."""
-        return answer_of(self.start(*args))
+        result = self.attempt(*args)
+        return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
 
     def find_commit(self, ref: str) -> str | None:
         if "\x00" in ref or ref.startswith(("-", "^")):
@@ -221,11 +222,6 @@ def output_of(started: subprocess.Popen[bytes], stdin: bytes | None = None) -> b
     if result.returncode:
         raise git_failure(result.args[1:], result.stderr)
     return result.stdout
-
-
-def answer_of(started: subprocess.Popen[bytes]) -> str | None:
-    result = outcome(started)
-    return None if result.returncode else decode_source(result.stdout).removesuffix("\n")
 
 
 def git_failure(args: Sequence[str], stderr: bytes) -> Unavailable:

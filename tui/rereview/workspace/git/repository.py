@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.workspace.git.command import Git, git_failure, outcome
+from rereview.workspace.git.command import Git, git_failure
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import NotFound
 from rereview_core.handoff.placement import Placement, native_placement
@@ -43,12 +42,7 @@ class Repository(NamedTuple):
         return next((folder for folder in folders if os.path.isdir(folder / "kitty-specs")), None)
 
 
-def find_repository(
-    folder: Path,
-    home: Path,
-    store: Path | None = None,
-    meanwhile: Callable[[], object] | None = None,
-) -> Repository:
+def find_repository(folder: Path, home: Path, store: Path | None = None) -> Repository:
     """`store` overrides where the store lives. Raises NotFound outside a repository."""
     asked = (
         "rev-parse",
@@ -57,10 +51,7 @@ def find_repository(
         "--git-dir",
         "--git-common-dir",
     )
-    with Git(folder).start(*asked) as looking:
-        if meanwhile:
-            meanwhile()
-        result = outcome(looking)
+    result = Git(folder).attempt(*asked)
     if result.returncode:
         if lost := re.search(rb"not a git repository: (.*/worktrees/.*)", result.stderr):
             raise NotFound(
