@@ -8,7 +8,7 @@ from rereview.commands.table import GROUPS
 from rereview.screens.base.keymap import key_id, keys_of, scopes, shown, title_of
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-FIRST_SCOPES = ["everywhere", "board", "desk", "diff", "form", "assess", "handoff"]
+
 MADE = "<!-- Made by `python -m scripts.references`. Change the code, not this file. -->"
 SHARED_OPTIONS = ("help", "json", "actor", "directory")
 
@@ -23,7 +23,7 @@ def keys_page():
         "`?` shows a screen's keys, and `:` finds an action by name. To rebind one, put its name",
         "under `[keys]` in [your config](configuration.md#the-app).",
     ]
-    for scope in dict.fromkeys([*FIRST_SCOPES, *scopes()]):
+    for scope in scopes():
         lines += [f"\n## {title_of(scope)}\n", row("Key", "Action", "Name"), "|---|---|---|"]
         for key in keys_of(scope):
             pressed = " ".join(f"`{name}`" for name in shown(key.keys))
