@@ -8,10 +8,11 @@ from rereview_core.log import drafts, moves
 from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
 from rereview_core.log.events import seal
 from rereview_core.log.fold import start_fold
-from rereview_core.log.kinds import check
+from rereview_core.log.kinds import KINDS, check, check_new
 from rereview_core.log.signing import SigningKey
+from rereview_core.log.undo import last_undoable
 from rereview_core.review.evidence import Evidence
-from rereview_core.review.model import Submission
+from rereview_core.review.model import CheckResult, Submission
 
 CITED = Evidence("cite", "c" * 40, "a.py", 1, 1, "code")
 _trees = count()
@@ -55,23 +56,43 @@ class Clone:
 
     def append(self, draft, actor=None):
         event = self.sealed(draft, actor)
-        check(self.review, event)
+        (check_new if draft.kind in KINDS else check)(self.review, event)
         self._fold.add(event)
         return event
 
     def revise(self, text):
         self.append(drafts.revision(self.review, text, "", ""))
 
-    def submit(self, worker=None, empty=False):
-        tree = f"{next(_trees):040x}"
+    def submit(self, worker=None, empty=False, tree=None, claims=None):
+        tree = tree or f"{next(_trees):040x}"
+        claims = {self.review.finding(label).id: text for label, text in (claims or {}).items()}
         work = Submission("b" * 40, tree, tree, empty)
-        self.append(drafts.submission(self.review, work, worker))
+        self.append(drafts.submission(self.review, work, worker, claims))
         return tree
 
-    def find(self, title="Wrong", severity="major", body="", version=None):
+    def find(self, title="Wrong", severity="major", body="", version=None, **more):
         on = self.review.version(version) if version else self.review.latest_version
-        event = self.append(drafts.raising(self.review, on, NewFinding(title, body, severity)))
+        event = self.append(
+            drafts.raising(self.review, on, NewFinding(title, body, severity, **more))
+        )
         return self.review.findings[event.id].label
+
+    def require(self, text):
+        new = NewFinding(text, kind="requirement")
+        event = self.append(drafts.raising(self.review, None, new))
+        self.append(drafts.requirements([event.id], [], checklist=False))
+
+    def reply(self, text, label=None, act="says", by_worker=False):
+        finding = label and self.review.finding(label)
+        draft = drafts.reply(text, finding, act, by_worker=by_worker)
+        return self.append(draft, "worker-1" if by_worker else None)
+
+    def check(self, label, status, bounced=False):
+        result = CheckResult(self.review.finding(label).id, status, "make test")
+        self.append(drafts.check(self.review.version(), [result], bounced=bounced))
+
+    def undo(self):
+        self.append(drafts.undo(last_undoable(self.review, self.actor, self.key.public.hex())))
 
     def amend(self, label, reason="", **changes):
         finding = self.review.finding(label)
@@ -84,12 +105,12 @@ class Clone:
         on, finding = review.version(version), review.finding(label)
         return self.append(drafts.assessment(review, on, finding, judgement._replace(**more)))
 
-    def verdict(self, goal, message="", version=None, actor=None, self_review=""):
+    def verdict(self, goal, message="", version=None, actor=None, self_review="", despite=""):
         review = self.review
         lanes = moves.verdict_lanes(review, goal)
         passage = moves.Passage(lanes, actor or self.actor, self.time, message)
         return self.append(
-            moves.verdict(review, review.version(version), passage, self_review), actor
+            moves.verdict(review, review.version(version), passage, self_review, despite), actor
         )
 
     def approve(self, **options):

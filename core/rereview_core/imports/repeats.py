@@ -50,7 +50,7 @@ def known_finding(finding: Finding, location: Location | None) -> Known:
     then = Anchor(*told) if told and _is_place(told) else finding.anchor
     return Known(
         finding.label,
-        tuple(dict.fromkeys([finding.title, *(repeat["title"] for repeat in finding.repeats)])),
+        tuple(dict.fromkeys([finding.title, *(repeat.title for repeat in finding.repeats)])),
         finding.body,
         then,
         location.anchor if location and location.status != "gone" else None,

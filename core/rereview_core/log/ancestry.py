@@ -42,6 +42,7 @@ class Ancestry:
         self.heads: set[str] = set()
         self._lengths: list[int] = []
         self._places: dict[str, tuple[int, int]] = {}
+        self._positions: dict[str, int] = {}
         self._seen: dict[str, list[int]] = {}
 
     def add(self, event: Event) -> None:
@@ -56,8 +57,13 @@ class Ancestry:
         self._lengths[chain] = seen[chain] = seen[chain] + 1
         self._places[event.id] = (chain, seen[chain])
         self._seen[event.id] = seen
+        self._positions[event.id] = len(self._positions)
         self.heads.difference_update(event.parents)
         self.heads.add(event.id)
+
+    def position(self, event_id: str) -> int:
+        """Its place in the log's order."""
+        return self._positions[event_id]
 
     def saw(self, later: str, earlier: str) -> bool:
         """True if `later` descends from `earlier`, or is it."""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from rereview_core.canonical import Json
+from rereview_core.checks.statuses import STATUSES
 from rereview_core.errors import BadInput
 from rereview_core.lanes import LANES
 from rereview_core.log.shapes import fits, shape_of
@@ -15,7 +16,7 @@ from rereview_core.names import is_object_id
 from rereview_core.review.anchors import repository_path
 from rereview_core.review.evidence import KINDS, Evidence
 from rereview_core.review.severity import SEVERITIES
-from rereview_core.review.transitions import TRANSITIONS
+from rereview_core.review.transitions import FINDING_KINDS, TRANSITIONS
 
 _LAST_TIME = 253_402_300_799  # The end of the year 9999.
 
@@ -109,6 +110,16 @@ class VersionBody(TypedDict):
     journal_head: str
     journal: str
     lanes: list[Lane]
+    # The worker's evidence for its claims, by finding.
+    cites: NotRequired[dict[str, list[StoredAnchor]]]
+    proofs: NotRequired[dict[str, str]]
+
+
+class StoredSubject(TypedDict):
+    kind: Annotated[str, _one_of(("commit", "brief", "deleted"))]
+    name: str
+    first: int
+    last: int
 
 
 class FindingBody(TypedDict):
@@ -122,6 +133,10 @@ class FindingBody(TypedDict):
     code: str
     version: Id | None
     lanes: list[Lane]
+    kind: NotRequired[Annotated[str, _one_of(FINDING_KINDS)]]
+    # Further places that it names.
+    also: NotRequired[list[StoredAnchor]]
+    about: NotRequired[StoredSubject]
 
 
 class Changes(TypedDict):
@@ -143,18 +158,33 @@ class AmendmentBody(TypedDict):
     lanes: list[Lane]
 
 
+class StoredResult(TypedDict):
+    finding: Id
+    status: Annotated[str, _one_of(STATUSES)]
+    command: str
+    exit_code: int | None
+    # A blob's hash, or nothing.
+    output: str
+    why: str
+
+
 class RepeatBody(TypedDict):
     finding: Id
     version: Id | None
     title: str
     body: str
     origin: Json
+    # It was reported by its own command, which failed.
+    result: NotRequired[StoredResult]
 
 
 class AssessmentBody(TypedDict):
     finding: Id
     version: Id
-    transition: Annotated[str, _one_of(TRANSITIONS)]
+    transition: Annotated[str, _one_of([t.name for t in TRANSITIONS.values() if not t.stored_as])]
+    # The transition that was chosen, if format 1 has no word for it.
+    word: NotRequired[Annotated[str, _one_of(TRANSITIONS)]]
+    despite: NotRequired[str]
     assessor: str
     evidence: list[StoredEvidence]
     note: str
@@ -184,6 +214,9 @@ class VerdictBody(PassageBody):
     brief: Id
     assessments: list[Id]
     self_review: str
+    # Of an approval. A rejection's message is in its cycle.
+    message: NotRequired[str]
+    despite: NotRequired[str]
 
 
 class MoveBody(PassageBody):
@@ -202,3 +235,33 @@ class HandoffBody(TypedDict):
     warnings: list[str]
     stood: Json
     lanes: list[Lane]
+    # What it held whole of all that reviewers had said.
+    said: NotRequired[list[str]]
+
+
+class ReplyBody(TypedDict):
+    finding: Id | None
+    act: Annotated[str, _one_of(("says", "asks", "disputes"))]
+    text: str
+    by_worker: bool
+
+
+class CheckBody(TypedDict):
+    version: Id
+    results: list[StoredResult]
+    # The version went straight back to its worker, and no reviewer was called.
+    bounced: bool
+
+
+class RequirementsBody(TypedDict):
+    """Follows the findings that it names. A release without requirements asks for an upgrade."""
+
+    added: list[Id]
+    # Those that a revised brief no longer asks for.
+    dropped: list[Id]
+    # They are items of the brief's checklist, which the review follows from now on.
+    checklist: bool
+
+
+class UndoBody(TypedDict):
+    event: Id

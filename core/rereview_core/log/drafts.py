@@ -5,13 +5,20 @@ from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.lanes import route
-from rereview_core.log.events import Draft
+from rereview_core.log.events import Draft, Event
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence
-from rereview_core.review.model import Finding, Submission, Version
+from rereview_core.review.model import (
+    Assessment,
+    CheckResult,
+    Finding,
+    Subject,
+    Submission,
+    Version,
+)
 from rereview_core.review.severity import DEFAULT_SEVERITY, gravest
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import TRANSITIONS
+from rereview_core.review.transitions import DEFECT, REQUIREMENT, TRANSITIONS
 
 
 class NewReview(NamedTuple):
@@ -39,6 +46,9 @@ class NewFinding(NamedTuple):
     # The anchored lines, which the action reads from the version.
     code: str = ""
     origin: Json | None = None
+    kind: str = DEFECT
+    also: Sequence[Anchor] = ()
+    about: Subject | None = None
 
 
 class NewAssessment(NamedTuple):
@@ -50,6 +60,7 @@ class NewAssessment(NamedTuple):
     note: str = ""
     by: Finding | None = None
     self_review: str = ""
+    despite: str = ""
 
 
 def opening(new_review: NewReview) -> Draft:
@@ -67,9 +78,13 @@ def submission(
     worker: str | None = None,
     claims: Mapping[str, str] | None = None,
     journal: tuple[str, str] | None = None,
+    *,
+    submitter: str | None = None,
+    cites: Mapping[str, Sequence[Anchor]] | None = None,
+    proofs: Mapping[str, str] | None = None,
 ) -> Draft:
-    """`claims` go by finding id; `journal` is its head and its blob's hash."""
-    handoff = review.last_handoff()
+    """Claims and their evidence go by finding id; `journal` is its head and its blob's hash."""
+    handoff = review.last_handoff(submitter) or review.last_handoff()
     head, blob = journal or ("", "")
     # Leaving in_review for the worker's lanes would be a rejection, so there it stays.
     goal = "in_review" if review.lane == "in_review" else "for_review"
@@ -82,6 +97,7 @@ def submission(
         "journal_head": head,
         "journal": blob,
         "lanes": hops(review, goal),
+        **_given(cites={key: tuple(at) for key, at in (cites or {}).items()}, proofs=proofs),
     }
     return Draft("version", data, (blob,) if blob else ())
 
@@ -100,12 +116,19 @@ def repeats_latest(review: Review, draft: Draft, named_worker: str | None) -> bo
         and named_worker in (None, latest.worker)
         and data["journal_head"] in ("", latest.journal_head)
         and data["claims"].items() <= latest.claims.items()
+        and data.get("cites", {}).items() <= latest.cites.items()
+        and data.get("proofs", {}).items() <= latest.proofs.items()
     )
 
 
 def raising(review: Review, version: Version | None, remark: NewFinding) -> Draft:
     data = {
-        **remark._asdict(),
+        **{key: getattr(remark, key) for key in ("body", "severity", "anchor", "repro", "code")},
+        **_given(
+            kind=remark.kind != DEFECT and remark.kind,
+            also=remark.also,
+            about=remark.about and remark.about._asdict(),
+        ),
         "title": " ".join(remark.title.split("\n")).strip(),
         "origin": remark.origin or {},
         "label": review.next_label("F"),
@@ -155,12 +178,13 @@ def repetition(finding: Finding, version: Version | None, remark: NewFinding) ->
 def assessment(
     review: Review, version: Version, finding: Finding, judgement: NewAssessment
 ) -> Draft:
-    by = judgement.by
-    reopens = bool(by) or (TRANSITIONS[judgement.transition].to_open and not finding.open)
+    by, chosen = judgement.by, TRANSITIONS[judgement.transition]
+    reopens = bool(by) or (chosen.to_open and not finding.open)
     data = {
         "finding": finding.id,
         "version": version.id,
-        "transition": judgement.transition,
+        "transition": chosen.stored_as or chosen.name,
+        **_given(word=chosen.stored_as and chosen.name, despite=judgement.despite.strip()),
         "assessor": judgement.assessor,
         "evidence": [item.as_json() for item in judgement.evidence],
         "note": judgement.note.strip(),
@@ -170,6 +194,48 @@ def assessment(
         "lanes": _into_review(review, reopens=reopens),
     }
     return Draft("assessment", data, tuple(e.output for e in judgement.evidence if e.output))
+
+
+def restatement(review: Review, finding: Finding, made: Assessment) -> Draft:
+    """A decision again, for a second verdict on the version that it was made on."""
+    word = "holds" if not finding.open else "unmet" if finding.kind == REQUIREMENT else "still-open"
+    evidence = [
+        item._replace(status="") for item in made.evidence if finding.open or not item.failed
+    ]
+    note = made.note or f"As decided before on {made.version.label}."
+    word = made.transition if made.transition == "partly-fixed" else word
+    again = NewAssessment(word, made.assessor, evidence, note, None, made.self_review, made.despite)
+    return assessment(review, made.version, finding, again)
+
+
+def reply(text: str, finding: Finding | None, act: str = "says", *, by_worker: bool) -> Draft:
+    data = {"finding": finding and finding.id, "act": act, "text": text.strip()}
+    return Draft("reply", {**data, "by_worker": by_worker})
+
+
+def check(version: Version, results: Sequence[CheckResult], *, bounced: bool = False) -> Draft:
+    data = {"version": version.id, "results": [r._asdict() for r in results], "bounced": bounced}
+    return Draft("check", data, tuple(result.output for result in results if result.output))
+
+
+def failure(version: Version, result: CheckResult) -> Draft:
+    """A check that failed, in a form that every release reads: the finding was reported again."""
+    said = {"title": f"`{result.command}` fails", "body": "", "origin": {}}
+    data = {"finding": result.finding, "version": version.id, **said, "result": result._asdict()}
+    return Draft("repeat", data, (result.output,) if result.output else ())
+
+
+def requirements(added: Sequence[str], dropped: Sequence[str], *, checklist: bool) -> Draft:
+    return Draft("requirements", {"added": added, "dropped": dropped, "checklist": checklist})
+
+
+def undo(event: Event) -> Draft:
+    return Draft("undo", {"event": event.id})
+
+
+def _given(**fields: object) -> Json:
+    """Keys that format 1 began without are written only when they say something."""
+    return {key: value for key, value in fields.items() if value}
 
 
 def hops(review: Review, goal: str) -> list[str]:

@@ -4,9 +4,11 @@ Where forks disagree the more careful word wins: open over closed, the graver se
 lane that is least far along. Each event is taken to have passed `kinds.check` once.
 """
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from rereview_core.canonical import Json
+from rereview_core.checks.statuses import NOT_RUN, STATUSES
 from rereview_core.log import bodies
 from rereview_core.log.events import Event
 from rereview_core.names import free_label, split_name
@@ -17,11 +19,15 @@ from rereview_core.review.model import (
     Amendment,
     Assessment,
     Brief,
+    Check,
+    CheckResult,
     Conflict,
     Cycle,
     Finding,
     Handoff,
     Move,
+    Repeat,
+    Reply,
     Submission,
     Verdict,
     Version,
@@ -112,6 +118,11 @@ class Effects:
             data["journal_head"],
             event.actor,
             event.time,
+            {
+                key: tuple(Anchor(*at) for at in cited)
+                for key, cited in data.get("cites", {}).items()
+            },
+            data.get("proofs", {}),
         )
         review.branch = work.branch or review.branch
         review.base, review.base_ref = work.base, work.base_ref
@@ -160,10 +171,56 @@ class Effects:
                 self._conflict(rival, event.id, message)
         if any(said) and not finding.open:
             finding.opened_in = event.id
-        finding.open, finding.contested = any(said), len(said) > 1
+        finding.open, finding.contested = any(said) and not finding.dropped_by, len(said) > 1
 
     def repeated(self, event: Event, data: bodies.RepeatBody) -> None:
-        self.review.findings[data["finding"]].repeats.append(event.data)
+        finding = self.review.findings[data["finding"]]
+        version = self.review.versions.get(data["version"] or "")
+        if version and "result" in data:
+            self._note_results(event, version, [_read_result(data["result"])])
+        else:
+            said = (data["version"], data["title"], data["body"], data["origin"])
+            finding.repeats.append(Repeat(event.id, *said, event.actor))
+
+    def checked(self, event: Event, data: bodies.CheckBody) -> None:
+        version, results = self.review.versions[data["version"]], map(_read_result, data["results"])
+        if kept := self._note_results(event, version, results):
+            self.review.checks.append(Check(event.id, version, kept, data["bounced"], event.actor))
+
+    def _note_results(
+        self, event: Event, version: Version, results: Iterable[CheckResult]
+    ) -> tuple[CheckResult, ...]:
+        """Those that count: a trusted key's, of findings that were not taken back."""
+        review = self.review
+        kept = tuple(r for r in results if review.trusts(event) and r.finding in review.findings)
+        for result in kept:
+            known = review.findings[result.finding].results.setdefault(version.work.tree, {})
+            before = known.get(result.command)
+            if not before or before.status in NOT_RUN or result.status not in NOT_RUN:
+                known[result.command] = result
+        return kept
+
+    def replied(self, event: Event, data: bodies.ReplyBody) -> None:
+        said = (data["finding"], data["act"], data["text"], data["by_worker"])
+        self.review.replies.append(reply := Reply(event.id, *said, event.actor, event.time))
+        if reply.finding:
+            self.review.findings[reply.finding].replies.append(reply)
+
+    def required(self, event: Event, data: bodies.RequirementsBody) -> None:
+        review = self.review
+        if data["checklist"]:
+            review.follows_checklist = True
+            review.checklist.update(data["added"])
+        for key in data["dropped"] if review.trusts(event) else ():
+            review.findings[key].open, review.findings[key].dropped_by = False, event.actor
+
+    def took_back(self, _event: Event, _data: bodies.UndoBody) -> None:
+        """The fold has left the event out already."""
+
+    def pass_over(self, event: Event) -> None:
+        """For an event that was taken back. Its label stays used, so that none means two things."""
+        if event.kind == "finding":
+            self._label(event.data["label"])
 
     def assessed(self, event: Event, data: bodies.AssessmentBody) -> None:
         review = self.review
@@ -171,7 +228,7 @@ class Effects:
         assessment = Assessment(
             event.id,
             review.versions.get(data["version"]) or _unrecorded(review, event),
-            data["transition"],
+            data.get("word", data["transition"]),
             data["assessor"],
             tuple(map(read_evidence, data["evidence"])),
             data["note"],
@@ -180,8 +237,12 @@ class Effects:
             event.actor,
             event.time,
             review.trusts(event),
+            data.get("despite", ""),
         )
         finding.assessments.append(assessment)
+        ran = (item for item in assessment.evidence if item.status in STATUSES)
+        results = (CheckResult(finding.id, e.status, e.command, e.exit_code, e.output) for e in ran)
+        self._note_results(event, assessment.version, results)
         to_open = TRANSITIONS[assessment.transition].to_open
         if not assessment.trusted and not to_open:
             return
@@ -223,6 +284,8 @@ class Effects:
             event.actor,
             event.time,
             review.trusts(event),
+            data.get("message", ""),
+            data.get("despite", ""),
         )
         review.verdicts.append(verdict)
         if not verdict.trusted and verdict.approves:
@@ -268,8 +331,14 @@ class Effects:
                 data["stood"],
                 event.actor,
                 event.time,
+                tuple(data["said"]) if "said" in data else None,
             )
         )
+
+
+def _read_result(stored: bodies.StoredResult) -> CheckResult:
+    ran = (stored["command"], stored["exit_code"], stored["output"], stored["why"])
+    return CheckResult(stored["finding"], stored["status"], *ran)
 
 
 def _unrecorded(review: Review, event: Event) -> Version:

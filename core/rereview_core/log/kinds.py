@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rereview_core.errors import BadInput
-from rereview_core.log import attachments, bodies, rules
+from rereview_core.log import attachments, bodies, refusals, rules
 from rereview_core.log.effects import Effects
 from rereview_core.log.events import FORMAT, Event
 from rereview_core.log.shapes import fits, misfits, shape_of
@@ -22,6 +22,8 @@ class Kind(NamedTuple, Generic[_Body]):
     # Raises unless the event may follow what its author had seen.
     rule: Callable[[Review, Event, _Body], None] | None = None
     effect: Callable[[Effects, Event, _Body], None] | None = None
+    # As `rule`, but only for an event that is signed here and now.
+    refusal: Callable[[Review, Event, _Body], None] | None = None
     # It counts for less in a clone that does not trust its signer.
     needs_trust: bool = False
     # The commits that must travel with it.
@@ -51,18 +53,27 @@ KINDS: dict[str, Kind[Any]] = {
         commits=lambda body: [body["work"]["base"], body["work"]["head"]],
     ),
     "finding": Kind(bodies.FindingBody, rules.raised, Effects.raised),
-    "amendment": Kind(bodies.AmendmentBody, rules.amended, Effects.amended, needs_trust=True),
+    "amendment": Kind(
+        bodies.AmendmentBody, rules.amended, Effects.amended, refusals.amended, needs_trust=True
+    ),
     "repeat": Kind(bodies.RepeatBody, None, Effects.repeated),
     "assessment": Kind(
         bodies.AssessmentBody,
         rules.assessed,
         Effects.assessed,
+        refusals.assessed,
         needs_trust=True,
         commits=_cited_commits,
     ),
-    "verdict": Kind(bodies.VerdictBody, rules.judged, Effects.judged, needs_trust=True),
+    "verdict": Kind(
+        bodies.VerdictBody, rules.judged, Effects.judged, refusals.judged, needs_trust=True
+    ),
     "move": Kind(bodies.MoveBody, rules.moved, Effects.moved),
     "handoff": Kind(bodies.HandoffBody, rules.handed_off, Effects.handed_off),
+    "reply": Kind(bodies.ReplyBody, rules.replied, Effects.replied),
+    "check": Kind(bodies.CheckBody, rules.checked, Effects.checked, needs_trust=True),
+    "requirements": Kind(bodies.RequirementsBody, rules.required, Effects.required),
+    "undo": Kind(bodies.UndoBody, rules.took_back, Effects.took_back),
     "receipt": _attachment(attachments.ReceiptBody),
     "import": _attachment(attachments.ImportBody),
     "autofix": _attachment(attachments.AttemptBody | attachments.AppliedBody),
@@ -118,8 +129,11 @@ def check(review: Review, event: Event) -> None:
 def check_new(review: Review, event: Event) -> None:
     """As `check`, and what is refused only to an event that is made here and now."""
     check(review, event)
-    if not fits(event.data, shape_of(KINDS[event.kind].body)):
+    kind = KINDS[event.kind]
+    if not fits(event.data, shape_of(kind.body)):
         raise _malformed(event, "body")
+    if kind.refusal:
+        kind.refusal(review, event, event.data)
 
 
 def _malformed(event: Event, what: str) -> BadInput:

@@ -68,10 +68,12 @@ def read_feedback(lanes: Sequence[str], feedback: Feedback) -> str:
 
 def becomes_findings(review: Review, feedback: Feedback, text: str) -> bool:
     """So that the next round has to answer it."""
-    return bool(text.strip()) and (feedback.read_file is not None or not review.open_findings)
+    return bool(text.strip()) and (feedback.read_file is not None or not review.open_feedback)
 
 
-def verdict(review: Review, version: Version, passage: Passage, self_review: str = "") -> Draft:
+def verdict(
+    review: Review, version: Version, passage: Passage, self_review: str = "", despite: str = ""
+) -> Draft:
     data = {
         **_passage(review, passage),
         "verdict": CHANGES_REQUESTED if rejects(passage.lanes) else APPROVED,
@@ -80,7 +82,10 @@ def verdict(review: Review, version: Version, passage: Passage, self_review: str
         "assessments": sorted(a.id for a in Round(review, version).assessments),
         "self_review": self_review.strip(),
     }
-    return Draft("verdict", data)
+    said = {} if rejects(passage.lanes) else {"message": passage.message, "despite": despite}
+    return Draft(
+        "verdict", data | {key: text.strip() for key, text in said.items() if text.strip()}
+    )
 
 
 def move(review: Review, passage: Passage, *, forced: bool = False, reason: str = "") -> Draft:

@@ -7,6 +7,7 @@ from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, NEXT_LANES, SETTLED_LANES, rejects
 from rereview_core.log import bodies
 from rereview_core.log.events import FORMAT, Event
+from rereview_core.log.undo import last_undoable
 from rereview_core.names import parse_person, parse_review_name, same_person
 from rereview_core.pointers import parse_pointer
 from rereview_core.review.evidence import read_evidence
@@ -53,18 +54,25 @@ def check_not_ended(review: Review) -> None:
         )
 
 
-def check_not_own_work(review: Review, version: Version, names: tuple[str, ...], why: str) -> None:
-    """The worker may close findings or approve only with a reason, `why`, that stays visible."""
-    for work in (version, review.version()):
-        if not why.strip() and any(same_person(work.worker, name) for name in names):
-            raise Refused(
-                "self-review",
-                f"{work.worker} is the worker of {work.label}, and cannot pass their own work. "
-                "Let someone else do it, or give a reason with --self-review.",
-            )
+def check_not_own_work(
+    review: Review, version: Version, names: tuple[str, ...], why: str, *, stored: bool = False
+) -> None:
+    """An author may close findings or approve only with a reason, `why`, that stays visible.
+
+    Of a `stored` event, format 1 asks that only of the worker.
+    """
+    for work in () if why.strip() else (version, review.version()):
+        for author in [work.worker] if stored else review.authors(work):
+            if any(same_person(author, name) for name in names):
+                role = "the worker" if author == work.worker else "an author"
+                raise Refused(
+                    "self-review",
+                    f"{author} is {role} of {work.label}, and cannot pass their own work. "
+                    "Let someone else do it, or give a reason with --self-review.",
+                )
 
 
-def check_may_assess(
+def check_assessable(
     review: Review,
     version: Version,
     finding: Finding,
@@ -72,7 +80,6 @@ def check_may_assess(
     names: tuple[str, ...],
     self_review: str,
 ) -> None:
-    """All that can be said against an assessment before its evidence is captured."""
     check_not_ended(review)
     check_applies(transition, finding.label, finding.open)
     if finding.raised_on and finding.raised_on.position > version.position:
@@ -83,10 +90,12 @@ def check_may_assess(
             (finding.label,),
         )
     if not transition.to_open:
-        check_not_own_work(review, version, names, self_review)
+        check_not_own_work(review, version, names, self_review, stored=True)
 
 
-def check_round_complete(review: Review, version: Version, *, approving: bool) -> None:
+def check_round_complete(
+    review: Review, version: Version, *, approving: bool, recorded: bool = False
+) -> None:
     approval, against = standing_approval(review)
     # Another tool's approval is unsigned, so it is no reason to refuse a signed one.
     stands = approval and not against and approval.id not in review.mirrored_ids
@@ -95,7 +104,7 @@ def check_round_complete(review: Review, version: Version, *, approving: bool) -
             "already-approved",
             f"{approval.actor} has approved {version.label} already, and that stands.",
         )
-    if obstacles := Round(review, version).obstacles(approving=approving):
+    if obstacles := Round(review, version).obstacles(approving=approving, recorded=recorded):
         raise Refused(
             obstacles[0].code,
             f"Cannot {'approve' if approving else 'reject'} {review.name}. "
@@ -134,7 +143,8 @@ def revised(_review: Review, event: Event, data: bodies.BriefBody) -> None:
 
 
 def submitted(review: Review, event: Event, data: bodies.VersionBody) -> None:
-    _require(data["claims"].keys() <= review.findings.keys(), "claim")
+    claimed = {*data["claims"], *data.get("cites", ()), *data.get("proofs", ())}
+    _require(claimed <= review.findings.keys(), "claim")
 
 
 def _check_title(title: str) -> None:
@@ -165,20 +175,29 @@ def amended(review: Review, event: Event, data: bodies.AmendmentBody) -> None:
             "Give one with --reason.",
             (finding.label,),
         )
+    if review.latest_version and weakens(finding, changes):
+        names = (event.actor,)
+        check_not_own_work(review, review.latest_version, names, data["self_review"], stored=True)
+
+
+def weakens(finding: Finding, changes: bodies.Changes) -> bool:
+    """Whether an amendment does more than add to a finding."""
+    severity = changes.get("severity", finding.severity)
     keeps_body = finding.body.strip() in changes.get("body", finding.body)
     only_adds = keeps_body and changes.keys() <= {"severity", "body"}
-    if review.latest_version and (lowers or not only_adds):
-        check_not_own_work(review, review.latest_version, (event.actor,), data["self_review"])
+    return gravest(severity, finding.severity) != severity or not only_adds
 
 
 def assessed(review: Review, event: Event, data: bodies.AssessmentBody) -> None:
     finding, transition = review.findings[data["finding"]], TRANSITIONS[data["transition"]]
     version = review.versions[data["version"]]
+    word = TRANSITIONS[data.get("word", transition.name)]
+    _require((word.stored_as or word.name) == transition.name, "transition")
     parse_person(data["assessor"], "assessor")
     names = (data["assessor"], event.actor)
-    check_may_assess(review, version, finding, transition, names, data["self_review"])
+    check_assessable(review, version, finding, word, names, data["self_review"])
     evidence = [read_evidence(item) for item in data["evidence"]]
-    check_evidence(transition, finding.label, evidence, data["note"], data["by"] is not None)
+    check_evidence(word, finding.label, evidence, data["note"], data["by"] is not None)
     if by := review.findings.get(data["by"] or ""):
         if by is finding or not by.open:
             raise Refused(
@@ -187,6 +206,14 @@ def assessed(review: Review, event: Event, data: bodies.AssessmentBody) -> None:
                 (finding.label,),
             )
         _require(data["by_severity"] == gravest(by.severity, finding.severity), "severity")
+
+
+def no_rationale(review: Review, ways: str) -> Refused:
+    return Refused(
+        "no-rationale",
+        f"{review.name} cannot go back to the worker without a rationale, even by force. "
+        f"{ways} a message (--message or --feedback-file).",
+    )
 
 
 def _check_cycle(review: Review, data: bodies.PassageBody, *, findings_suffice: bool) -> None:
@@ -198,12 +225,7 @@ def _check_cycle(review: Review, data: bodies.PassageBody, *, findings_suffice: 
         raise _misfit("feedback")
     # A message given with no open finding has become one by now.
     if not review.open_findings or not (findings_suffice or cycle["message"].strip()):
-        ways = "Raise a finding, or give" if findings_suffice else "Give"
-        raise Refused(
-            "no-rationale",
-            f"{review.name} cannot go back to the worker without a rationale, even by force. "
-            f"{ways} a message (--message or --feedback-file).",
-        )
+        raise no_rationale(review, "Raise a finding, or give" if findings_suffice else "Give")
     parsed = parse_pointer(pointer or "")
     _require(parsed is not None and parsed.cycle == str(cycle["number"]), "pointer")
     result = data["review_result"] or {}
@@ -217,13 +239,13 @@ def judged(review: Review, event: Event, data: bodies.VerdictBody) -> None:
     approving = data["verdict"] == APPROVED
     _require(_is_legal(review, lanes) and lanes[-2] == "in_review", "lanes")
     _require(lanes[-1] == "approved" if approving else rejects(lanes), "lanes")
-    check_round_complete(review, version, approving=approving)
+    check_round_complete(review, version, approving=approving, recorded=True)
     _check_cycle(review, data, findings_suffice=True)
     rested_on = {assessment.id for assessment in Round(review, version).assessments}
     _require(set(data["assessments"]) == rested_on, "list of assessments")
     _require(data["brief"] == review.brief.id, "brief")
     if approving:
-        check_not_own_work(review, version, (event.actor,), data["self_review"])
+        check_not_own_work(review, version, (event.actor,), data["self_review"], stored=True)
 
 
 def moved(review: Review, event: Event, data: bodies.MoveBody) -> None:
@@ -252,3 +274,23 @@ def handed_off(review: Review, event: Event, data: bodies.HandoffBody) -> None:
     parse_person(data["worker"], "worker")
     _require(set(data["findings"]) <= review.findings.keys(), "list of findings")
     _require(set(data["cycles"]) <= {cycle.id for cycle in review.cycles}, "list of cycles")
+
+
+def replied(_review: Review, _event: Event, data: bodies.ReplyBody) -> None:
+    if not data["text"].strip():
+        raise BadInput("empty-reply", "The reply is empty. Give its text.")
+
+
+def checked(review: Review, _event: Event, data: bodies.CheckBody) -> None:
+    _require(all(result["finding"] in review.findings for result in data["results"]), "finding")
+
+
+def required(review: Review, event: Event, data: bodies.RequirementsBody) -> None:
+    known = {finding.id for finding in review.requirements}
+    _require({*data["added"], *data["dropped"]} <= known, "list of requirements")
+    if data["dropped"] and review.latest_version:
+        check_not_own_work(review, review.latest_version, (event.actor,), "")
+
+
+def took_back(review: Review, event: Event, data: bodies.UndoBody) -> None:
+    _require(last_undoable(review, event.actor, event.signer).id == data["event"], "event")

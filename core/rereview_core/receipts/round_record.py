@@ -7,13 +7,15 @@ events' own words filled in, so evidence is stored once and any clone rebuilds t
 from collections.abc import Iterable, Mapping
 
 from rereview_core.canonical import Json, canonical_json
+from rereview_core.checks.weakness import weak_findings
 from rereview_core.log.events import Event
 from rereview_core.receipts.bindings import NO_RESOLUTION, digest
 from rereview_core.receipts.layout import record_path
 from rereview_core.receipts.report import ReceiptCheck, failed, proved
 from rereview_core.receipts.stored_json import read_object
-from rereview_core.review.model import Finding, Verdict, Version
+from rereview_core.review.model import Assessment, Finding, Verdict, Version
 from rereview_core.review.state import Review
+from rereview_core.review.transitions import TRANSITIONS
 from rereview_core.text import first_few, listed
 
 RECORD_FORMAT = 1
@@ -58,8 +60,17 @@ def record_outline(
         "follows": follows,
         "findings": [_finding(finding) for finding in findings],
         "assessments": [
-            {"event": a.id, "finding": f.label, "decisive": a.id in decisive} for f, a in assessed
+            {"event": a.id, "finding": f.label, "decisive": a.id in decisive, **_later_keys(a)}
+            for f, a in assessed
         ],
+        "requirements": [
+            {"label": f.label, "text": f.title, "state": _standing(f)} for f in review.requirements
+        ],
+        "weak_evidence": [
+            {"finding": label, "reasons": reasons}
+            for label, reasons in weak_findings(review, version).items()
+        ],
+        "despite": verdict.despite,
         "self_reviews": [{"by": by, "reason": r} for by, r in dict.fromkeys(self_reviews) if r],
         "overrides": [
             {"by": move.actor, "lane": move.to_lane, "reason": move.reason}
@@ -82,6 +93,22 @@ def record_bytes(outline: Json, assessments: Mapping[str, Event]) -> bytes:
         return entry | {name: event.data.get(name) for name in _ASSESSMENT_FIELDS if event}
 
     return canonical_json(outline | {"assessments": list(map(filled, outline["assessments"]))})
+
+
+def _later_keys(assessment: Assessment) -> Json:
+    """They go in the outline, so that every release fills it in to the same bytes."""
+    word = assessment.transition if TRANSITIONS[assessment.transition].stored_as else ""
+    return {key: text for key, text in (("word", word), ("despite", assessment.despite)) if text}
+
+
+def _standing(requirement: Finding) -> str:
+    return (
+        "undecided"
+        if requirement.only_asked_for
+        else "unmet"
+        if requirement.open
+        else requirement.state
+    )
 
 
 def _version(version: Version) -> Json:
@@ -139,6 +166,12 @@ def _admissions(number: int, record: Json) -> list[str]:
         f"Before pass {number}, {entry['by']} forced the review to {entry['lane']} (an override)."
         for entry in record["overrides"]
     ]
+    notes += [
+        f"In pass {number}, the evidence for {weak['finding']} is weak: {listed(weak['reasons'])}."
+        for weak in record.get("weak_evidence", ())
+    ]
+    if despite := record.get("despite"):
+        notes.append(f"Pass {number} approves despite a regression: {despite}")
     if files := [f"{entry['path']} ({entry['reason']})" for entry in record["not_reviewed"]]:
         notes.append(f"Not reviewed in pass {number}: {first_few(files, _FILES_NAMED)}.")
     return notes

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rereview_core.canonical import Json
+from rereview_core.checks.statuses import TEST_CHANGED
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.review.anchors import Anchor
 from rereview_core.text import counted
@@ -40,6 +41,11 @@ class Evidence(NamedTuple):
     proves_nothing: bool = False
     # The event that holds an autofix's receipt.
     receipt: str = ""
+    # What a check made of a command: see `checks.statuses`.
+    status: str = ""
+    # A citation of "unchanged" lines; or in place of a commit's hunks, those of the "brief" or of
+    # a commit's "message".
+    shows: str = ""
 
     @property
     def anchor(self) -> Anchor:
@@ -52,10 +58,14 @@ class Evidence(NamedTuple):
     @property
     def checkable(self) -> bool:
         if self.kind == "cite":
-            return bool(self.path) and self.first > 0
+            return bool(self.path) and self.first > 0 and self.shows != "unchanged"
         return bool(self.text) if self.kind == "commit" else self.kind in TRIALS and self.passed
 
     def describe(self) -> str:
+        if self.shows == "unchanged":
+            return f"its lines are unchanged: {self.anchor}"
+        if self.shows:
+            return self.summary
         if self.kind == "cite":
             return f"cited {self.anchor}"
         if self.kind == "commit":
@@ -65,8 +75,14 @@ class Evidence(NamedTuple):
         if not self.passed:
             ending = "timed out" if self.exit_code is None else f"exited {self.exit_code}"
             return f"`{self.command}` {ending}"
-        doubt = ", but proves nothing: it passed before the fix too" if self.proves_nothing else ""
-        return f"`{self.command}` passed{doubt}"
+        return f"`{self.command}` passed{f', but {self.doubt}' if self.doubt else ''}"
+
+    @property
+    def doubt(self) -> str:
+        """Why a command that passed may show less than it seems to."""
+        if self.status == TEST_CHANGED:
+            return "only with the changed tests"
+        return "proves nothing: it passed before the fix too" if self.proves_nothing else ""
 
     def as_json(self) -> Json:
         defaults = self._field_defaults

@@ -1,12 +1,22 @@
 """The things that a review is made of. Each one's id is that of the event that made it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rereview_core.canonical import Json
+from rereview_core.checks.statuses import (
+    FAILED,
+    FAILING,
+    NOT_RUN,
+    PROVES_NOTHING,
+    REGRESSED,
+    STATUSES,
+)
 from rereview_core.log.bodies import FindingBody
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.severity import blocks_approval
+from rereview_core.review.transitions import DEFECT, REQUIREMENT, VOUCHING
 
 APPROVED, CHANGES_REQUESTED = "approved", "changes_requested"
 
@@ -56,6 +66,9 @@ class Version(NamedTuple):
     journal_head: str
     actor: str
     time: int
+    # The lines that the worker cites and the command that it offers as proof, by finding id.
+    cites: Mapping[str, tuple[Anchor, ...]] = {}
+    proofs: Mapping[str, str] = {}
 
 
 class Assessment(NamedTuple):
@@ -71,6 +84,83 @@ class Assessment(NamedTuple):
     actor: str
     time: int
     trusted: bool
+    # Why it stands although a check, or the lack of any change, speaks against it.
+    despite: str = ""
+
+
+class Reply(NamedTuple):
+    """Anyone's text on a finding, or on the review as a whole."""
+
+    id: str
+    finding: str | None
+    # "says", "asks" or "disputes".
+    act: str
+    text: str
+    by_worker: bool
+    actor: str
+    time: int
+
+
+class Repeat(NamedTuple):
+    """A finding was reported again, perhaps in other words."""
+
+    id: str
+    version: str | None
+    title: str
+    body: str
+    origin: Json
+    actor: str
+
+
+class CheckResult(NamedTuple):
+    """What one of a finding's commands did."""
+
+    finding: str
+    status: str
+    command: str
+    # None: it was not run, or ran out of time.
+    exit_code: int | None = None
+    # The hash of the blob with what it printed.
+    output: str = ""
+    # What the status rests on, such as the test lines that were altered.
+    why: str = ""
+
+    def as_evidence(self, version: Version) -> Evidence:
+        return Evidence(
+            "run",
+            version.work.head,
+            command=self.command,
+            exit_code=self.exit_code,
+            output=self.output,
+            passed=self.status not in (*FAILED, *NOT_RUN),
+            proves_nothing=self.status == PROVES_NOTHING,
+            status=self.status,
+        )
+
+
+class Check(NamedTuple):
+    id: str
+    version: Version
+    results: tuple[CheckResult, ...]
+    bounced: bool
+    actor: str
+
+
+class Subject(NamedTuple):
+    """What a finding is about, if that is not in the version's files."""
+
+    # "commit" (its message), "brief" or "deleted".
+    kind: str
+    # The commit, the brief's label, or the file's path.
+    name: str
+    first: int = 0
+    last: int = 0
+
+    def __str__(self) -> str:
+        if self.kind == "commit":
+            return f"the message of commit {self.name[:10]}"
+        place = Anchor(self.name, self.first, self.last)
+        return f"the brief, {place}" if self.kind == "brief" else f"the deleted {place}"
 
 
 class Amendment(NamedTuple):
@@ -94,7 +184,12 @@ class Finding:
         self.body = data["body"]
         self.severity = data["severity"]
         self.repro = data["repro"]
+        self.kind = data.get("kind", DEFECT)
         self.anchor = Anchor(*data["anchor"]) if data["anchor"] else None
+        # Further places, counted in the version that it was raised on.
+        self.also = [Anchor(*place) for place in data.get("also", ())]
+        about = data.get("about")
+        self.about = about and Subject(about["kind"], about["name"], about["first"], about["last"])
         # The anchored lines, as they were in the version that the anchor is counted in.
         self.code = data["code"]
         self.anchored_on = self.raised_on = version
@@ -111,23 +206,53 @@ class Finding:
         self.contested = False
         self.amendments: list[Amendment] = []
         self.replaces: list[Finding] = []
-        self.repeats: list[Json] = []
+        self.repeats: list[Repeat] = []
+        self.replies: list[Reply] = []
+        # The last word on each of its commands, by tree and then by command.
+        self.results: dict[str, dict[str, CheckResult]] = {}
+        # Who took this requirement out of the brief. It then needs no more decisions.
+        self.dropped_by = ""
         self.trusted = True
 
     @property
     def blocking(self) -> bool:
-        return self.open and blocks_approval(self.severity)
+        return self.open and (blocks_approval(self.severity) or self.kind == REQUIREMENT)
+
+    @property
+    def weight(self) -> str:
+        """The word beside its label: a defect's severity, or else its kind."""
+        return self.severity if self.kind == DEFECT else self.kind
+
+    @property
+    def only_asked_for(self) -> bool:
+        """A requirement that nobody has decided: it is part of the brief, and no feedback."""
+        return self.kind == REQUIREMENT and not self.assessments
 
     @property
     def state(self) -> str:
         """`open`, or the transition that closed it."""
+        if self.dropped_by:
+            return "dropped"
         return closing.transition if (closing := self.closing) else "open"
 
     @property
     def closing(self) -> Assessment | None:
         """The assessment that closed it, if it is closed."""
         closers = (a for a in reversed(self.assessments) if a.trusted and a.transition != "holds")
-        return None if self.open else next(closers, self.assessments[-1])
+        return None if self.open or self.dropped_by else next(closers, self.assessments[-1])
+
+    def results_on(self, version: Version) -> list[CheckResult]:
+        """Of its commands on these very files, the one that most needs a person first."""
+        if self.state not in ("open", *VOUCHING):
+            return []  # Nobody says that it is put right.
+        found = [
+            result._replace(status=FAILING) if self.open and result.status == REGRESSED else result
+            for result in self.results.get(version.work.tree, {}).values()
+        ]
+        return sorted(found, key=lambda result: list(STATUSES).index(result.status))
+
+    def check_on(self, version: Version | None) -> CheckResult | None:
+        return next(iter(self.results_on(version)), None) if version else None
 
 
 class Cycle(NamedTuple):
@@ -158,6 +283,10 @@ class Verdict(NamedTuple):
     actor: str
     time: int
     trusted: bool
+    # Of an approval. A rejection's message is in its cycle.
+    message: str = ""
+    # Why it approves although a check has found a regression.
+    despite: str = ""
 
     @property
     def approves(self) -> bool:
@@ -200,6 +329,8 @@ class Handoff(NamedTuple):
     stood: Json
     actor: str
     time: int
+    # What it held whole of all that reviewers had said. None: an older release recorded it.
+    said: tuple[str, ...] | None = None
 
 
 class Conflict(NamedTuple):

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from rereview_core.checks.statuses import REGRESSED
 from rereview_core.review.model import Assessment, Brief, Finding, Version
 from rereview_core.review.state import Review
+from rereview_core.review.transitions import REQUIREMENT
 from rereview_core.text import listed
 
 
@@ -29,6 +31,8 @@ class Round:
         return any(self.review.saw(verdict, event_id) for verdict in self._closers)
 
     def is_prior(self, finding: Finding) -> bool:
+        if finding.dropped_by:
+            return False
         raised = finding.raised_on
         earlier = raised is None or raised.position < self.version.position
         return earlier or self._is_closed(finding.id)
@@ -45,8 +49,26 @@ class Round:
         )
         return finding.latest if current and not finding.contested else []
 
-    def lacks_decision(self, finding: Finding) -> bool:
+    def carried(self, finding: Finding) -> Assessment | None:
+        """A decision on this very version that an earlier verdict used, and that still stands.
+
+        Whoever changes that verdict is not asked for it again: the new verdict repeats it.
+        """
+        if len(finding.latest) != 1 or not self._lacks_assessment(finding):
+            return None
+        made, check = finding.latest[0], finding.check_on(self.version)
+        verdicts = [v for v in self.review.counted_verdicts if made.id in v.assessments]
+        contradicted = check and check.status == REGRESSED and not made.despite
+        stands = made.trusted and made.version.id == self.version.id and not contradicted
+        same_brief = verdicts and verdicts[-1].brief.content == self.review.brief.content
+        unchanged = self.review.saw(made.id, finding.opened_in)
+        return made if stands and same_brief and unchanged else None
+
+    def _lacks_assessment(self, finding: Finding) -> bool:
         return (self.is_prior(finding) or finding.contested) and not self.decisions(finding)
+
+    def lacks_decision(self, finding: Finding) -> bool:
+        return self._lacks_assessment(finding) and not self.carried(finding)
 
     @property
     def prior(self) -> list[Finding]:
@@ -67,8 +89,8 @@ class Round:
             return True
         return self.review.lane in ("for_review", "in_review")
 
-    def obstacles(self, *, approving: bool) -> list[Obstacle]:
-        """All that stands in the way of the verdict."""
+    def obstacles(self, *, approving: bool, recorded: bool = False) -> list[Obstacle]:
+        """All that stands in the way of the verdict. `recorded`: carried decisions do not do."""
         review, version = self.review, self.version
         found = []
         if approving and version != review.version():
@@ -78,11 +100,14 @@ class Round:
         if approving and version.work.empty:
             message = f"{version.label} changes nothing. Submit the work, or check its base."
             found.append(Obstacle("empty-version", message))
-        if undecided := self.undecided:
+        lacks = self._lacks_assessment if recorded else self.lacks_decision
+        # A rejection need not go through the requirements that the work has never met.
+        due = (f for f in review.findings.values() if approving or not _never_met(f))
+        if undecided := [finding for finding in due if lacks(finding)]:
             found.append(_unassessed(undecided, version))
-        blocking = [f for f in review.open_findings if f.blocking and not self.lacks_decision(f)]
+        blocking = [f for f in review.open_findings if f.blocking and not lacks(f)]
         if approving and blocking:
-            names = listed(f"{finding.label} ({finding.severity})" for finding in blocking)
+            names = listed(f"{f.label} ({f.weight})" for f in blocking)
             message = (
                 f"{names} {'is' if len(blocking) == 1 else 'are'} open. "
                 "Reject the version, or close each with an assessment."
@@ -92,6 +117,11 @@ class Round:
             message = "The log has events from a newer release. Upgrade rereview."
             found.append(Obstacle("unknown-events", message))
         return found
+
+
+def _never_met(finding: Finding) -> bool:
+    closed_once = any(a.transition == "met" for a in finding.assessments)
+    return finding.kind == REQUIREMENT and finding.open and not closed_once
 
 
 def _unassessed(findings: list[Finding], version: Version) -> Obstacle:
@@ -124,3 +154,11 @@ def brief_to_compare(review: Review) -> Brief | None:
     *earlier, present = review.briefs.values()
     judged = [v.brief for v in review.verdicts[-1:] if v.brief.content != present.content]
     return next(iter(judged), earlier[-1] if earlier else None)
+
+
+def rejected_twin(review: Review, version: Version) -> Version | None:
+    """A rejected version with the very same files, other than the one just before."""
+    rejected = (v.version for v in review.counted_verdicts if v.version and not v.approves)
+    between = [other.work.tree for other in review.versions.values()][: version.position]
+    twins = (other for other in rejected if other.work.tree == version.work.tree)
+    return next((t for t in twins if set(between[t.position :]) - {version.work.tree}), None)

@@ -10,14 +10,17 @@ from rereview_core.log.shapes import fits, shape_of
 from rereview_core.names import same_person
 from rereview_core.review.model import (
     Brief,
+    Check,
     Conflict,
     Cycle,
     Finding,
     Handoff,
     Move,
+    Reply,
     Verdict,
     Version,
 )
+from rereview_core.review.transitions import REQUIREMENT
 from rereview_core.text import listed
 
 _Body = TypeVar("_Body")
@@ -26,6 +29,15 @@ _Labelled = TypeVar("_Labelled", Finding, Version)
 
 class Review:
     def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.ancestry = Ancestry()
+        self.untrusted_signers: set[str] = set()
+        # The events that were taken back. They stay in the log, and have no effect.
+        self.undone: set[str] = set()
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget all that the events did."""
         self.id = ""
         self.name = ""
         self.title = ""
@@ -35,8 +47,9 @@ class Review:
         self.base_ref: str | None = None
         self.base = ""
         self.pr_url = ""
-        self.events: list[Event] = []
-        self.ancestry = Ancestry()
+        # Whether the items of the brief's checklist are its requirements, and which those are.
+        self.follows_checklist = False
+        self.checklist: set[str] = set()
         # These three are keyed by id, oldest first.
         self.briefs: dict[str, Brief] = {}
         self.versions: dict[str, Version] = {}
@@ -46,10 +59,12 @@ class Review:
         self.moves: list[Move] = []
         self.cycles: list[Cycle] = []
         self.handoffs: list[Handoff] = []
+        self.replies: list[Reply] = []
+        # Only those that a trusted key signed.
+        self.checks: list[Check] = []
         self.conflicts: list[Conflict] = []
         # Events of a kind or format that this release does not know.
         self.unknown: list[Event] = []
-        self.untrusted_signers: set[str] = set()
         # For each letter that starts a label, the highest number used with it.
         self.last_numbers: dict[str, int] = {}
 
@@ -64,6 +79,15 @@ class Review:
     @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings.values() if finding.open]
+
+    @property
+    def open_feedback(self) -> list[Finding]:
+        """The open findings but for requirements that nobody has decided."""
+        return [finding for finding in self.open_findings if not finding.only_asked_for]
+
+    @property
+    def requirements(self) -> list[Finding]:
+        return [f for f in self.findings.values() if f.kind == REQUIREMENT and not f.dropped_by]
 
     @property
     def counted_verdicts(self) -> list[Verdict]:
@@ -89,7 +113,9 @@ class Review:
         return self.ancestry.saw(later, earlier)
 
     def events_of(self, kind: str) -> list[Event]:
-        return [event for event in self.events if event.kind == kind]
+        return [
+            event for event in self.events if event.kind == kind and event.id not in self.undone
+        ]
 
     def bodies_of(self, kind: str, body: type[_Body]) -> Iterator[tuple[Event, _Body]]:
         """The events of a kind that hold such a body."""
@@ -106,6 +132,21 @@ class Review:
         """The latest handoff to `worker`, or to anyone."""
         taken = (h for h in reversed(self.handoffs) if not worker or same_person(h.worker, worker))
         return next(taken, None)
+
+    def is_worker(self, name: str) -> bool:
+        """Whether this name ever took a handoff, or was a version's worker."""
+        versions = self.versions.values()
+        return bool(self.last_handoff(name)) or any(same_person(v.worker, name) for v in versions)
+
+    def authors(self, version: Version) -> list[str]:
+        """Those who may not pass this version: who made it, or made the same files before."""
+        same = [
+            other
+            for other in self.versions.values()
+            if other.work.tree == version.work.tree and other.position <= version.position
+        ]
+        submitters = [other.actor for other in same if self.last_handoff(other.actor)]
+        return list(dict.fromkeys([*(other.worker for other in same if other.worker), *submitters]))
 
     def finding(self, label: str) -> Finding:
         exact = self.findings_by_label.get(label)

@@ -196,6 +196,7 @@ class _Mirror:
         review, mirrored = self._review, self._review.mirrored_ids
         version = review.latest_version
         waiver: Json = NewAssessment("waived", row.judge, note=_PASSED)._asdict()
+        del waiver["despite"]  # An event's id is its hash, and must be the same in every release.
         waiver |= {"version": version and version.id, "evidence": [], "by_severity": None}
         for finding in review.open_findings:
             if _events_of(finding) <= mirrored:

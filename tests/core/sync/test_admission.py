@@ -114,7 +114,7 @@ def test_a_run_is_folded_once_for_each_view_of_trust(monkeypatch):
         replica.find()
     added = []
     real = folding.Fold.add
-    monkeypatch.setattr(folding.Fold, "add", lambda self, e: (added.append(e), real(self, e)))
+    monkeypatch.setattr(folding.Fold, "add", lambda self, *e: (added.extend(e), real(self, *e)))
     assert len(admit([], one.events.values()).admitted) == 61
     assert len(added) < 3 * 61
 

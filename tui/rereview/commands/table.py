@@ -23,7 +23,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     "Start and submit": _group(
         ("new", "review.starting", "start a review"),
         ("brief", "review.starting", "revise the brief, plan or rules"),
-        ("submit", "review.starting", "hand in a version"),
+        ("require", "review.starting", "add a requirement, which is decided like a finding"),
+        ("submit", "review.submitting", "hand in a version"),
     ),
     "Review": _group(
         ("finding add", "review.findings", "raise a finding"),
@@ -32,11 +33,12 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         ("finding export", "imports.finding_files", "print findings as Markdown, JSON or SARIF"),
         ("assess", "review.assessing", "decide on prior findings, with evidence"),
         ("confirm", "review.assessing", "record that closed findings still hold"),
+        ("undo", "review.findings", "take back your last finding, amendment or assessment"),
         ("accept", "review.assessing", "allow a command that came from a file or another clone"),
         ("approve", "review.verdicts", "approve the latest version"),
         ("reject", "review.verdicts", "request changes"),
         ("move", "review.verdicts", "move a review to another lane, or send it back"),
-        ("gate", "review.verdicts", "exit 0 only if the work in hand is approved"),
+        ("gate", "review.gate", "exit 0 only if the work in hand is approved"),
     ),
     "Workers": _group(
         ("handoff", "handoff.prompting", "print the worker's prompt, and record what it held"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rereview.actions.review.undoing import Undone
 from rereview.actions.tracking.locations import Locations
 from rereview_core.canonical import Json
 from rereview_core.github.log import thread_claims
@@ -159,6 +160,16 @@ def findings_json(review: Review, findings: Sequence[Finding], found: Locations)
 
 def raised_json(review: Review, finding: Finding, found: Locations) -> Json:
     return {"label": finding.label, "finding": findings_json(review, [finding], found)[0]}
+
+
+def required_json(review: Review, added: Sequence[Finding]) -> Json:
+    labels = [finding.label for finding in added]
+    findings = findings_json(review, added, Locations({}, {}, []))
+    return {"label": labels[0] if labels else None, "labels": labels, "findings": findings}
+
+
+def undone_json(undone: Undone) -> Json:
+    return {"undone": undone.event, "finding": undone.finding, "what": undone.what}
 
 
 def assessed_json(review: Review, findings: Sequence[Finding], left_out: Mapping[str, str]) -> Json:

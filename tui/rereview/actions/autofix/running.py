@@ -9,8 +9,8 @@ from rereview.actions.log.ledger import editing, load
 from rereview.actions.log.withheld import require_files
 from rereview.actions.loop.agents import Call, chosen_commands, environment_for
 from rereview.actions.monitor import Monitor
-from rereview.actions.review.submitting import workspace_of
 from rereview.actions.tracking.following import place_findings
+from rereview.actions.versions.taking import workspace_of
 from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import take_snapshot

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from rereview.actions.review.submitting import workspace_of
+from rereview.actions.versions.taking import workspace_of
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.desktop import open_in_editor, view_in_editor
 from rereview_core.errors import NotFound

@@ -104,7 +104,7 @@ def diff_of(workspace: Workspace, comparison: Comparison, ignore_whitespace: boo
 
 def study(workspace: Workspace, review: Review, version: Version) -> Details:
     from rereview.actions.checks.rechecking import recheck
-    from rereview.actions.review.submitting import version_notices
+    from rereview.actions.versions.taking import version_notices
 
     found = locate_findings(workspace, review, version, list(review.findings.values()))
     doubts, notices = {}, list(found.problems)
@@ -147,7 +147,7 @@ class WorkWatch:
         return LiveState(unsubmitted, warnings_for(workspace, review), workspace.actor, loop)
 
     def _has_unsubmitted_work(self, review: Review) -> bool:
-        from rereview.actions.review.submitting import workspace_of
+        from rereview.actions.versions.taking import workspace_of
         from rereview.workspace.git.checkout import read_checkout, take_snapshot
 
         there = workspace_of(self._workspace, review)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rereview.actions.github.findings import Intake
 from rereview.actions.log.ledger import Edit, create, editing
-from rereview.actions.review.submitting import version_notices
+from rereview.actions.versions.taking import version_notices
 from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import Base

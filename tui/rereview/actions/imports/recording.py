@@ -112,7 +112,8 @@ def _record(edit: Edit, preview: Preview, item: Item, new: drafts.NewFinding) ->
         return review.findings[edit.append(drafts.raising(review, preview.version, new)).id]
     finding = review.findings[preview.by_label[item.repeats].id]
     draft = drafts.repetition(finding, preview.version, new)
-    if draft.data not in finding.repeats:
+    said = tuple(draft.data[key] for key in ("version", "title", "body", "origin"))
+    if all(said != (r.version, r.title, r.body, r.origin) for r in finding.repeats):
         edit.append(draft)
     return finding
 

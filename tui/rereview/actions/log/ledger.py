@@ -82,6 +82,12 @@ def editing(workspace: Workspace, name: str, seen: Review | None = None) -> Iter
 
 
 def create(workspace: Workspace, new_review: NewReview) -> Review:
+    with creating(workspace, new_review) as edit:
+        return edit.review
+
+
+@contextmanager
+def creating(workspace: Workspace, new_review: NewReview) -> Iterator[Edit]:
     def blank() -> Fold:
         if taken := workspace.store.find(new_review.name) or _mirrored(workspace, new_review.name):
             raise Refused(
@@ -93,7 +99,7 @@ def create(workspace: Workspace, new_review: NewReview) -> Review:
 
     with _writing(workspace, blank) as edit:
         edit.append(opening(new_review))
-    return edit.review
+        yield edit
 
 
 def fold_stored(workspace: Workspace, events: Sequence[Event], name: str) -> Fold:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rereview.actions.log.sources import source_of
 from rereview.actions.loop.agents import chosen_commands
-from rereview.actions.review.submitting import workspace_of
+from rereview.actions.versions.taking import workspace_of
 from rereview.workspace.config.settings import Settings, read_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import take_snapshot

@@ -7,8 +7,8 @@ from rereview.actions.diffs.comparing import Comparison, compare
 from rereview.actions.loop.agents import MAX_REPLY_BYTES, Call, Said, ask, environment_for
 from rereview.actions.loop.plan import Plan
 from rereview.actions.monitor import Monitor
-from rereview.actions.review.submitting import version_notices
 from rereview.actions.tracking.following import place_findings
+from rereview.actions.versions.taking import version_notices
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import require_git
 from rereview.workspace.git.diffs import read_diff

@@ -12,7 +12,7 @@ from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log import drafts
-from rereview_core.log.rules import check_may_assess
+from rereview_core.log.refusals import check_may_assess
 from rereview_core.names import parse_person
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence

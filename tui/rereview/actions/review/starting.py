@@ -1,8 +1,10 @@
 """Starting a review, and revising what it asks for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rereview.actions.log.ledger import create, editing
+from rereview.actions.log.ledger import creating, editing
+from rereview.actions.review.requirements import add_requirements, follow_brief
 from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import named_base, proposed_base, short_ref
@@ -35,6 +37,8 @@ def start_review(
     plan: str = "",
     rules: str | None = None,
     pr_url: str = "",
+    requirements: Sequence[str] = (),
+    require_checklist: bool = False,
 ) -> Review:
     """Without `rules`, the review takes those that its base has committed."""
     name, git = parse_review_name(name), workspace.git
@@ -47,7 +51,9 @@ def start_review(
     new_review = NewReview(
         name, title, brief, chosen.commit, chosen.ref, branch, plan, rules, pr_url
     )
-    return create(workspace, new_review)
+    with creating(workspace, new_review) as edit:
+        add_requirements(edit, requirements, from_checklist=require_checklist)
+    return edit.review
 
 
 def revise_brief(
@@ -65,6 +71,8 @@ def revise_brief(
         after = tuple(old if new is None else new for old, new in zip(before, given, strict=True))
         if after != before:
             edit.append(revision(edit.review, *after))
+            if edit.review.follows_checklist:
+                follow_brief(edit)
     return edit.review, after != before
 
 

@@ -14,10 +14,13 @@ from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.errors import BadInput, Refused
 from rereview_core.lanes import ENDED_LANES, parse_lane, rejects
 from rereview_core.log import moves
+from rereview_core.log.drafts import restatement
 from rereview_core.log.moves import Feedback, Passage
+from rereview_core.log.refusals import judges_own_submission
 from rereview_core.log.rules import check_not_ended
 from rereview_core.receipts.issuing import receipt_draft
 from rereview_core.review.model import Version
+from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
 from rereview_core.review.timeline import describe_verdict
 
@@ -29,6 +32,8 @@ def approve(
     self_review: str = "",
     seen: Review | None = None,
     *,
+    message: str = "",
+    despite: str = "",
     write_back: bool = True,
     monitor: Monitor | None = None,
 ) -> Review:
@@ -37,7 +42,9 @@ def approve(
     version = seen.version(version_label)
     with editing(workspace, name, seen) as edit:
         _check_not_overtaken(edit.review, seen)
-        give_verdict(edit, version, "approved", self_review=self_review)
+        if workspace.actor_was_named and judges_own_submission(version, workspace.actor):
+            self_review = self_review or "submitted and approved under one name"
+        give_verdict(edit, version, "approved", message, self_review=self_review, despite=despite)
     return carry_over(workspace, edit.review, monitor) if write_back else edit.review
 
 
@@ -100,13 +107,23 @@ def carry_over(workspace: Workspace, review: Review, monitor: Monitor | None) ->
 
 
 def give_verdict(
-    edit: Edit, version: Version, goal: str, message: str = "", *, self_review: str = ""
+    edit: Edit,
+    version: Version,
+    goal: str,
+    message: str = "",
+    *,
+    self_review: str = "",
+    despite: str = "",
 ) -> None:
     """Append the verdict that leads to the lane `goal` and its receipt, in one transaction."""
     review = edit.review
     check_not_ended(review)
     passage = Passage(moves.verdict_lanes(review, goal), edit.workspace.actor, edit.time, message)
-    edit.append(moves.verdict(review, review.versions[version.id], passage, self_review))
+    version = review.versions[version.id]
+    for finding in list(review.findings.values()):
+        if made := Round(review, version).carried(finding):
+            edit.append(restatement(review, finding, made))
+    edit.append(moves.verdict(review, version, passage, self_review, despite))
     workspace, work = edit.workspace, version.work
     require_files(workspace, version)
     diff = patch_bytes(workspace.git, work.base, work.head)

@@ -1,19 +1,23 @@
-"""`new`, `brief` and `submit`."""
+"""`new`, `brief` and `require`."""
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
+from rereview.actions.log.ledger import load
+from rereview.actions.review.requirements import require
 from rereview.actions.review.starting import revise_brief, start_review
-from rereview.actions.review.submitting import NewVersion, submit
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
-from rereview.results.review import submitted_json
-from rereview.workspace.git.checkout import MAX_PATCH_BYTES, as_git_wrote_it
-from rereview.workspace.system.files import read_bytes, read_document, source_name
+from rereview.results.review import required_json
+from rereview.workspace.system.files import read_document
 from rereview_core.errors import BadInput, NotFound
-from rereview_core.receipts.journal import MAX_JOURNAL_BYTES
 from rereview_core.receipts.ruleset import parse_ruleset
+from rereview_core.review.model import Finding
+from rereview_core.text import visible_line
+
+_CHECKLIST = "require each `- [ ]` item of the brief, now and as it is revised"
 
 
 def declare_new(parser: ArgumentParser) -> None:
@@ -22,6 +26,14 @@ def declare_new(parser: ArgumentParser) -> None:
     parser.add_argument("--title", default="", help="default: the brief's first line")
     parser.add_argument("--base", metavar="REF", help="default: where this branch left the trunk")
     _takes_plan_and_rules(parser)
+    parser.add_argument(
+        "--require",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="a requirement: it must be met or waived before an approval",
+    )
+    parser.add_argument("--require-checklist", action="store_true", help=_CHECKLIST)
     parser.add_argument("--pr", default="", metavar="URL", help="the pull request, for receipts")
     parser.epilog = examples(
         "rereview new upload-retry --brief task.md",
@@ -38,21 +50,13 @@ def declare_brief(parser: ArgumentParser) -> None:
     )
 
 
-def declare_submit(parser: ArgumentParser) -> None:
+def declare_require(parser: ArgumentParser) -> None:
     takes_review(parser)
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--head", metavar="REF", help="this commit, not the working tree")
-    source.add_argument("--patch", metavar="FILE|-", help="this patch, not the working tree")
-    parser.add_argument("--base", metavar="REF", help="measure the work from here from now on")
-    parser.add_argument("--worker", metavar="NAME", help="default: who took the last handoff")
-    parser.add_argument(
-        "--claim", action="append", default=[], metavar="F1=TEXT", help="what was done about F1"
-    )
-    parser.add_argument("--journal", metavar="FILE", help="the worker's tool calls, as JSON Lines")
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="what the work must do")
+    parser.add_argument("--checklist", action="store_true", help=_CHECKLIST)
     parser.epilog = examples(
-        "rereview submit upload-retry",
-        "rereview submit upload-retry --worker agent --claim F1='Capped the delay at 60 s'",
-        "git diff main | rereview submit upload-retry --patch -",
+        "rereview require upload-retry 'Never retry a 4xx'",
+        "rereview require upload-retry --checklist",
     )
 
 
@@ -97,10 +101,13 @@ def do_new(args: Namespace) -> Reply:
         plan=plan or "",
         rules=rules,
         pr_url=args.pr,
+        requirements=args.require,
+        require_checklist=args.require_checklist,
     )
     said = (
-        f"Started {review.name}, from {review.base[:10]}.\nNext: `rereview handoff {review.name} "
-        f"--worker NAME`, or `rereview submit {review.name}` if the work is done."
+        f"Started {review.name}, from {review.base[:10]}.{_lines('Required', review.requirements)}"
+        f"\nNext: `rereview handoff {review.name} --worker NAME`, "
+        f"or `rereview submit {review.name}` if the work is done."
     )
     return reply_about(workspace, review, {"base": review.base}, said, _gaps(review.brief.rules))
 
@@ -110,33 +117,24 @@ def do_brief(args: Namespace) -> Reply:
     text, plan, rules = _documents(args.brief, args.plan, args.rules)
     if (text, plan, rules) == (None, None, None):
         raise BadInput("usage", "Give the new brief as FILE or -, or give --plan or --rules.")
+    before = load(workspace, args.id).requirements
     review, changed = revise_brief(workspace, args.id, text, plan=plan, rules=rules)
     label = review.brief.label
     said = f"The brief is now {label}." if changed else f"That is {label} already; nothing changed."
+    known, now = {finding.id for finding in before}, review.requirements
+    said += _lines("Required", [finding for finding in now if finding.id not in known])
+    said += _lines("Dropped", [f for f in before if review.findings[f.id].dropped_by])
     return reply_about(workspace, review, {"brief": label, "changed": changed}, said, _gaps(rules))
 
 
-def do_submit(args: Namespace) -> Reply:
+def do_require(args: Namespace) -> Reply:
+    if not args.texts and not args.checklist:
+        raise BadInput("usage", "Say what the work must do, or give --checklist.")
     workspace = workspace_for(args)
-    patch = journal = None
-    if args.patch:
-        patch = as_git_wrote_it(read_bytes(args.patch, MAX_PATCH_BYTES), source_name(args.patch))
-    if args.journal:
-        journal = read_document(args.journal, MAX_JOURNAL_BYTES), source_name(args.journal)
-    new = NewVersion(args.head, patch, args.base, args.worker, _claims(args.claim), journal)
-    review, version, is_new, notices = submit(workspace, args.id, new)
-    said = f"Submitted {version.label} of {review.name}."
-    if not is_new:
-        said = f"Nothing has changed since {version.label}, which stays the latest version."
-    data = submitted_json(review, version, is_new)
-    return reply_about(workspace, review, data, said, notices)
+    review, added = require(workspace, args.id, args.texts, from_checklist=args.checklist)
+    said = _lines("Required", added).lstrip() or "That is required already."
+    return reply_about(workspace, review, required_json(review, added), said)
 
 
-def _claims(words: list[str]) -> dict[str, str]:
-    claims: dict[str, str] = {}
-    for word in words:
-        label, _, text = (part.strip() for part in word.partition("="))
-        if not label or not text:
-            raise BadInput("usage", f"'{word}' is no claim. Write it as F1='what you did'.")
-        claims[label.upper()] = f"{claims.get(label.upper(), '')}\n{text}".strip()
-    return claims
+def _lines(verb: str, requirements: Sequence[Finding]) -> str:
+    return "".join(f"\n{verb} {f.label}: {visible_line(f.title)}" for f in requirements)

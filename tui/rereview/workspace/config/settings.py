@@ -21,7 +21,14 @@ _SCHEMA: Mapping[str, tuple[Any, str]] = {
     "fix": _COMMAND,
     "checks": ([str], 'a list of shell commands, such as ["make test"]'),
     "agent_timeout": _SECONDS,
+    "tests": ([str], 'a list of patterns, such as ["tests/", "*_test.go"]'),
+    "check_on_submit": (bool, "true or false"),
+    "proof_patterns": ([str], 'a list of commands, such as ["pytest {}"]'),
+    "open_with": _COMMAND,
+    "agent": _COMMAND,
 }
+# These start programs unasked, so they are never taken from the committed file.
+_OWN_ONLY = ("check_on_submit", "proof_patterns", "open_with", "agent")
 
 
 class Settings(NamedTuple):
@@ -35,16 +42,31 @@ class Settings(NamedTuple):
     fix: str = ""
     checks: Sequence[str] = ()
     agent_timeout: float = 3600
+    # Patterns for the files that are tests. None: the usual layouts.
+    tests: Sequence[str] | None = None
+    # Run the findings' commands on each version as it comes in.
+    check_on_submit: bool = False
+    # A worker's proof may run if it is one of these, with one argument in place of `{}`.
+    proof_patterns: Sequence[str] = ()
+    # Opens the app when a worker calls the reviewer.
+    open_with: str = ""
+    # The coding agent that the app sends a handoff to: a preset's name, or a command.
+    agent: str = ""
     # The keys whose value came from the committed file. Commands among them need accepting.
     shared: frozenset[str] = frozenset()
+    # The keys that the committed file sets, and may not.
+    ignored: tuple[str, ...] = ()
 
 
 def read_settings(repository: Repository, base: str | None) -> Settings:
     """The work under review cannot change these, since they are read from `base`."""
     shared = _parse(committed_text(repository, base, SHARED_CONFIG), f"{SHARED_CONFIG} in the base")
+    ignored = tuple(key for key in _OWN_ONLY if shared.pop(key, None) is not None)
     path = repository.store_folder / "config.toml"
     own = _parse(read_document(path), str(path)) if path.exists() else {}
-    return Settings(**{**shared, **own}, shared=frozenset(shared.keys() - own.keys()))
+    return Settings(
+        **{**shared, **own}, shared=frozenset(shared.keys() - own.keys()), ignored=ignored
+    )
 
 
 def committed_text(repository: Repository, commit: str | None, path: str) -> str:

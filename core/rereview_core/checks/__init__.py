@@ -1,0 +1,1 @@
+"""Running findings' commands, to learn whether a claim is true."""

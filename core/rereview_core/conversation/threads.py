@@ -1,0 +1,66 @@
+"""All that was said of a finding, and what the worker has asked that nobody has answered."""
+
+from typing import NamedTuple
+
+from rereview_core.review.model import Finding, Reply
+from rereview_core.review.state import Review
+
+
+class Message(NamedTuple):
+    # Of the event that holds it.
+    id: str
+    actor: str
+    text: str
+    # "claims", "says", "asks", "disputes", "repeats", or an assessment's transition.
+    act: str
+    by_worker: bool
+
+
+def thread_of(review: Review, finding: Finding | None) -> list[Message]:
+    """A finding's claims, replies and notes in order; or with None, the replies on the review."""
+    replies = finding.replies if finding else [r for r in review.replies if r.finding is None]
+    said = [Message(r.id, r.actor, r.text, r.act, r.by_worker) for r in replies]
+    if finding:
+        said += [
+            Message(version.id, version.worker or version.actor, claim, "claims", True)
+            for version in review.versions.values()
+            if (claim := version.claims.get(finding.id))
+        ]
+        said += [
+            Message(made.id, made.assessor, made.note, made.transition, False)
+            for made in finding.assessments
+            if made.note
+        ]
+    return sorted(said, key=lambda message: review.ancestry.position(message.id))
+
+
+def unanswered(review: Review) -> list[Reply]:
+    """The worker's questions and disputes that no reviewer has replied to or decided on."""
+    asked = [reply for reply in review.replies if reply.by_worker and reply.act != "says"]
+    return [reply for reply in asked if not _is_answered(review, reply)]
+
+
+def answer_to(review: Review, question: Finding) -> Message | None:
+    """The worker's last word on a reviewer's question."""
+    return next((said for said in reversed(thread_of(review, question)) if said.by_worker), None)
+
+
+def bounced(review: Review) -> bool:
+    """Whether a check sent the latest version back, and the worker has not spoken since."""
+    version = review.latest_version
+    checks = [check for check in review.checks if version and check.version.id == version.id]
+    if not checks or not checks[-1].bounced or review.lane not in ("for_review", "in_review"):
+        return False
+    since = [*(r.id for r in review.replies if r.by_worker), *(v.id for v in review.verdicts)]
+    return not any(review.saw(event_id, checks[-1].id) for event_id in since)
+
+
+def _is_answered(review: Review, asked: Reply) -> bool:
+    answers = [
+        r.id for r in review.replies if not r.by_worker and r.finding in (asked.finding, None)
+    ]
+    answers += [verdict.id for verdict in review.counted_verdicts]
+    answers += [cycle.id for cycle in review.cycles]
+    if asked.finding:
+        answers += [made.id for made in review.findings[asked.finding].assessments]
+    return any(review.saw(answer, asked.id) for answer in answers)

@@ -1,0 +1,124 @@
+"""Gathering the evidence that is offered for a finding, so that the reviewer need not hunt."""
+
+from collections.abc import Iterator, Sequence
+
+from rereview.actions.autofix.evidence import passed_autofix
+from rereview.actions.review.changes import changes_between, places_in
+from rereview.actions.tracking.following import cited
+from rereview.workspace.context import Workspace
+from rereview.workspace.git.diffs import patch_bytes
+from rereview_core.checks.statuses import NOT_RUN
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.changes import Change
+from rereview_core.review.evidence import Evidence, excerpt
+from rereview_core.review.model import Finding, Version
+from rereview_core.review.offers import Offer
+from rereview_core.review.revisions import brief_changes, text_changes
+from rereview_core.review.state import Review
+from rereview_core.review.transitions import REQUIREMENT
+from rereview_core.text import decode_source
+
+# More hunks than this at one finding are a rewrite, and nobody reads them as evidence.
+MAX_OFFERED_HUNKS = 12
+
+
+def offers_for(
+    workspace: Workspace, review: Review, version: Version, finding: Finding
+) -> list[Offer]:
+    """The worker's citations first. Never a hunk that is merely near the finding."""
+    ran = (result for result in finding.results_on(version) if result.status not in NOT_RUN)
+    autofix = passed_autofix(workspace, review, version, finding)
+    return [
+        *_in_the_code(workspace, version, finding),
+        *(Offer(result.as_evidence(version), "check", result.why) for result in ran),
+        *([Offer(autofix, "autofix")] if autofix else []),
+        *_revised_brief(review, version, finding),
+        *_reworded_commit(workspace, version, finding),
+    ]
+
+
+def hunk_offer(
+    workspace: Workspace, since: Version | None, version: Version, change: Change
+) -> Offer:
+    """One of the hunks from `since` to `version`, as evidence."""
+    if change.cite_first:
+        return Offer(cited(workspace, version, change.anchor), "hunk", change.text)
+    old, head = changes_between(workspace, since, version)[0], version.work.head
+    text = excerpt(decode_source(patch_bytes(workspace.git, old, head, [change.path])))
+    workspace.git.pin(old)
+    summary = f"{change.path}: {change.text}"
+    return Offer(
+        Evidence("commit", head, change.path, text=text, since=old, summary=summary), "hunk", text
+    )
+
+
+def _in_the_code(workspace: Workspace, version: Version, finding: Finding) -> Iterator[Offer]:
+    # A closed finding is asked whether anything has happened to it since it was last decided.
+    earlier = [a.version for a in finding.assessments if a.version.position < version.position]
+    since = earlier[-1] if earlier and not finding.open else finding.raised_on
+    claimed = _claimed(version, finding)
+    has_place = finding.anchor or (finding.about and finding.about.kind == "deleted")
+    if not claimed and not (since and has_place):
+        return
+    old, changes = changes_between(workspace, since, version)
+    for anchor in claimed:
+        shown = "\n…\n".join(change.text for change in changes if change.is_cited_by(anchor))
+        evidence = cited(workspace, version, anchor)
+        yield Offer(evidence, "worker", shown or _as_context(evidence.text))
+    if not since or since.position > version.position:
+        return
+    own = places_in(workspace, [finding], old)[finding.id]
+    touching = [change for change in changes if any(map(change.touches, own))]
+    uncited = [change for change in touching if not any(map(change.is_cited_by, claimed))]
+    for change in uncited[:MAX_OFFERED_HUNKS]:
+        yield hunk_offer(workspace, since, version, change)
+    if own and not touching:
+        for place in places_in(workspace, [finding], version.work.head)[finding.id][:1]:
+            same = cited(workspace, version, place) if place.first else _whole(version, place)
+            yield Offer(same._replace(shows="unchanged"), "unchanged", _as_context(same.text))
+
+
+def _claimed(version: Version, finding: Finding) -> Sequence[Anchor]:
+    return [anchor for anchor in version.cites.get(finding.id, ()) if anchor.first]
+
+
+def _whole(version: Version, place: Anchor) -> Evidence:
+    return Evidence("cite", version.work.head, place.path)
+
+
+def _as_context(lines: str) -> str:
+    return "\n".join(f" {line}" for line in lines.split("\n")) if lines else ""
+
+
+def _revised_brief(review: Review, version: Version, finding: Finding) -> Iterator[Offer]:
+    then = [brief for brief in review.briefs.values() if review.saw(finding.id, brief.id)][-1]
+    if then.content != review.brief.content and finding.open and finding.kind != REQUIREMENT:
+        text, head = excerpt(brief_changes(then, review.brief)), version.work.head
+        summary = f"the brief was revised ({then.label} to {review.brief.label})"
+        evidence = Evidence("commit", head, text=text, since=head, summary=summary, shows="brief")
+        yield Offer(evidence, "brief", text, bool(finding.about and finding.about.kind == "brief"))
+
+
+def _reworded_commit(workspace: Workspace, version: Version, finding: Finding) -> Iterator[Offer]:
+    """For a finding on a commit's message, or on no code at all: how the messages now differ."""
+    then, about = finding.raised_on, finding.about
+    if not then or not finding.open or finding.anchor or (about and about.kind != "commit"):
+        return
+    before, after = (_messages(workspace, one) for one in (then, version))
+    if not set(before) <= set(after):
+        text = excerpt("\n".join(text_changes("\n\n".join(before), "\n\n".join(after))))
+        summary = f"commit messages were reworded since {then.label}"
+        head = version.work.head
+        evidence = Evidence("commit", head, text=text, since=head, summary=summary, shows="message")
+        reworded = (
+            finding.code.strip() not in after if about else then.work.tree == version.work.tree
+        )
+        yield Offer(evidence, "message", text, reworded)
+
+
+def _messages(workspace: Workspace, version: Version) -> list[str]:
+    work = version.work
+    tip = work.head if work.source == "commit" else f"{work.head}^"
+    asked = ("rev-list", "--reverse", "--no-commit-header", "--encoding=UTF-8", "--format=%B%x00")
+    log = workspace.git.text(*asked, f"{work.base}..{tip}", "--")
+    return [message.strip() for message in log.split("\0")[:-1]]
