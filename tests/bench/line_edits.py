@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 NAME = re.compile(r"[A-Za-z_]\w+")
 BREAK = re.compile(r"(?<=[,(=])\s*(?=\S)|\s+(?=[&|+?:{]|throws\b)|(?<=\))(?=\.)")
 PROSE = re.compile(r"(\s*(?:\*|//|#) )([A-Za-z].*)")
+OPERATORS = ("==", "!=", "<=", ">=", "&&", "||")
+LITERAL = re.compile(rf"""\b\d+\b|"[^"]*"|'[^']*'|{"|".join(map(re.escape, OPERATORS))}""")
 
 
 @dataclass(eq=False)
@@ -22,8 +24,8 @@ def indent_of(text):
 class Editor:
     """Applies edits in clusters, as people do. `kinds` names the last edit of each old line."""
 
-    def __init__(self, lines, rng):
-        self.rng = rng
+    def __init__(self, lines, rng, hard=False):
+        self.rng, self.hard = rng, hard
         self.original = lines
         self.lines = [Line(text, [n]) for n, text in enumerate(lines)]
         self.kinds = {}
@@ -36,6 +38,12 @@ class Editor:
             self.reindent: 4, self.swap: 4, self.move: 3, self.delete: 6, self.replace: 5,
             self.insert: 10, self.copy: 8, self.rename: 2,
         }  # fmt: skip
+        if self.hard:
+            shares |= {
+                self.retune: 8, self.comment_out: 2, self.unwrap: 3, self.extract: 2,
+                self.swap_blocks: 2, self.edit_and_quote: 3, self.delete_one: 6,
+                self.add_sibling: 6, self.reword_block: 3,
+            }  # fmt: skip
         for _ in range(clusters):
             centre = self.rng.randrange(len(self.lines))
             for edit in self.rng.choices(list(shares), shares.values(), k=self.rng.randint(1, 7)):
@@ -193,3 +201,78 @@ class Editor:
         for line in lines:
             for old in line.origins:
                 self.kinds.setdefault(old, "copied")
+
+    def retune(self, at):
+        """Change the numbers, strings and operators, and leave the names."""
+        line = self.lines[at]
+
+        def other(found):
+            if found[0][0] in "\"'":
+                return found[0][0] + " ".join(self.rng.choices(self.fresh, k=2)) + found[0][0]
+            return self.rng.choice(("0", "16", "100") if found[0].isdigit() else OPERATORS)
+
+        before, line.text = line.text, LITERAL.sub(other, line.text, count=3)
+        self.mark([line] * (line.text != before), "values changed")
+
+    def comment_out(self, at):
+        lines, margin = self.lines[self.block(at, 6)], indent_of(self.lines[at].text)
+        for line in lines:
+            line.text = f"{margin}// {line.text.removeprefix(margin)}"
+        self.mark(lines, "commented out")
+
+    def unwrap(self, at):
+        """Drop a block's opening and closing lines, and keep what is inside."""
+        block = self.block(at, 12)
+        opener, *inside = self.lines[block]
+        if inside and len(indent_of(inside[0].text)) > len(indent_of(opener.text)):
+            inside = inside[:-1] if inside[-1].text.strip() == "}" else inside
+            for line in inside:
+                line.text = indent_of(opener.text) + line.text.strip()
+            self.lines[block] = inside
+            self.mark(inside, "re-indented")
+
+    def extract(self, at):
+        """Move a block into a new function, and call that in its place."""
+        block, name = self.block(at, 12), self.rng.choice(self.fresh) + "Part"
+        lines, margin = self.lines[block], indent_of(self.lines[at].text)
+        call = f"{name}({', '.join(NAME.findall(lines[0].text)[-2:])})"
+        self.lines[block] = [Line(f"{margin}{call};")]
+        for line in lines:
+            text = self.mutated(line.text, self.rng.random() < 0.3)
+            line.text = "    " + text.removeprefix(margin)
+        to = self.rng.randint(0, len(self.lines))
+        self.lines[to:to] = [Line(f"void {call} {{"), *lines, Line("}")]
+        self.mark(lines, "extracted")
+
+    def swap_blocks(self, at):
+        first = self.block(at, 12)
+        if first.stop < len(self.lines):
+            second = self.block(first.stop, 12)
+            lines = self.lines[second] + self.lines[first]
+            self.lines[at : second.stop] = lines
+            self.mark(lines, "reordered")
+
+    def edit_and_quote(self, at):
+        """Edit a line, and leave its old wording somewhere else."""
+        line = self.lines[at]
+        before, line.text = line.text, self.mutated(line.text, 1)
+        self.lines.insert(self.rng.randrange(len(self.lines)), Line(before))
+        self.mark([line], "edited, quoted")
+
+    def delete_one(self, at):
+        del self.lines[at]
+
+    def add_sibling(self, at):
+        """Put a variant of a line right beside it, and perhaps edit the line too."""
+        line = self.lines[at]
+        sibling = Line(self.mutated(line.text, self.rng.randint(2, 4)))
+        line.text = self.mutated(line.text, self.rng.random() < 0.5)
+        self.lines.insert(at + self.rng.randint(0, 1), sibling)
+        self.mark([line], "given a sibling")
+
+    def reword_block(self, at):
+        """Edit every line of a block, so that no neighbour is left to go by."""
+        lines = self.lines[self.block(at, 12)]
+        for line in lines:
+            line.text = self.mutated(line.text, self.rng.randint(1, 2))
+        self.mark(lines, "block reworded")

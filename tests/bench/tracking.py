@@ -1,9 +1,9 @@
 """Score line tracking on seeded edits of real files, beside two baselines.
 
-    python -m tests.bench.tracking [--half tune|report] [--seed N] [--files N] [FOLDER_OR_ZIP ...]
+    python -m tests.bench.tracking [--half tune|report] [--seed N] [--files N] [--hard] [PLACE ...]
 
-With no folder it takes the Java, C, JavaScript and Python sources that are installed. Each file
-falls in one half by its name. Only lines that an edit touched are asked about. An answer is right
+With no folder or zip file it takes the sources that are installed. Each file falls in one half by
+its name, and some languages are only in the half that is reported. Only lines that an edit touched are asked about. An answer is right
 if it starts on the line where the old line now starts, or says "gone" of a deleted line.
 """
 
@@ -30,6 +30,7 @@ from rereview_core.tracking.source import Source
 from tests.bench.line_edits import Editor
 
 LANGUAGES = {".java": "Java", ".h": "C", ".js": "JavaScript", ".py": "Python"}
+NEVER_TUNED_ON = {".pm": "Perl", ".ts": "TypeScript", ".md": "Markdown"}
 LICENCE_LINES = 25
 
 
@@ -43,7 +44,7 @@ class Case(NamedTuple):
 
 def installed_sources():
     places = [*Path("/usr/lib/jvm").glob("*/lib/src.zip"), Path("/usr/include")]
-    places.append(Path(sysconfig.get_path("stdlib")))
+    places += [Path(sysconfig.get_path("stdlib")), Path("/usr/share/perl")]
     if npm := shutil.which("npm"):
         places.append(Path(npm).resolve().parent.parent)
     return sorted(place for place in places if place.exists())
@@ -51,6 +52,7 @@ def installed_sources():
 
 def source_files(places, half):
     found = defaultdict(list)
+    languages = LANGUAGES if half == "tune" else LANGUAGES | NEVER_TUNED_ON
     for place in places:
         if place.is_dir():
             files = sorted(path for path in place.rglob("*") if path.is_file())
@@ -58,13 +60,13 @@ def source_files(places, half):
             archive = zipfile.ZipFile(place)
             files = [zipfile.Path(archive, name) for name in sorted(archive.namelist())]
         for file in files:
-            if file.suffix in LANGUAGES and zlib.crc32(file.name.encode()) % 2 == (half == "tune"):
-                found[LANGUAGES[file.suffix]].append(file)
+            if file.suffix in languages and zlib.crc32(file.name.encode()) % 2 == (half == "tune"):
+                found[languages[file.suffix]].append(file)
     return found
 
 
-def make_case(language, old, rng):
-    editor = Editor(old, rng).run(clusters=max(2, len(old) // rng.choice((15, 30, 60))))
+def make_case(language, old, rng, hard=False):
+    editor = Editor(old, rng, hard).run(clusters=max(2, len(old) // rng.choice((15, 30, 60))))
     truth = editor.truth()
     kinds = {**editor.kinds, **{n: "deleted" for n in range(len(old)) if n not in truth}}
     asked = {n: kind for n, kind in kinds.items() if old[n].strip()}
@@ -77,11 +79,11 @@ def sample_texts(files, count, rng):
     return islice((t for t in texts if 120 <= len(t) <= 900 and max(map(len, t)) < 300), count)
 
 
-def make_cases(places, half, seed, count):
+def make_cases(places, half, seed, count, hard=False):
     for language, files in sorted(source_files(places, half).items()):
         rng = random.Random(f"{seed} {language}")
         for old in sample_texts(files, count, rng):
-            yield make_case(language, old, rng)
+            yield make_case(language, old, rng, hard)
 
 
 def by_tracker(case):
@@ -146,8 +148,10 @@ def main():
     parser.add_argument("--half", choices=("tune", "report"), default="report")
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--files", type=int, default=50, help="files for each language")
+    parser.add_argument("--hard", action="store_true", help="add the harder kinds of edit")
     args = parser.parse_args()
-    cases = list(make_cases(args.places or installed_sources(), args.half, args.seed, args.files))
+    places = args.places or installed_sources()
+    cases = list(make_cases(places, args.half, args.seed, args.files, args.hard))
     scores = [score(cases, method) for method in (by_git, by_greedy_match, by_tracker)]
     print(f"{'right / wrong, %':16}{'lines':>7}{'git':>15}{'greedy':>15}{'rereview':>15}")
     for group in sorted(scores[0]):
