@@ -62,7 +62,9 @@ def test_the_predicate_decides_all_five_things_on_every_edge(start):
 
 
 def test_nothing_but_the_predicate_decides(monkeypatch):
-    monkeypatch.setattr(moves, "is_review_rejection_edge", lambda _, goal: goal == "blocked")
+    monkeypatch.setattr(
+        "rereview_core.lanes.is_review_rejection_edge", lambda _, goal: goal == "blocked"
+    )
     clone = in_lane("in_progress")
     with pytest.raises(Refused, match="without a rationale"):
         clone.move("blocked")

@@ -57,6 +57,10 @@ class Change(NamedTuple):
         above = self.old_first == old.first and not self.parted_below
         return below or above or old.first <= self.old_last < old.last
 
+    def wrote(self, new: Anchor) -> bool:
+        overlaps = max(self.first, new.first) <= min(self.last, new.last)
+        return new.path == self.path and new.first > 0 and overlaps
+
     def is_cited_by(self, new: Anchor) -> bool:
         whole = not new.first or not self.cite_first
         overlaps = self.cite_first <= new.last and new.first <= self.cite_last

@@ -5,14 +5,18 @@ from collections.abc import Mapping, Sequence
 from rereview.actions.review.undoing import Undone
 from rereview.actions.tracking.locations import Locations
 from rereview_core.canonical import Json
+from rereview_core.checks.weakness import weaknesses
+from rereview_core.conversation.threads import thread_of
 from rereview_core.github.log import thread_claims
 from rereview_core.handoff.records import iso_time
 from rereview_core.log.events import Event
 from rereview_core.review.anchors import Location
+from rereview_core.review.changes import Change
 from rereview_core.review.gate import Gate
 from rereview_core.review.model import Assessment, Cycle, Finding, Move, Verdict, Version
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
+from rereview_core.review.suggestions import split_suggestion
 from rereview_core.review.summary import Summary, lane_flag, turn_in
 
 
@@ -35,7 +39,7 @@ def summary_json(summary: Summary) -> Json:
     }
 
 
-def review_json(review: Review, found: Locations) -> Json:
+def review_json(review: Review, found: Locations, changes: Sequence[Change] = ()) -> Json:
     brief, flag = review.brief, lane_flag(review)
     return {
         "id": review.name,
@@ -56,10 +60,29 @@ def review_json(review: Review, found: Locations) -> Json:
         "send_backs": [move_json(move) for move in review.moves if move.cycle],
         "overrides": [move_json(move) for move in review.moves if move.is_override],
         "findings": findings_json(review, list(review.findings.values()), found),
+        "thread": _thread_json(review, None),
+        "changes": [_change_json(change) for change in changes],
         "conflicts": [conflict.message for conflict in review.conflicts],
         "unknown_events": [event.id for event in review.unknown],
         "untrusted_signers": sorted(review.untrusted_signers),
     }
+
+
+def _change_json(change: Change) -> Json:
+    line = change.cite_first and min(change.first, change.cite_last)
+    lines = {"line": line or None, "end_line": max(line, change.last) or None}
+    return {"path": change.path, **lines, "answers": list(change.answers)}
+
+
+def _thread_json(review: Review, finding: Finding | None) -> list[Json]:
+    return [
+        {"actor": said.actor, "text": said.text, "act": said.act, "by_worker": said.by_worker}
+        for said in thread_of(review, finding)
+    ]
+
+
+def _labelled(review: Review, by_id: Mapping[str, object]) -> Json:
+    return {review.findings[key].label: value for key, value in by_id.items()}
 
 
 def version_json(review: Review, version: Version) -> Json:
@@ -72,7 +95,9 @@ def version_json(review: Review, version: Version) -> Json:
         "empty": work.empty,
         "brief": version.brief.label,
         "worker": version.worker,
-        "claims": {review.findings[key].label: text for key, text in version.claims.items()},
+        "claims": _labelled(review, version.claims),
+        "cites": _labelled(review, {key: [*map(str, at)] for key, at in version.cites.items()}),
+        "proofs": _labelled(review, version.proofs),
         "journal_head": version.journal_head or None,
         "not_reviewed": [{"path": path, "reason": why} for path, why in work.left_out],
     }
@@ -112,6 +137,8 @@ def verdict_json(verdict: Verdict) -> Json:
         "version": verdict.version.label if verdict.version else None,
         "reviewer": verdict.actor,
         "self_review": verdict.self_review or None,
+        "message": (verdict.cycle.message if verdict.cycle else verdict.message) or None,
+        "despite": verdict.despite or None,
         "trusted": verdict.trusted,
         "time": iso_time(verdict.time),
         "event": verdict.id,
@@ -132,22 +159,31 @@ def move_json(move: Move) -> Json:
 
 def findings_json(review: Review, findings: Sequence[Finding], found: Locations) -> list[Json]:
     waiting, threads = set(awaiting_decision(review)), thread_claims(review)
-    claims = review.latest_version.claims if review.latest_version else {}
+    version = review.latest_version
+    claims = version.claims if version else {}
     return [
         {
             "label": finding.label,
             "title": finding.title,
+            "kind": finding.kind,
             "severity": finding.severity,
             "open": finding.open,
             "state": finding.state,
             "needs_assessment": finding in waiting,
             "location": _location(at.location) if (at := found.placed.get(finding.id)) else None,
+            "also": [str(place) for place in finding.also],
+            "about": finding.about and finding.about._asdict(),
             "body": finding.body,
+            "suggestion": split_suggestion(finding.body)[1],
             "repro": finding.repro or None,
             "raised_by": finding.raised_by,
             "raised_on": finding.raised_on.label if finding.raised_on else None,
             "original_code": finding.code or None,
             "on_unchanged_lines": found.late.get(finding.id),
+            "on_earlier_fix": found.on_fixes.get(finding.id),
+            "thread": _thread_json(review, finding),
+            "check": check.status if (check := finding.check_on(version)) else None,
+            "weak_evidence": weaknesses(finding, version) if version else [],
             "claim": claims.get(finding.id),
             "github_claim": threads.get(finding.id),
             "repeats": len(finding.repeats),
@@ -191,6 +227,7 @@ def assessment_json(review: Review, assessment: Assessment) -> Json:
         "note": assessment.note or None,
         "by": review.findings[assessment.by].label if assessment.by else None,
         "self_review": assessment.self_review or None,
+        "despite": assessment.despite or None,
         "trusted": assessment.trusted,
     }
 

@@ -1,11 +1,11 @@
 """What a face shows of findings beyond the log: where their code is, and how new that is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview.actions.log.withheld import withheld_parts
 from rereview.actions.tracking.following import place_findings
-from rereview.actions.tracking.late_findings import late_findings
+from rereview.actions.tracking.late_findings import findings_on_fixes, late_findings
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
 from rereview_core.review.anchors import Placed
@@ -19,6 +19,12 @@ class Locations(NamedTuple):
     late: dict[str, str]
     # Why some are missing. The log can still be read when git has lost a commit.
     problems: list[str]
+    # By finding id: which earlier fix wrote its lines.
+    on_fixes: Mapping[str, str] = {}
+
+    def remarks(self, finding: Finding) -> list[str]:
+        """Where the lines of a new finding came from."""
+        return [told[finding.id] for told in (self.on_fixes, self.late) if finding.id in told]
 
 
 def locate_findings(
@@ -30,6 +36,7 @@ def locate_findings(
     try:
         found.placed.update(place_findings(workspace, findings, version))
         found.late.update(late_findings(workspace, review, version, findings))
+        found = found._replace(on_fixes=findings_on_fixes(workspace, review, version, findings))
     except Unavailable as error:
         found.problems.append(f"Findings cannot be followed to {version.label}: {error.message}")
     return found

@@ -121,5 +121,5 @@ def _reply(workspace: Workspace, verb: str, review: Review, finding: Finding) ->
     places = [str(place) for place in (finding.anchor, *finding.also) if place]
     place = f" at {listed(places)}" if places else f" on {finding.about}" if finding.about else ""
     said = visible_line(f"{verb} {finding.label} ({finding.weight}){place}: {finding.title}")
-    notices = [*found.problems, *(f"{finding.label}: {late}" for late in found.late.values())]
+    notices = [*found.problems, *(f"{finding.label}: {said}" for said in found.remarks(finding))]
     return common.reply_about(workspace, review, raised_json(review, finding, found), said, notices)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from rereview.actions.diffs.comparing import compare, patch_of
 from rereview.actions.log.ledger import load
 from rereview.actions.review.listing import list_reviews, resolve_pointer
-from rereview.actions.tracking.locations import locate_findings
+from rereview.actions.review.showing import report_on
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
@@ -68,15 +68,12 @@ def do_show(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     if ":" in args.id:
         return _show_record(workspace, args.id)
-    review = load(workspace, args.id)
-    found = locate_findings(
-        workspace, review, review.latest_version, list(review.findings.values())
-    )
-    data = review_json(review, found) if args.json else {}
+    review, found, changes = report = report_on(workspace, args.id)
+    data = review_json(review, found, changes) if args.json else {}
     if args.brief:
         whole = "\n\n".join(part.strip() for part in review.brief.content if part.strip())
         return reply_about(workspace, review, data, whole)
-    return reply_about(workspace, review, data, list(review_text(review, found)), found.problems)
+    return reply_about(workspace, review, data, list(review_text(report)), found.problems)
 
 
 def _show_record(workspace: Workspace, ref: str) -> Reply:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from rereview.actions.review.showing import Report
 from rereview.actions.tracking.locations import Locations
 from rereview.commands.base.reply import Span
+from rereview_core.checks.statuses import FAILED, PROVEN
+from rereview_core.checks.weakness import weaknesses
 from rereview_core.github.log import thread_claims
 from rereview_core.review import timeline
-from rereview_core.review.model import Finding
+from rereview_core.review.changes import Change, unasked
+from rereview_core.review.model import Finding, Reply
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
 from rereview_core.review.summary import Summary, lane_flag, turn_in
-from rereview_core.text import counted, visible_line
+from rereview_core.text import counted, first_few, visible_line
+
+_UNASKED_NAMED = 20
 
 
 def _line(text: str, style: str = "") -> Span:
@@ -33,7 +39,8 @@ def board_text(summaries: Sequence[Summary]) -> list[Span]:
     return [_line(lines[0], "dim"), *map(_line, lines[1:])]
 
 
-def review_text(review: Review, found: Locations) -> Iterator[Span]:
+def review_text(report: Report) -> Iterator[Span]:
+    review, found, changes = report
     flag = lane_flag(review)
     turn = turn_in(review.lane, flag)
     facts = [f"{review.lane} ({flag})" if flag else review.lane, turn and f"the {turn}'s turn"]
@@ -56,6 +63,22 @@ def review_text(review: Review, found: Locations) -> Iterator[Span]:
         for f in review.findings.values()
     )
     yield from _section("Findings", [span for spans in told for span in spans])
+    yield from _section("Replies", [_reply(one, "  ") for one in review.replies if not one.finding])
+    yield from _section("Changes since the last verdict", list(_changes(changes)))
+
+
+def _changes(changes: Sequence[Change]) -> Iterator[Span]:
+    """Only the unasked ones are named, since the findings lead to the others."""
+    strays = unasked(changes)
+    if answering := len(changes) - len(strays):
+        yield _line(f"  {counted(answering, 'hunk')} at findings, or cited for them")
+    if strays:
+        places = first_few([str(change.anchor) for change in strays], _UNASKED_NAMED)
+        yield _line(f"  {counted(len(strays), 'hunk')} that nobody asked for: {places}", "yellow")
+
+
+def _reply(reply: Reply, indent: str) -> Span:
+    return _block(f"{reply.actor} {reply.act}: {reply.text}", indent)
 
 
 def _section(title: str, spans: list[Span]) -> list[Span]:
@@ -77,11 +100,14 @@ def _rounds(review: Review) -> Iterator[Span]:
     for move in review.moves:
         if move.cycle or move.forced:
             told[move.id] = (f"-  {move.actor}: {timeline.describe_move(move)}", move.cycle)
+    messages = {verdict.id: verdict.message for verdict in review.verdicts}
     for event in review.events:
         if event.id in told:
             text, cycle = told[event.id]
             pointer = f"  {cycle.pointer}" if cycle and cycle.pointer else ""
             yield _line(f"  {text}{pointer}{'' if review.trusts(event) else '  [not trusted]'}")
+            if message := messages.get(event.id):
+                yield _block(message, " " * 6)
 
 
 def _finding(
@@ -89,22 +115,42 @@ def _finding(
 ) -> Iterator[Span]:
     mark, style = ("▶", "yellow") if waiting else ("●", "red") if finding.open else ("✓", "green")
     state = f"{finding.state}, needs a decision" if waiting else finding.state
-    yield Span(f"  {mark} {finding.label} {finding.severity} ({state}) ", style)
+    yield Span(f"  {mark} {finding.label} {finding.weight} ({state}) ", style)
     yield _line(finding.title)
     if placed := found.placed.get(finding.id):
         yield _line(f"      {placed.location.describe()}", "cyan")
+    for place in (*finding.also, *([finding.about] if finding.about else [])):
+        yield _line(f"      {place}", "cyan")
     if finding.body.strip() and finding.open:
         yield _block(finding.body, " " * 6)
     if placed and placed.location.status == "gone" and finding.code:
         yield _block(finding.code, "      | ", "dim")
-    if late := found.late.get(finding.id):
-        yield _line(f"      {late}", "yellow")
+    for remark in found.remarks(finding):
+        yield _line(f"      {remark}", "yellow")
     if thread:
         yield _line(f"      GitHub claims: {thread}")
+    history = dict(_history(review, finding))
+    yield from (history[key] for key in sorted(history, key=review.ancestry.position))
+    version = review.latest_version
+    if check := finding.check_on(version):
+        style = "red" if check.status in FAILED else "green" if check.status == PROVEN else "yellow"
+        yield _line(f"      check: {check.status}, `{check.command}` {check.why}".rstrip(), style)
+    for reason in weaknesses(finding, version) if version else ():
+        yield _line(f"      weak evidence: {reason}", "yellow")
+
+
+def _history(review: Review, finding: Finding) -> Iterator[tuple[str, Span]]:
+    """By event."""
     for version in review.versions.values():
-        if claim := version.claims.get(finding.id):
-            yield _line(f"      {version.label}  {version.worker or 'the worker'} claims: {claim}")
-        for a in (a for a in finding.assessments if a.version.id == version.id):
-            trust = "" if a.trusted else " [not trusted]"
-            said = f"{a.transition}, by {a.assessor}{trust}: {timeline.grounds_of(review, a)}"
-            yield _line(f"      {version.label}  {said}", "dim")
+        claim = [version.claims.get(finding.id)]
+        claim += [f"cites {place}" for place in version.cites.get(finding.id, ())]
+        claim += [f"proof `{proof}`"] if (proof := version.proofs.get(finding.id)) else []
+        if said := "; ".join(filter(None, claim)):
+            worker = version.worker or "the worker"
+            yield version.id, _line(f"      {version.label}  {worker} claims: {said}")
+    for a in finding.assessments:
+        trust = "" if a.trusted else " [not trusted]"
+        said = f"{a.transition}, by {a.assessor}{trust}: {timeline.grounds_of(review, a)}"
+        yield a.id, _line(f"      {a.version.label}  {said}", "dim")
+    for reply in finding.replies:
+        yield reply.id, _reply(reply, " " * 6)

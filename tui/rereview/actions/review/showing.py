@@ -1,0 +1,31 @@
+"""All that `show` tells of a review: its log, and what git adds to that."""
+
+from typing import NamedTuple
+
+from rereview.actions.log.ledger import load
+from rereview.actions.review.changes import changes_since_verdict
+from rereview.actions.tracking.locations import Locations, locate_findings
+from rereview.workspace.context import Workspace
+from rereview_core.errors import Unavailable
+from rereview_core.review.changes import Change
+from rereview_core.review.state import Review
+
+
+class Report(NamedTuple):
+    review: Review
+    found: Locations
+    # The latest version's hunks since the verdict before it.
+    changes: list[Change]
+
+
+def report_on(workspace: Workspace, name: str) -> Report:
+    """Whatever git has lost, the log is still told, and `found.problems` says what is missing."""
+    review = load(workspace, name)
+    version = review.latest_version
+    found = locate_findings(workspace, review, version, list(review.findings.values()))
+    try:
+        changes = changes_since_verdict(workspace, review, version) if version else []
+    except Unavailable as error:
+        changes = []
+        found.problems.append(f"The changes since the last verdict are unknown: {error.message}")
+    return Report(review, found, changes)
