@@ -15,6 +15,7 @@ _SECONDS = (lambda value: type(value) in (int, float) and 0 < value <= 86_400, "
 _COMMAND = (str, "a shell command in quotes")
 _SCHEMA: Mapping[str, tuple[Any, str]] = {
     "setup": _COMMAND,
+    "setup_inputs": ([str], 'a list of patterns, such as ["package-lock.json"]'),
     "command_timeout": _SECONDS,
     "instructions": ([str], 'a list of paths, such as ["AGENTS.md"]'),
     "reviewer": _COMMAND,
@@ -34,6 +35,8 @@ _OWN_ONLY = ("check_on_submit", "proof_patterns", "open_with", "agent")
 class Settings(NamedTuple):
     # Runs in each throwaway worktree before anything else.
     setup: str = ""
+    # Patterns for the files that it reads. None: any file may matter.
+    setup_inputs: Sequence[str] | None = None
     command_timeout: float = 600
     # The files that tell a coding agent how to work here.
     instructions: Sequence[str] = ("AGENTS.md", "CLAUDE.md")
