@@ -1,7 +1,7 @@
 """A whole diff. Files are indexed at once, and their lines parsed only when asked for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from rereview_core.diffs.changes import FileChange
@@ -13,6 +13,12 @@ from rereview_core.text import decode_source
 _SECTION = re.compile(
     rb"\nindex ([0-9a-f]+)\.\.([0-9a-f]+)[^\n]*(?:\n(Binary) |\n--- [^\n]*\n\+\+\+ [^\n]*(?=\n@))?"
 )
+
+
+class Match(NamedTuple):
+    path: str
+    line: int
+    text: str
 
 
 class Contents(Protocol):
@@ -37,6 +43,8 @@ class Diff:
 
     def __init__(self, changes: Sequence[FileChange], patch: bytes, contents: Contents) -> None:
         self.contents = contents
+        # By path: why a file starts folded.
+        self.folded: Mapping[str, str] = {}
         self._patch = patch
         self._spans: dict[tuple[str, str], tuple[int, int]] = {}
         self._binary: set[tuple[str, str]] = set()

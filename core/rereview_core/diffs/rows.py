@@ -61,11 +61,13 @@ class Code(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Unchanged lines that are left out, by their numbers on the new side."""
+    """Lines that are left out, by their numbers on the new side."""
 
     first: int
     last: int
     heading: str = ""
+    # How many changed lines it hides because they were seen. With none, all are unchanged.
+    seen: int = 0
 
 
 def lay_out(
