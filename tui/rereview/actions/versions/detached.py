@@ -7,7 +7,7 @@ from rereview_core.errors import Refused
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.review.model import Submission
 from rereview_core.review.state import Review
-from rereview_core.text import some_of
+from rereview_core.text import first_few
 
 
 def detached_notice(workspace: Workspace) -> str | None:
@@ -20,7 +20,7 @@ def detached_notice(workspace: Workspace) -> str | None:
     names = [found.name for found in sorted(live, key=lambda found: -found.updated)]
     return (
         "HEAD is detached, so no branch says which review this work belongs to. "
-        f"Under way: {some_of(names)}. Switch to the work's branch, or name the review, "
+        f"Under way: {first_few(names)}. Switch to the work's branch, or name the review, "
         f"as in `rereview resume {names[0]}`."
     )
 
