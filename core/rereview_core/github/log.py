@@ -47,6 +47,12 @@ def thread_claims(review: Review) -> dict[str, str]:
     return {key: claim for key, claim in Memory(review).claims.items() if claim}
 
 
+def pull_heads(events: Iterable[Event]) -> set[str]:
+    """The commits that were seen on a pull request."""
+    readings = (e.data for e in events if e.kind == KIND and fits(e.data, shape_of(GitHubBody)))
+    return {head for data in readings for head in data.get("heads", ())}
+
+
 def pull_url(events: Iterable[Event]) -> str:
     """The pull request that was last read or written to, else the one the review began with."""
     url = ""

@@ -1,6 +1,8 @@
 """The check rollup of a pull request's head commit."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from rereview_core.canonical import Json
@@ -11,6 +13,8 @@ FIELDS = "headRefOid,statusCheckRollup"
 
 _GREEN = ("success", "neutral", "skipped")
 _PENDING = "pending"
+# The documented job that runs `rereview gate`, or one that says so in its name.
+_OWN_GATE = r"(?i)^review / gate$|\brereview\b.*\bgate\b"
 
 
 class CheckRun(NamedTuple):
@@ -28,17 +32,23 @@ class CheckRun(NamedTuple):
 class Rollup(NamedTuple):
     head: str
     rows: tuple[CheckRun, ...]
+    # rereview's own gate. It is red until the approval, so no approval can wait for it.
+    gates: tuple[CheckRun, ...] = ()
 
     @property
     def state(self) -> Literal["passed", "failed", "unsettled"]:
         if any(row.is_red for row in self.rows):
             return "failed"
-        is_green = self.rows and all(row.outcome in _GREEN for row in self.rows)
+        has_begun = self.rows or any(gate.outcome != _PENDING for gate in self.gates)
+        is_green = has_begun and all(row.outcome in _GREEN for row in self.rows)
         return "passed" if is_green else "unsettled"
 
     def tally(self) -> str:
         counts = Counter(row.outcome for row in self.rows)
-        return listed(f"{n} {outcome}" for outcome, n in sorted(counts.items())) or "no checks yet"
+        told = listed(f"{n} {outcome}" for outcome, n in sorted(counts.items()))
+        if self.gates:
+            return f"{told or 'no checks'}, leaving out {listed(gate.name for gate in self.gates)}"
+        return told or "no checks yet"
 
     def log(self) -> str:
         rows = sorted(self.rows, key=lambda row: not row.is_red)
@@ -49,7 +59,22 @@ def read_rollup(data: Any) -> Rollup:
     head = commit_at(data, "headRefOid")
     if not head:
         raise unreadable("it names no head commit")
-    return Rollup(head, tuple(sorted(map(_row, objects_at(data, "statusCheckRollup")))))
+    rows = sorted(_newest(objects_at(data, "statusCheckRollup")))
+    gates = tuple(row for row in rows if re.search(_OWN_GATE, row.name))
+    return Rollup(head, tuple(row for row in rows if row not in gates), gates)
+
+
+def _newest(runs: Sequence[Json]) -> Iterator[CheckRun]:
+    """GitHub goes on listing a run that was cancelled or failed after another has replaced it."""
+    by_name: dict[tuple[bool, str], list[tuple[str, CheckRun]]] = {}
+    for data in runs:
+        row, started = _row(data), text_at(data, "startedAt")
+        if row.outcome == _PENDING and started < "1":  # Queued: no time, or the year 1.
+            started = "9999"
+        by_name.setdefault(("context" in data, row.name), []).append((started, row))
+    for rivals in by_name.values():
+        latest = max(rivals)[0]
+        yield from (row for started, row in rivals if started == latest)
 
 
 def _row(data: Json) -> CheckRun:

@@ -1,16 +1,23 @@
 """OpenSSH's `allowed_signers` file: `PRINCIPALS [OPTIONS] TYPE KEY [COMMENT]` on each line."""
 
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.receipts.public_keys import SSH_TYPE, from_openssh, keys_in, to_openssh
+from rereview_core.text import visible_line
 
 NAMESPACE = "rereview"
 
 _WORD = r'(?:[^\s"]|"[^"]*")++'
 _LINE = rf"({_WORD})\s+(?:({_WORD})\s+)??((?:ssh|ecdsa|sk)-\S+)\s+(\S+)(?:\s.*)?"
+_TIME = (
+    r"(\d{4}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+    r"(?:(?:[01]\d|2[0-3])[0-5]\d(?:[0-6]\d)?)?)(?:Z|UTC)?"
+)
+_FAULTS_NAMED = 5
 
 
 class Signer(NamedTuple):
@@ -23,21 +30,30 @@ class Signer(NamedTuple):
     key: bytes
     barred: str = ""
     line: int = 0
+    # For a line that cannot be read: where it is, and how to fix it.
+    fault: str = ""
 
 
 def parse_signers(text: str, source: str, now: str) -> list[Signer]:
-    """`now` is UTC as YYYYMMDDHHMMSS. Raises BadInput for a line that OpenSSH would not take."""
+    """`now` is UTC as YYYYMMDDHHMMSS. As in OpenSSH, a bad line stops no other line."""
     signers = []
     for number, line in enumerate(text.split("\n"), 1):
         if (entry := line.strip()) and not entry.startswith("#"):
             try:
                 signers.append(_signer(entry, now)._replace(line=number))
             except ValueError as error:
-                raise BadInput(
-                    "bad-signers",
-                    f"{source}, line {number}: {error}. Write it as `NAME {SSH_TYPE} AAAA...`.",
-                ) from None
+                fault = (
+                    f"{source}, line {number}, is not used: {error}. "
+                    f"Write it as `NAME {SSH_TYPE} AAAA...`."
+                )
+                signers.append(Signer(f"line {number}", b"", str(error), number, fault))
     return signers
+
+
+def faults_in(signers: Iterable[Signer]) -> list[str]:
+    faults = [visible_line(signer.fault) for signer in signers if signer.fault]
+    more = len(faults) - _FAULTS_NAMED
+    return faults[:_FAULTS_NAMED] + [f"{more:,} more cannot be read either."] * (more > 0)
 
 
 def signers_in_key_file(text: str, source: str, now: str) -> list[Signer]:
@@ -91,7 +107,7 @@ def _admits_namespace(patterns: list[str]) -> bool:
 
 
 def _moment(value: str) -> str:
-    digits = value.upper().removesuffix("Z")
-    if not digits.isdecimal() or len(digits) not in (8, 12, 14):
+    match = re.fullmatch(_TIME, value, re.ASCII | re.IGNORECASE)
+    if not match:
         raise ValueError(f"'{value}' is not a time such as 20270131")
-    return digits.ljust(14, "0")
+    return match[1].ljust(14, "0")

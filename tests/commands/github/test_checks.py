@@ -1,8 +1,10 @@
 import json
+import re
 import shlex
 import threading
 
 import pytest
+import yaml
 
 from rereview.actions.github import checks
 from rereview.actions.github.opening import open_pull
@@ -14,6 +16,7 @@ from rereview.workspace.sync.remote_log import extend_log
 from rereview.workspace.sync.remotes import LOG_REF
 from tests.commands.github.stand_in import Refusal
 from tests.commands.github.work import SECOND
+from tests.support import PROJECT
 
 pytestmark = pytest.mark.peer
 
@@ -90,6 +93,17 @@ def test_the_old_heads_green_does_not_count(hub, clone, workspace, commits, word
 
     hub.head = clone.commit()
     assert loop(workspace).ending.reason == "approved"
+
+
+@pytest.mark.parametrize("others", [[], [run("SUCCESS")]])
+def test_the_documented_gate_job_does_not_hold_up_the_approval(hub, workspace, others):
+    text = re.search(r"```yaml\n(.*?)```", (PROJECT / "docs/teams.md").read_text(), re.DOTALL)[1]
+    workflow = yaml.safe_load(text)
+    [job] = workflow["jobs"]
+    suite = {"workflowRun": {"workflow": {"name": workflow["name"]}}}
+    hub.checks = [[run("FAILURE", job) | {"checkSuite": suite}, *others]]
+    [done] = loop(workspace).passes
+    assert done.verdict.approves and "leaving out review / gate" in done.checks[0].ending
 
 
 def test_a_checkout_that_lags_is_not_submitted(hub, workspace):

@@ -6,9 +6,11 @@ import pytest
 from rereview.actions.github.opening import open_pull
 from rereview.actions.log.ledger import load
 from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.requirements import require
 from rereview.actions.review.starting import revise_brief, start_review
 from rereview.actions.review.submitting import submit
 from rereview.actions.review.verdicts import approve, reject
+from rereview.actions.sync.exchange import sync
 from rereview.workspace.github.projects import find_pull
 from rereview_core.errors import RereviewError
 from rereview_core.github.log import thread_claims
@@ -286,3 +288,47 @@ def test_a_host_that_the_clone_does_not_know_is_refused(clone, workspace, monkey
     monkeypatch.delenv("GH_HOST")
     with pytest.raises(RereviewError, match=r"set GH_HOST=github\.localhost"):
         find_pull(workspace.git, PULL_URL)
+
+
+@pytest.mark.parametrize(
+    ("remotes", "resolved", "expected"),
+    [
+        ({"origin": "git@github.com:me/app"}, "acme/app", "github.com/acme/app"),
+        ({"origin": "gh-work:me/app", "upstream": "gh-work:acme/app"}, "base", "github.com/me/app"),
+        ({"origin": "git@gitlab.com:a/b", "hub": "git@github.com:c/d"}, "", "github.com/c/d"),
+        ({"origin": "https://code.example.com/a/b"}, "", "code.example.com/a/b"),
+        ({"origin": "https://git.example.com/a/b"}, "", None),
+        ({"origin": "https://gitlab.com/a/b.git"}, "", None),
+        ({"origin": "gitlab-work:a/b.git"}, "", None),
+    ],
+)
+def test_where_a_number_is_looked_up(clone, workspace, monkeypatch, remotes, resolved, expected):
+    """Only the address is worked out here: nothing is asked of any host."""
+    monkeypatch.delenv("GH_HOST")
+    with open(os.path.join(os.environ["GH_CONFIG_DIR"], "hosts.yml"), "w") as hosts:
+        hosts.write("code.example.com:\n  user: reviewer\n  oauth_token: dummy\n")
+    clone.git("remote", "remove", "origin")
+    for name, url in remotes.items():
+        clone.git("remote", "add", name, url)
+    if resolved:
+        clone.git("config", "remote.origin.gh-resolved", resolved)
+    if expected:
+        assert find_pull(workspace.git, "7").url == f"https://{expected}/pull/7"
+    else:
+        with pytest.raises(RereviewError, match="No remote of this clone is on GitHub"):
+            find_pull(workspace.git, "7")
+
+
+def test_a_pull_requests_head_is_synced_although_no_branch_here_has_it(workspace):
+    open_pull(workspace, "7")
+    outcome = sync(workspace, share=False)
+    assert outcome.attachments_sent and not outcome.withheld
+
+
+def test_requirements_follow_the_checklist_on_github(hub, workspace):
+    hub.description = "- [ ] Retry five times\n- [ ] Log each try"
+    assert not open_pull(workspace, "7").review.requirements
+    require(workspace, "pr-7", from_checklist=True)
+    hub.description = "- [x] Retry five times\n- [ ] Never after a 4xx"
+    review = open_pull(workspace, "7").review
+    assert [f.title for f in review.requirements] == ["Retry five times", "Never after a 4xx"]

@@ -5,7 +5,7 @@ import pytest
 
 from rereview.commands.main import main
 from rereview.workspace.git.command import Git
-from rereview.workspace.trust.signers import SHARED_SIGNERS, pinned_keys
+from rereview.workspace.trust.signers import SHARED_SIGNERS, signers_at
 from rereview_core.receipts.allowed_signers import signer_line
 from rereview_core.receipts.public_keys import fingerprint
 from tests.receipt_support import EMIT, KEY, OTHER_KEY, PR, VERIFY, Folder
@@ -60,9 +60,9 @@ def test_a_bundle_cannot_add_to_the_verifiers_signers(folder, tmp_path):
 def test_a_review_takes_its_signers_from_the_base(repo, tmp_path):
     base = repo.commit({SHARED_SIGNERS: signer_line("reviewer", KEY.public)})
     repo.commit({SHARED_SIGNERS: signer_line("worker-1", OTHER_KEY.public)})
-    assert pinned_keys(Git(repo.path), base, tmp_path) == {KEY.public}
+    assert [s.name for s in signers_at(Git(repo.path), base, tmp_path)] == ["reviewer"]
     (tmp_path / "allowed_signers").write_text(signer_line("ci", OTHER_KEY.public))
-    assert pinned_keys(Git(repo.path), base, tmp_path) == {KEY.public, OTHER_KEY.public}
+    assert [s.name for s in signers_at(Git(repo.path), base, tmp_path)] == ["reviewer", "ci"]
 
 
 @pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="OpenSSH is not installed")

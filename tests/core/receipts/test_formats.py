@@ -50,6 +50,8 @@ def test_other_files_are_not_taken_for_keys():
         ('namespaces="git,rereview"', True),
         ('namespaces="re*"', True),
         ('valid-after="20260101",VALID-BEFORE="202701011201Z"', True),
+        ('valid-before="20990101UTC"', True),
+        ('valid-after="20200101120000utc",valid-before="209901012359z"', True),
         ('namespaces="git"', False),
         ('namespaces="*,!rereview"', False),
         ('valid-before="20270101"', False),
@@ -62,10 +64,21 @@ def test_a_line_that_admits_nobody_still_pins(options, admitted):
     assert (signer.key == KEY.public, not signer.barred) == (admitted, admitted)
 
 
-@pytest.mark.parametrize("line", ["reviewer", SSH, f"a odd {SSH}", f"a {SSH[:-3]}"])
-def test_a_bad_line_is_named(line):
-    with pytest.raises(BadInput, match="f, line 2"):
-        parse_signers(f"# team\n{line}", "f", NOW)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "reviewer",
+        SSH,
+        f"a odd {SSH}",
+        f"a {SSH[:-3]}",
+        f'a valid-before="20993101" {SSH}',
+        "=======",
+    ],
+)
+def test_a_bad_line_is_named_admits_nobody_and_stops_no_other(line):
+    bad, good = parse_signers(f"# team\n{line}\nb {SSH}", "f", NOW)
+    assert bad.barred and bad.key != KEY.public and bad.fault.startswith("f, line 2")
+    assert (good.key, good.fault) == (KEY.public, "")
 
 
 def test_a_name_cannot_add_a_line_of_its_own():

@@ -14,13 +14,14 @@ from rereview.workspace.sync.remotes import LOG_REF, Remote
 from rereview_core.names import suggest_name
 from rereview_core.receipts.public_keys import fingerprint, to_openssh
 from rereview_core.review.state import Review
-from rereview_core.sync.attached import UNCOMMITTED, describe_private
+from rereview_core.sync.attached import ABANDONED, UNCOMMITTED, describe_private
 from rereview_core.sync.transfer import ANY_REVIEW
 from rereview_core.text import counted, listed, visible_line
 
 _MAX_LINES = 12
+_WORK = {UNCOMMITTED, ABANDONED}
 _QUOTED = (
-    "Events go either way, and they quote uncommitted work: file names, a finding's lines, and "
+    "Events go either way, and they quote withheld work: file names, a finding's lines, and "
     "the lines or hunks that an assessment cites."
 )
 
@@ -34,14 +35,15 @@ def declare_sync(parser: ArgumentParser) -> None:
         "-y",
         "--yes",
         action="store_true",
-        help="publish the uncommitted work, command output, prompts and journals that wait",
+        help="publish what waits: uncommitted work, commits that no branch has any longer, "
+        "command output, prompts and journals",
     )
     add("--withhold", action="store_true", help="keep all of those here from now on, unasked")
     add("--receive-only", action="store_true", help="send nothing, and say what would go")
     parser.epilog = examples(
         "rereview sync",
         "rereview sync upstream --yes",
-        "rereview sync && rereview gate upload-retry      # the check in CI",
+        "rereview sync --receive-only && rereview gate --head HEAD      # the check in CI",
     )
 
 
@@ -66,7 +68,7 @@ def do_sync(args: Namespace) -> Reply:
 
 
 def _ask(remote: Remote, counts: Mapping[str, int]) -> bool:
-    quoted = f"{_QUOTED}\n" if UNCOMMITTED in counts else ""
+    quoted = f"{_QUOTED}\n" if counts.keys() & _WORK else ""
     return agrees(
         f"Not on {remote.label} yet: {describe_private(counts)}.\n"
         "They may hold secrets, and a snapshot includes untracked files. "
@@ -159,7 +161,7 @@ def _relabelled(before: Review, after: Review) -> list[str]:
 def _about_withheld(outcome: Synced) -> Iterator[str]:
     if not outcome.withheld:
         return
-    quoted = f" {_QUOTED}" if UNCOMMITTED in outcome.withheld and outcome.sent else ""
+    quoted = f" {_QUOTED}" if outcome.withheld.keys() & _WORK and outcome.sent else ""
     if not outcome.withheld_by_choice:
         yield (
             f"Withheld, as they may hold secrets or untracked files: "

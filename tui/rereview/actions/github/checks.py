@@ -34,13 +34,13 @@ def await_checks(
     commits = _commits_of(workspace, review, version)
     if not commits:
         ending = f"cannot run, since {version.label} is not committed"
-        mend = "Commit and push it, and run the loop again; or let the fix command do both."
-        return _unsettled(version, ending, mend)
+        fix = "Commit and push it, and run the loop again; or let the fix command do both."
+        return _unsettled(version, ending, fix)
     rollup = _poll(Gh(workspace.root, address, monitor.cancel), commits, seconds, monitor)
     if rollup.head not in commits:
         ending = f"are those of {rollup.head[:10]}, and {version.label} is {commits[0][:10]}"
-        mend = f"Push {version.label}, or take in the new head with `rereview pr open`."
-        return _unsettled(version, ending, mend)
+        fix = f"Push {version.label}, or take in the new head with `rereview pr open`."
+        return _unsettled(version, ending, fix)
     if rollup.state == "unsettled":
         return _unsettled(version, f"after {seconds:g} s: {rollup.tally()}", _LONGER)
     told = f"on {rollup.head[:10]}: {rollup.tally()}"
@@ -95,6 +95,6 @@ def _sleep_until(moment: float, monitor: Monitor) -> None:
         time.sleep(min(left, _TICK))
 
 
-def _unsettled(version: Version, ending: str, mend: str) -> LoopCheck:
+def _unsettled(version: Version, ending: str, fix: str) -> LoopCheck:
     evidence = Evidence("scan", version.work.head, summary=f"{NAME} {ending}")
-    return LoopCheck(NAME, "unsettled", ending, "", evidence, mend)
+    return LoopCheck(NAME, "unsettled", ending, "", evidence, fix)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rereview.actions.github.findings import Intake
 from rereview.actions.log.ledger import Edit, create, editing
+from rereview.actions.review.requirements import follow_brief
 from rereview.actions.versions.taking import version_notices
 from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
@@ -122,6 +123,8 @@ def _revise(edit: Edit, memory: Memory, text: str) -> bool:
     if before in (None, digest(text)) or text == brief.text:
         return False
     edit.append(drafts.revision(edit.review, text, brief.plan, brief.rules))
+    if edit.review.follows_checklist:
+        follow_brief(edit)
     return True
 
 

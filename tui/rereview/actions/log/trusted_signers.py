@@ -11,8 +11,9 @@ from rereview_core.log.events import Event
 
 if TYPE_CHECKING:
     from rereview.workspace.git.command import Git
+    from rereview_core.receipts.allowed_signers import Signer
 
-# Sync keeps origin's default branch here for a clone that has no trunk, as in CI.
+# Sync's own copy of origin's trunk, so that it can see new signers and yet move no branch.
 FETCHED_TRUNK = "refs/rereview/trunk"
 
 
@@ -30,11 +31,25 @@ def trusted_signers(workspace: Workspace) -> set[str]:
 
 def pinned_signers(workspace: Workspace) -> set[str]:
     """From this clone's trunk and the user's own list. A review's base is only a claim."""
-    from rereview.workspace.trust.signers import pinned_keys
+    from rereview_core.receipts.allowed_signers import faults_in
+
+    signers = _signers(workspace)
+    for fault in faults_in(signers):
+        workspace.notices.post(fault)
+    return {signer.key.hex() for signer in signers if not signer.barred}
+
+
+def signer_faults(workspace: Workspace) -> list[str]:
+    """What is wrong with the lines that cannot be read."""
+    return [signer.fault for signer in _signers(workspace) if signer.fault]
+
+
+def _signers(workspace: Workspace) -> list[Signer]:
+    from rereview.workspace.trust.signers import signers_at
 
     git = workspace.git
     trunk = trunk_commit(git) if workspace.repository.git_dir else None
-    return {key.hex() for key in pinned_keys(git, trunk, workspace.repository.store_folder)}
+    return signers_at(git, trunk, workspace.repository.store_folder)
 
 
 def trunk_commit(git: Git) -> str | None:
@@ -43,8 +58,10 @@ def trunk_commit(git: Git) -> str | None:
 
     trunk = find_trunk(git) or FETCHED_TRUNK
     twin = remote_twin(trunk)
-    tips = git.tips(trunk, twin)
-    ours, theirs = tips.get(trunk), tips.get(twin)
+    tips = git.tips(trunk, twin, FETCHED_TRUNK)
+    ours, theirs, fetched = tips.get(trunk), tips.get(twin), tips.get(FETCHED_TRUNK)
+    if fetched and fetched != theirs and (not theirs or git.is_ancestor(theirs, fetched)):
+        theirs = fetched
     return (
         theirs if ours and theirs and ours != theirs and not git.is_ancestor(theirs, ours) else ours
     )

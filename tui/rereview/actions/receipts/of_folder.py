@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rereview.workspace.receipts.reading import autofix_evidence, review_evidence
 from rereview.workspace.trust.signers import folder_signers, named_signers
+from rereview_core.receipts.allowed_signers import faults_in
 from rereview_core.receipts.bindings import BoundFinding
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.inputs import Presented
@@ -29,7 +30,7 @@ def verify_receipt(
     """
     pins = _pins(here, workdir, signer_files)
     evidence = review_evidence(workdir, presented.pr_url, hash_prefix(expect_head))
-    return (verify_chain if chain else verify_single)(evidence, presented, pins)
+    return _with_faults((verify_chain if chain else verify_single)(evidence, presented, pins), pins)
 
 
 def verify_autofix_receipt(
@@ -43,7 +44,7 @@ def verify_autofix_receipt(
     """As `verify_receipt`. A receipt for a failed gate verifies too: see its `gate_passed`."""
     pins = _pins(here, workdir, signer_files)
     evidence = autofix_evidence(workdir, finding.hash, hash_prefix(expect_head))
-    return verify_autofix(evidence, finding, pins)
+    return _with_faults(verify_autofix(evidence, finding, pins), pins)
 
 
 def named_pins(signer_files: Sequence[str]) -> Pins:
@@ -52,3 +53,7 @@ def named_pins(signer_files: Sequence[str]) -> Pins:
 
 def _pins(here: Path, workdir: Path, signer_files: Sequence[str]) -> Pins:
     return named_pins(signer_files) if signer_files else Pins(*folder_signers(here, workdir))
+
+
+def _with_faults(report: Report, pins: Pins) -> Report:
+    return report._replace(notes=(*report.notes, *faults_in(pins.signers)))

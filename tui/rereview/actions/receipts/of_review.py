@@ -22,7 +22,7 @@ from rereview.workspace.trust.signers import (
 from rereview_core.autofix.attempts import attempts_at
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import BadInput, Mismatch, Unavailable
-from rereview_core.receipts.allowed_signers import Signer
+from rereview_core.receipts.allowed_signers import Signer, faults_in
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.comment import tracker_comment
 from rereview_core.receipts.envelope import Receipt
@@ -55,6 +55,7 @@ def verify_review(
         review, lambda one: _diff(workspace, one), pins, journal_head, hash_prefix(expect_head)
     )
     notes = [] if signer_files else _pins_not_in_force(workspace, pins)
+    notes += faults_in(pins.signers)
     return [*earlier, last._replace(notes=(*last.notes, *notes))]
 
 
@@ -135,10 +136,10 @@ def _pins(workspace: Workspace, review: Review, signer_files: Sequence[str]) -> 
 
 def _pins_not_in_force(workspace: Workspace, pins: Pins) -> list[str]:
     try:
-        on_disk = {signer.key for signer in read_signers(workspace.root / SHARED_SIGNERS)}
+        on_disk = read_signers(workspace.root / SHARED_SIGNERS)
     except BadInput as error:  # It is not the copy that counts, so it must not stop the check.
         return [error.message]
-    if on_disk <= {signer.key for signer in pins.signers}:
+    if {s.key for s in on_disk if not s.fault} <= {signer.key for signer in pins.signers}:
         return []
     return [
         f"{SHARED_SIGNERS} has signers here that the base lacks. They count once it is committed "

@@ -4,23 +4,19 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cached_property
 
-from rereview.actions.log.summaries import refresh_summaries
-from rereview.actions.log.trusted_signers import FETCHED_TRUNK, pinned_signers
+from rereview.actions.log.trusted_signers import FETCHED_TRUNK
 from rereview.actions.sync.receiving import ReviewChange, receive
 from rereview.actions.sync.sending import Outgoing, allowed_items, commit_offer, prepare_offer
+from rereview.actions.sync.trusting import Trust
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.bases import find_trunk
 from rereview.workspace.sync.remote_log import News, Objects, reading_objects
 from rereview.workspace.sync.remotes import LOG_REF, Remote, fetch, find_remote, push_log
-from rereview.workspace.sync.state import RemoteState, SeenSigner, known_signers
+from rereview.workspace.sync.state import RemoteState, SeenSigner
 from rereview.workspace.system.files import ignore_folder
 from rereview.workspace.system.posix import file_lock
-from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import NotFound, Unavailable
 from rereview_core.log.events import Event
-from rereview_core.log.kinds import needs_trust
 from rereview_core.sync.attached import PRIVATE_KINDS
 from rereview_core.sync.transfer import Refusal
 
@@ -89,6 +85,7 @@ class _Exchange:
         self.outcome = Synced(remote)
         self._workspace, self._remote = workspace, remote
         self._state = RemoteState(workspace.store, remote.key)
+        self._trust = Trust(workspace, remote)
         self._share, self._ask, self._receive_only = share, ask, receive_only
 
     def run(self) -> None:
@@ -101,18 +98,19 @@ class _Exchange:
             time.sleep(os.urandom(1)[0] / 255 * min(0.02 * 2**attempt, 1))
         else:
             stuck = ".lock': File exists" in complaint
-            mend = "delete that lock, which a killed push left there, and " if stuck else ""
+            fix = "delete that lock, which a killed push left there, and " if stuck else ""
             self.outcome.failure = Unavailable(
                 "remote-busy",
                 f"{self._remote.label} turned the push down {_ATTEMPTS} times ({complaint}). "
-                f"Nothing is lost; {mend}sync again.",
+                f"Nothing is lost; {fix}sync again.",
             )
-        self._report_trust()
+        self.outcome.strangers = self._trust.strangers()
+        self.outcome.own_key_unpinned = self._trust.own_key_unpinned(self.outcome.sent)
 
     def _attempt(self) -> str:
         """Returns git's complaint if the log moved on between our fetch and our push."""
         git, known = self._workspace.git, self._state.progress().tip
-        has_log = fetch(git, self._remote, LOG_REF, self._remote.copy, self._settle_trust)
+        has_log = fetch(git, self._remote, LOG_REF, self._remote.copy, self._trust.settle)
         with reading_objects(git) as objects:
             news = objects.news(self._remote.copy, known) if has_log else News("", not known)
             if news.tip != known or self._state.refused():
@@ -120,19 +118,9 @@ class _Exchange:
             offer = prepare_offer(self._workspace, self._state, objects)
         return self._send(offer, news.tip)
 
-    def _settle_trust(self) -> None:
-        """Done while git fetches, and so before any new event's summary is written."""
-        workspace, store = self._workspace, self._workspace.store
-        # What this install signed in another clone is its own word here too.
-        if self._own_key and self._own_key not in store.local_signers():
-            with store.transaction():
-                store.add_local_signer(self._own_key)
-        if known_signers(store):
-            refresh_summaries(workspace, self._trusted)
-
     def _receive(self, objects: Objects, news: News) -> None:
         workspace, outcome = self._workspace, self.outcome
-        received = receive(workspace, self._state, objects, news, self._trusted)
+        received = receive(workspace, self._state, objects, news, self._trust.among)
         outcome.changes += received.changes
         outcome.attachments_received += received.attachments
         outcome.refused = list(dict.fromkeys((*outcome.refused, *received.refused)))
@@ -176,27 +164,3 @@ class _Exchange:
             consent = {**consent, **dict.fromkeys(new if ask(self._remote, new) else (), True)}
         self._state.update(consent=consent)
         return consent
-
-    @cached_property
-    def _own_key(self) -> str | None:
-        """Sync signs nothing, so it makes no key."""
-        workspace = self._workspace
-        return workspace.key.public.hex() if key_path(workspace.home).exists() else None
-
-    @cached_property
-    def _trusted(self) -> set[str]:
-        return self._workspace.store.local_signers() | self._pinned
-
-    @cached_property
-    def _pinned(self) -> set[str]:
-        git = self._workspace.git
-        # Only origin may say who is trusted: any other remote could pin its own key.
-        if self._remote.address == "origin" and find_trunk(git) is None:
-            fetch(git, self._remote, "HEAD", FETCHED_TRUNK)
-        return pinned_signers(self._workspace)
-
-    def _report_trust(self) -> None:
-        outcome, signers = self.outcome, known_signers(self._workspace.store)
-        outcome.strangers = [s for s in signers if s.judge and s.key not in self._trusted]
-        judged = any(needs_trust(e) and e.signer == self._own_key for e in outcome.sent)
-        outcome.own_key_unpinned = judged and self._own_key not in self._pinned

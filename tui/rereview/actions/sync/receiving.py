@@ -48,7 +48,7 @@ def receive(
     state: RemoteState,
     objects: Objects,
     news: News,
-    trusted: Collection[str],
+    trusted_among: Callable[[Iterable[Event]], Collection[str]],
 ) -> Received:
     store = workspace.store
     # What was refused is tried again: its parent may have come, or this release may know more.
@@ -61,6 +61,7 @@ def receive(
     }
     sound = {filed: event for filed, event in unpacked.items() if isinstance(event, Event)}
     commits = [commit for commit in dict.fromkeys(news.commits) if objects.is_commit(commit)]
+    trusted = trusted_among(sound.values())
     with store.transaction():
         had = None if news.continues else state.start_over()
         admitted, refusals = _admit(workspace, sound.values())

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync import remote_log
 from rereview.workspace.sync.remotes import Remote
-from rereview.workspace.sync.state import RemoteState
+from rereview.workspace.sync.state import RemoteState, has_come
+from rereview_core.github.log import pull_heads
 from rereview_core.log.events import Event, altered, is_authentic, is_mirrored_log
-from rereview_core.sync.attached import UNCOMMITTED, Attached, items_named
+from rereview_core.sync.attached import Attached, classify_commits, items_named
 from rereview_core.sync.transfer import pack
 
 
@@ -51,22 +52,41 @@ def prepare_offer(
 def _classified(
     workspace: Workspace, objects: remote_log.Objects, owed: list[Attached], tip: str
 ) -> list[Attached]:
-    """Without the commits that git has lost, and with those marked that hold uncommitted work."""
+    """Without the commits that git has lost, and with the private ones marked."""
     items = [item for item in owed if not item.is_commit or objects.is_commit(item.name)]
-    unsure = [item.name for item in items if item.is_commit and not item.kind]
-    private = remote_log.unpublished_snapshots(workspace.git, unsure, tip) if unsure else set()
-    return [item._replace(kind=UNCOMMITTED) if item.name in private else item for item in items]
+    if not (commits := [item.name for item in items if item.is_commit]):
+        return items
+    history = remote_log.unpublished_history(workspace.git, commits, [tip] * bool(tip))
+    loose = [c.id for c in history if not (c.on_a_branch or c.is_snapshot) and c.id in commits]
+    if shared := _shared_already(workspace, loose):
+        ancestors = remote_log.unpublished_history(workspace.git, shared, [tip] * bool(tip))
+        ids = {commit.id for commit in ancestors}
+        history = [c._replace(on_a_branch=True) if c.id in ids else c for c in history]
+    return classify_commits(items, history)
+
+
+def _shared_already(workspace: Workspace, commits: Sequence[str]) -> list[str]:
+    """Those that came from a remote or a pull request, and so never had a branch here."""
+    store = workspace.store
+    shared = [commit for commit in commits if has_come(store, commit)]
+    if len(shared) < len(commits):
+        local = store.local_signers()
+        logs = map(store.events, store.reviews_mentioning('"kind":"github"'))
+        heads = pull_heads(event for log in logs for event in log if event.signer in local)
+        shared += heads.intersection(commits)
+    return shared
 
 
 def allowed_items(offer: Outgoing, state: RemoteState, kinds: Collection[str]) -> list[Attached]:
     """Those that need no consent, or are of one of these kinds."""
-    going = [item for item in offer.items if not item.kind or item.kind in kinds]
-    commits = {item.name for item in going if item.is_commit}
-    return [
-        item
-        for item in going
-        if not item.rides_with or item.rides_with in commits or state.holds(item.rides_with)
-    ]
+    agreed = {item.name: item for item in offer.items if not item.kind or item.kind in kinds}
+
+    def may_go(item: Attached) -> bool:
+        if not item.rides_with or state.holds(item.rides_with):
+            return True
+        return item.rides_with in agreed and may_go(agreed[item.rides_with])
+
+    return list(filter(may_go, agreed.values()))
 
 
 def commit_offer(

@@ -9,7 +9,7 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
 from rereview.results.receipts import trust_change_json, trust_json
 from rereview_core.errors import BadInput
-from rereview_core.receipts.allowed_signers import Signer
+from rereview_core.receipts.allowed_signers import Signer, faults_in
 from rereview_core.receipts.public_keys import fingerprint, to_openssh
 from rereview_core.text import visible_line
 
@@ -73,12 +73,12 @@ def _changed(verb: str, change: TrustChange, args: argparse.Namespace) -> Reply:
 
 
 def _advice(folder: Path) -> list[str]:
-    keys = {signer.key for signers in pinned(folder).values() for signer in signers}
-    if not keys:
+    signers = [signer for found in pinned(folder).values() for signer in found]
+    if not signers:
         return ["Nobody is pinned, so any key verifies. Pin yours: `rereview trust add NAME`."]
-    if own_key() not in keys:
-        return ["Your own key is not pinned, so its receipts fail: `rereview trust add NAME`."]
-    return []
+    unpinned = own_key() not in {signer.key for signer in signers}
+    advice = "Your own key is not pinned, so its receipts fail: `rereview trust add NAME`."
+    return faults_in(signers) + [advice] * unpinned
 
 
 def _describe(signer: Signer) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rereview.workspace.git.bases import Base
 from rereview.workspace.git.command import Git
-from rereview.workspace.github.projects import remote_projects
+from rereview.workspace.github.projects import api_host, remote_projects
 from rereview.workspace.sync.remotes import Remote, fetch
 from rereview_core.errors import NotFound, Unavailable
 from rereview_core.github.address import Address, project_at
@@ -18,7 +18,11 @@ class Commits:
     def __init__(self, git: Git, address: Address, pull: Pull) -> None:
         self._git, self._address, self._pull = git, address, pull
         slug, remotes = address.project.slug.lower(), remote_projects(git)
-        self._own = [name for name, at in remotes.items() if at and at.slug.lower() == slug]
+        self._own = [
+            name
+            for name, at in remotes.items()
+            if at and (api_host(at.host), at.slug.lower()) == (address.project.host, slug)
+        ]
         # A remote that is a folder or a mirror may have them too, and saves asking for a login.
         others = [name for name, at in remotes.items() if at is None]
         offered = project_at(pull.clone_url)

@@ -102,6 +102,16 @@ class Gh:
         return documents(output)
 
 
+def has_login(folder: Path, host: str) -> bool:
+    """Whether gh's own settings name a user for the host. Nothing is sent to it."""
+    program = shutil.which("gh")
+    if program is None:
+        return False
+    asked = shlex.join([program, "config", "get", f"--host={host}", "user"])
+    outcome = run_shell(asked, folder, _SECONDS, env=_PLAIN, split_errors=True)
+    return outcome.passed and bool(outcome.output.strip())
+
+
 def _one(replies: list[Any]) -> Json:
     if len(replies) != 1 or not isinstance(replies[0], dict):
         raise unreadable("it is not one object")

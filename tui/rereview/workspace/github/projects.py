@@ -1,8 +1,11 @@
 """Which GitHub repository a clone belongs to, and which hosts gh may be sent to."""
 
 import os
+import re
+from pathlib import Path
 
 from rereview.workspace.git.command import Git
+from rereview.workspace.github.gh import has_login
 from rereview.workspace.sync.remotes import remote_settings
 from rereview_core.errors import BadInput, NotFound, Refused
 from rereview_core.github.address import (
@@ -19,10 +22,11 @@ from rereview_core.review.state import Review
 
 # As gh ranks them: a pull request from a fork lives upstream.
 _LIKELIEST = ("upstream", "github", "origin")
+_OTHER_FORGES = "gitlab|bitbucket|gitea|forgejo|codeberg|sourcehut|azure"
 
 
 def remote_projects(git: Git) -> dict[str, Project | None]:
-    """By the remote's name, likeliest first; None for one that is no GitHub address."""
+    """By the remote's name, likeliest first; None for one that is a folder or the like."""
     urls, chosen = remote_settings(git, "url"), remote_settings(git, "gh-resolved")
 
     def rank(name: str) -> tuple[bool, int]:
@@ -59,11 +63,10 @@ def pull_of(git: Git, review: Review) -> Address | None:
 def _on_known_host(git: Git, address: Address) -> Address:
     """gh gives an enterprise token to any host, and an address may come from another clone."""
     host = address.project.host
-    hosts = {project.host for project in remote_projects(git).values() if project}
-    if host not in (GITHUB, _chosen_host(), *hosts):
+    if host not in (GITHUB, _chosen_host()) and all(p.host != host for p in _on_github(git)):
         raise Refused(
             "unknown-host",
-            f"No remote of this clone is on {host}. If that is your GitHub, set GH_HOST={host}.",
+            f"No remote of this clone is on GitHub at {host}. If it is one, set GH_HOST={host}.",
         )
     return address
 
@@ -72,16 +75,40 @@ def _chosen_host() -> str:
     return os.environ.get("GH_HOST", "").strip().lower()
 
 
+def api_host(host: str) -> str:
+    """An alias from ~/.ssh/config, such as `github-work`, is no host that has an API."""
+    is_alias = "." not in host or host.startswith(f"{GITHUB}-")
+    if is_alias and not re.search(_OTHER_FORGES, host):
+        return _chosen_host() or GITHUB
+    return host
+
+
+def _on_github(git: Git) -> list[Project]:
+    """The repositories that this clone's remotes stand for on GitHub, likeliest first."""
+    chosen, found = remote_settings(git, "gh-resolved"), []
+    for name, project in remote_projects(git).items():
+        if project and (name in chosen or _is_github(api_host(project.host))):
+            host = api_host(project.host)
+            # `gh repo set-default` writes `base` for the remote's own repository, or else a name.
+            named = project_named(chosen.get(name, ""), host)
+            found.append((named or project)._replace(host=host))
+    return found
+
+
+def _is_github(host: str) -> bool:
+    by_name = host == _chosen_host() or re.search(r"(?:^|[.-])(?:github|ghe)[.-]", host)
+    return bool(by_name) or has_login(Path(), host)
+
+
 def _own_project(git: Git) -> Project:
-    projects = [project for project in remote_projects(git).values() if project]
+    projects = _on_github(git)
     if not projects:
         raise NotFound(
             "no-repository",
             "No remote of this clone is on GitHub. Give the pull request's URL, or name its "
-            "repository with --repo OWNER/NAME.",
+            "repository with --repo OWNER/NAME. For GitHub Enterprise, run `gh auth login` or "
+            "set GH_HOST.",
         )
     host = _chosen_host()
-    project = next((p for p in projects if p.host == (host or GITHUB)), projects[0])
-    # An alias from ~/.ssh/config, such as `github-work`, is no host that has an API.
-    is_alias = "." not in project.host or project.host.startswith(f"{GITHUB}-")
-    return project._replace(host=host or (GITHUB if is_alias else project.host))
+    project = next((p for p in projects if p.host == host), projects[0])
+    return project._replace(host=host or project.host)

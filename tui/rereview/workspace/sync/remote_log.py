@@ -14,6 +14,7 @@ from rereview.workspace.git.command import OWN_EMAIL, Git, output_of
 from rereview.workspace.sync.remotes import LOG_REF
 from rereview.workspace.system.files import MIB
 from rereview_core.errors import Unavailable
+from rereview_core.sync.attached import Unpublished
 
 MAX_BLOB_BYTES = 64 * MIB
 _MAX_LISTING_BYTES = 256 * MIB
@@ -143,16 +144,25 @@ def _import_stream(
     yield b"\nget-mark :1\ndone\n"
 
 
-def unpublished_snapshots(git: Git, commits: Sequence[str], tip: str) -> set[str]:
-    """Those commits that rereview made of somebody's files, or that descend from such a one."""
-    asked = "".join(f"{line}\n" for line in (*commits, *[f"^{tip}"] * bool(tip)))
+def unpublished_history(
+    git: Git, commits: Sequence[str], published: Sequence[str]
+) -> list[Unpublished]:
+    """What `commits` hold beyond the `published` ones and the remote branches, parents first."""
+    lines = (*commits, *(f"^{commit}" for commit in published))
+    asked = "".join(f"{line}\n" for line in lines).encode()
+    start = ("rev-list", "--ignore-missing", "--stdin")
     shown = ("--topo-order", "--reverse", "--no-commit-header", "--format=%ce%x00%H %P")
-    rows = git.text("rev-list", *shown, "--stdin", "--not", "--remotes", stdin=asked.encode())
-    private: set[str] = set()
+    rows = git.text(*start, *shown, "--not", "--remotes", stdin=asked)
+    if not rows:
+        return []
+    kept = ("--not", "--remotes", "--branches", "--tags", "HEAD", "--")
+    loose = set(git.text(*start, *kept, stdin=asked).split())
+    history = []
     for row in filter(None, rows.split("\n")):
         committer, _, ids = row.rpartition("\0")
         commit, *parents = ids.split()
-        # Without a parent it is the empty base of a repository that had no commit.
-        if (committer == OWN_EMAIL and parents) or private.intersection(parents):
-            private.add(commit)
-    return private.intersection(commits)
+        is_ours = committer == OWN_EMAIL
+        # Ours without a parent is the empty base of a repository that had no commit.
+        if parents or not is_ours:
+            history.append(Unpublished(commit, tuple(parents), is_ours, commit not in loose))
+    return history

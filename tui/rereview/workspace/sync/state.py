@@ -143,6 +143,11 @@ def named_elsewhere(store: Store, item: str) -> bool:
     return bool(store.query("SELECT 1 FROM incoming WHERE item = ?", (item,)))
 
 
+def has_come(store: Store, item: str) -> bool:
+    """True if some remote has brought the item."""
+    return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND arrived", (item,)))
+
+
 def never_came(store: Store, item: str) -> bool:
     """True if another clone's event named the item, and no remote has brought it."""
     return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND NOT arrived", (item,)))

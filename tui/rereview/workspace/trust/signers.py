@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import find_repository, moved_store
-from rereview.workspace.system.files import read_document, source_name
+from rereview.workspace.system.files import read_bytes, read_document, source_name
 from rereview_core.receipts.allowed_signers import Signer, parse_signers, signers_in_key_file
-from rereview_core.text import decode_document, listed
+from rereview_core.text import listed, marked_encoding
 
 SHARED_SIGNERS = ".rereview/allowed_signers"
 
@@ -19,17 +19,15 @@ def own_signers_path(store_folder: Path) -> Path:
     return store_folder / "allowed_signers"
 
 
-def pinned_keys(git: Git, base_commit: str | None, store_folder: Path) -> frozenset[bytes]:
-    """The raw keys pinned in a commit and by the user. Empty only if nobody is pinned."""
-    signers = (*committed_signers(git, base_commit), *own_signers(store_folder))
-    return frozenset(signer.key for signer in signers)
+def signers_at(git: Git, commit: str | None, store_folder: Path) -> list[Signer]:
+    """Those pinned in a commit and by the user. Empty only if nobody is pinned."""
+    return [*committed_signers(git, commit), *own_signers(store_folder)]
 
 
 def committed_signers(git: Git, commit: str | None) -> list[Signer]:
     if not (commit and (committed := git.read_file(commit, SHARED_SIGNERS))):
         return []
-    source = f"{SHARED_SIGNERS} in {commit[:12]}"
-    return signers_in(decode_document(committed, source), source)
+    return _decoded_signers(committed, f"{SHARED_SIGNERS} in {commit[:12]}")
 
 
 def own_signers(store_folder: Path) -> list[Signer]:
@@ -37,7 +35,13 @@ def own_signers(store_folder: Path) -> list[Signer]:
 
 
 def read_signers(path: Path) -> list[Signer]:
-    return signers_in(read_document(path), str(path)) if path.exists() else []
+    return _decoded_signers(read_bytes(path), str(path)) if path.exists() else []
+
+
+def _decoded_signers(data: bytes, source: str) -> list[Signer]:
+    """Keys are ASCII, so a name or a comment in another encoding need stop nobody."""
+    text = data.decode(marked_encoding(data), "replace").lstrip("\ufeff")
+    return signers_in(text.replace("\r\n", "\n").replace("\r", "\n"), source)
 
 
 def signers_in(text: str, source: str) -> list[Signer]:
