@@ -11,6 +11,8 @@ Content = Literal["text", "binary", "too-large", "whitespace"]
 
 MAX_FILE_BYTES = 8 << 20
 SYMLINK, SUBMODULE, EXECUTABLE = "120000", "160000", "100755"
+# From the shortest that can be written to the limit in Git LFS's specification.
+LFS_POINTER_SIZES = range(120, 1024)
 
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -24,6 +26,9 @@ _KINDS: dict[str, Kind] = {
     "T": "retyped",
 }
 _TYPES = {SYMLINK: "symlink", SUBMODULE: "submodule"}
+_LFS_POINTER = re.compile(
+    rb"version https://(git-lfs|hawser)\.github\.com/spec/v1\r?\n(.*\n)*oid sha256:[0-9a-f]{64}\s"
+)
 _RECORD = re.compile(r":([0-7]{6}) ([0-7]{6}) ([0-9a-f]+) ([0-9a-f]+) ([ADMRT])([0-9]{0,3})")
 
 
@@ -41,6 +46,8 @@ class FileChange(NamedTuple):
     content: Content = "text"
     old_size: int = 0
     new_size: int = 0
+    # Its lines are a Git LFS pointer, which only names the real contents.
+    lfs: bool = False
 
     @property
     def key(self) -> str:
@@ -54,6 +61,8 @@ class FileChange(NamedTuple):
             return None
         if SUBMODULE in (self.old_mode, self.new_mode):
             return "submodule"
+        if self.lfs:
+            return "Git LFS pointer"
         return {"binary": "binary", "too-large": "too large"}.get(self.content)
 
     @property
@@ -92,6 +101,8 @@ class FileChange(NamedTuple):
         if self.unreviewed == "submodule":
             commits = " → ".join(blob[:10] for blob in (self.old_blob, self.new_blob) if blob)
             return f"{commits} · contents not reviewed"
+        if self.lfs and self.unreviewed:
+            return f"{self.unreviewed} · contents not reviewed"
         if self.content == "whitespace":
             return "only whitespace changed (hidden)"
         if self.content == "text":
@@ -100,6 +111,10 @@ class FileChange(NamedTuple):
         sizes = " → ".join(byte_size(size) for blob, size in dict(sides).items() if blob)
         reason = "binary" if self.content == "binary" else "too large"
         return f"{reason}, {sizes}" + (" · contents not reviewed" if self.unreviewed else "")
+
+
+def is_lfs_pointer(content: bytes) -> bool:
+    return bool(_LFS_POINTER.match(content))
 
 
 def byte_size(size: int) -> str:

@@ -1,7 +1,9 @@
 """Whether an approved version has been merged."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
+from rereview.actions.log.ledger import load
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.branches import HEADS, Branches, short_ref
 from rereview.workspace.git.landing import has_landed
@@ -10,12 +12,21 @@ from rereview_core.review.gate import standing_approval
 from rereview_core.review.state import Review
 
 
+def merged_reviews(workspace: Workspace, names: Sequence[str]) -> dict[str, str]:
+    """Those of the reviews whose approved change is merged, each with the branch that holds it."""
+    if not names or workspace.repository.git_dir is None:
+        return {}
+    branches = Branches(workspace.git)
+    found = {name: merged_into(workspace, load(workspace, name), branches) for name in names}
+    return {name: branch for name, branch in found.items() if branch}
+
+
 def merged_into(
     workspace: Workspace, review: Review, branches: Branches | None = None
 ) -> str | None:
     """The branch that holds the approved change, after a merge, a rebase or a squash.
 
-    Answers are kept until a branch moves. To ask about many reviews, read `branches` once.
+    Answers are kept until a branch moves.
     """
     gate = standing_approval(review)
     version = gate.approval.version if gate.open and gate.approval else None

@@ -8,9 +8,7 @@ from rereview.workspace.git.command import Git
 TRUNKS = ("main", "master", "trunk", "develop")
 HEADS, REMOTES = "refs/heads/", "refs/remotes/"
 _INTEGRATION = (*TRUNKS, "development", "dev")
-_RELEASE = re.compile(
-    r"(releases?|stable|maint|support)([-/_].*)?|next|v?\d+(\.(\d+|x))*(-stable)?"
-)
+_RELEASE = re.compile(r"(releases?|stable|maint)([-_]v?\d.*|/.*)?|next|v\d+|v?\d+(\.(\d+|x))+")
 _MADE_A_COMMIT = ("commit", "cherry-pick", "revert", "am:")
 
 

@@ -179,10 +179,13 @@ class Git:
         """The content of each (commit, path), in one call; None where that is not a file."""
         return self.read_blobs([f"{commit}:{path}" for commit, path in wanted])
 
-    def read_blobs(self, wanted: Sequence[str]) -> list[bytes | None]:
+    def read_blobs(
+        self, wanted: Sequence[str], env: Mapping[str, str] | None = None
+    ) -> list[bytes | None]:
         if not (names := [*map(encode_source, wanted)]):
             return []
-        output = self.run("cat-file", "--buffer", "--batch", "-z", stdin=b"\0".join(names) + b"\0")
+        listing = b"\0".join(names) + b"\0"
+        output = self.run("cat-file", "--buffer", "--batch", "-z", stdin=listing, env=env)
         contents: list[bytes | None] = []
         position = 0
         for name in names:

@@ -4,10 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from rereview.workspace.git.command import Git, git_failure
+from rereview.workspace.git.contents import TreeContents, sized
 from rereview.workspace.git.plain import PlainGit, plain_git
-from rereview_core.diffs.changes import MAX_FILE_BYTES, SUBMODULE, FileChange, parse_changes
+from rereview_core.diffs.changes import (
+    LFS_POINTER_SIZES,
+    MAX_FILE_BYTES,
+    SUBMODULE,
+    FileChange,
+    is_lfs_pointer,
+    parse_changes,
+)
 from rereview_core.diffs.model import Diff
-from rereview_core.errors import NotFound, Unavailable
+from rereview_core.errors import Unavailable
 from rereview_core.text import decode_source, encode_source
 
 _Result = TypeVar("_Result")
@@ -15,7 +23,6 @@ _Result = TypeVar("_Result")
 _COMPARE = ("diff-tree", "-r", "--find-renames=50%", "-l2000", "--ignore-submodules=none")
 # Not histogram, which takes quadratic time on long files with many like lines.
 _PATCH = (*_COMPARE, "--patch", "--unified=3", "--full-index", "--diff-algorithm=myers")
-_BINARY_SAMPLE = 8000  # Git calls a file binary if it finds a NUL this near the start.
 
 
 class Replay(NamedTuple):
@@ -46,7 +53,7 @@ def read_diff(
         options = [f"--output={output}", *(["--ignore-all-space"] if ignore_whitespace else [])]
         limit = ("-c", f"core.bigFileThreshold={MAX_FILE_BYTES}")
         plain.run(*limit, *_PATCH, *options, *plain.trees, "--", *pathspec)
-        return Diff(changes, output.read_bytes(), _Contents(git, plain.trees[1]))
+        return Diff(changes, output.read_bytes(), TreeContents(git, plain.trees[1]))
 
     return _with_objects(git, (old, new), read)
 
@@ -114,33 +121,10 @@ def _listed(plain: PlainGit, pathspec: Sequence[str]) -> list[FileChange]:
     blobs = {c.old_blob for c in changes if c.old_mode not in ("", SUBMODULE)}
     blobs |= {c.new_blob for c in changes if c.new_mode not in ("", SUBMODULE)}
     sizes = plain.git.sizes(blobs, plain.env)
-    return [_sized(c, sizes.get(c.old_blob, 0), sizes.get(c.new_blob, 0)) for c in changes]
-
-
-def _sized(change: FileChange, old: int, new: int) -> FileChange:
-    too_large = max(old, new) > MAX_FILE_BYTES
-    return change._replace(old_size=old, new_size=new, content="too-large" if too_large else "text")
-
-
-class _Contents:
-    def __init__(self, git: Git, tree: str) -> None:
-        self._git = git
-        self._tree = tree
-
-    def blob(self, blob_id: str) -> bytes:
-        return self._git.run("cat-file", "blob", blob_id)
-
-    def unchanged(self, path: str) -> FileChange:
-        listing = self._git.text("ls-tree", "--full-tree", "--long", "-z", self._tree, "--", path)
-        facts, _, found = listing.removesuffix("\0").partition("\t")
-        if found != path or facts.split()[1] == "tree":
-            raise NotFound("no-file", f"This version has no file '{path}'.")
-        mode, _, blob, size_field = facts.split()
-        size = 0 if mode == SUBMODULE else int(size_field)
-        file = _sized(FileChange(path, path, blob, blob, mode, mode, "unchanged"), size, size)
-        if size and file.content == "text" and b"\0" in self.blob(blob)[:_BINARY_SAMPLE]:
-            return file._replace(content="binary")
-        return file
-
-    def paths(self) -> list[str]:
-        return self._git.files(self._tree)
+    small = [blob for blob, size in sizes.items() if size in LFS_POINTER_SIZES]
+    contents = zip(small, plain.git.read_blobs(small, plain.env), strict=True)
+    pointers = {blob for blob, content in contents if is_lfs_pointer(content or b"")}
+    changes = [
+        c._replace(lfs=True) if (c.new_blob or c.old_blob) in pointers else c for c in changes
+    ]
+    return [sized(c, sizes.get(c.old_blob, 0), sizes.get(c.new_blob, 0)) for c in changes]

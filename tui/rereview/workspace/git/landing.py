@@ -49,15 +49,8 @@ def _history(
     git: Git, old: str, new: str, paths: Sequence[str] = ()
 ) -> Iterator[tuple[str, set[str]]]:
     """The branch's own line of commits, the oldest first, with the paths that each changed."""
-    asked = (
-        "-c",
-        "log.follow=false",
-        "log",
-        "--first-parent",
-        "--diff-merges=first-parent",
-        "--reverse",
-    )
-    plain = ("--no-show-signature", "--no-relative", "--format=%x00%x00%H")
+    asked = ("-c", "log.follow=false", "log", "--first-parent", "--diff-merges=first-parent")
+    plain = ("--reverse", "--no-show-signature", "--no-relative", "--format=%x00%x00%H")
     log = git.text(*asked, *plain, *_NAMES, f"{old}..{new}", "--", *paths)
     for entry in log.split("\0\0")[1:]:
         commit, _, names = entry.strip("\0").partition("\0")
