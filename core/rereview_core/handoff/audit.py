@@ -11,6 +11,7 @@ from rereview_core.handoff.delivery import (
 )
 from rereview_core.handoff.records import RecordFault
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.lanes import SETTLED_LANES
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 from rereview_core.text import counted
@@ -34,6 +35,8 @@ class Rejection(NamedTuple):
     served_instead: str | None = None
     # The place of the log that has it.
     log: str = "the store"
+    # Its review is not approved, done or canceled.
+    live: bool = True
 
     @property
     def feedback(self) -> str:
@@ -75,7 +78,7 @@ def rejection_of(review: Review, cycle: Cycle, *warnings: FallThrough) -> Reject
     start, goal = event.data["lanes"][-2:]
     text = cycle.record.partition("\n---\n")[2].strip()
     told = (review.name, cycle.id, event.time, cycle.actor, (start, goal), cycle.pointer)
-    return Rejection(*told, warnings, text, "the log")
+    return Rejection(*told, warnings, text, "the log", live=review.lane not in SETTLED_LANES)
 
 
 def _held_instead(review: Review, cycle: Cycle) -> str | None:

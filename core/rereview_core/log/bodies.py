@@ -113,6 +113,8 @@ class VersionBody(TypedDict):
     # The worker's evidence for its claims, by finding.
     cites: NotRequired[dict[str, list[StoredAnchor]]]
     proofs: NotRequired[dict[str, str]]
+    # Why another tool's version is only a guess.
+    doubt: NotRequired[str]
 
 
 class StoredSubject(TypedDict):

@@ -123,6 +123,7 @@ class Effects:
                 for key, cited in data.get("cites", {}).items()
             },
             data.get("proofs", {}),
+            data.get("doubt", ""),
         )
         review.branch = work.branch or review.branch
         review.base, review.base_ref = work.base, work.base_ref

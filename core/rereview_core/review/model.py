@@ -69,6 +69,8 @@ class Version(NamedTuple):
     # The lines that the worker cites and the command that it offers as proof, by finding id.
     cites: Mapping[str, tuple[Anchor, ...]] = {}
     proofs: Mapping[str, str] = {}
+    # Why it is only a guess, if another tool recorded no commit for it.
+    doubt: str = ""
 
 
 class Assessment(NamedTuple):

@@ -26,6 +26,12 @@ def timeline(review: Review) -> list[Entry]:
     return entries
 
 
+def credited(review: Review, event: Event) -> str:
+    """Whose act an event is. A version is its worker's, whoever typed the command."""
+    version = review.versions.get(event.id)
+    return (version and version.worker) or event.actor
+
+
 def grounds_of(review: Review, assessment: Assessment) -> str:
     """An assessment's evidence, note and any self-review, in a line."""
     grounds = [item.describe() for item in assessment.evidence]

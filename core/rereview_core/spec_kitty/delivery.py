@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from rereview_core.handoff.delivery import cycle_name
+from rereview_core.handoff.drift.served import Served
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
+from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty.packages import Package
 from rereview_core.spec_kitty.rows import StatusRow
@@ -54,9 +57,29 @@ def feedback_warnings(
 
 def held_text(review: Review, row: StatusRow) -> str:
     """The feedback of a row as the review has it, which the files may no longer."""
+    cycle = _cycle_of(review, row)
+    return cycle.record if cycle else ""
+
+
+def served_rounds(
+    review: Review, package: Package, trace: Callable[[StatusRow], Trace]
+) -> list[Served]:
+    """By the same tests as the audit's."""
+    rows = [step.row for step in package.steps if step.kind == "rejection"]
+    cycles = {row: cycle for row in rows if (cycle := _cycle_of(review, row))}
+    names = {(row.ref or "").strip(): cycle_name(review, cycle) for row, cycle in cycles.items()}
+    served = []
+    for row, cycle in cycles.items():
+        earlier = (served_instead(row, package.rows) or "").strip()
+        instead = earlier and names.get(earlier, earlier)
+        served.append(Served(cycle, trace(row).status == "ok", instead))
+    return served
+
+
+def _cycle_of(review: Review, row: StatusRow) -> Cycle | None:
     event = next((e for e in review.events if e.mirrored and e.data.get("row") == row.id), None)
     ids = (event.id, event.data.get("of")) if event else ()
-    return next((cycle.record for cycle in review.cycles if cycle.id in ids), "")
+    return next((cycle for cycle in review.cycles if cycle.id in ids), None)
 
 
 def with_held(found: Trace, held: str) -> Trace:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rereview_core.canonical import Json, canonical_json
 from rereview_core.imports import kept
 from rereview_core.log import drafts
-from rereview_core.log.drafts import NewAssessment, NewFinding, NewReview
+from rereview_core.log.drafts import NewFinding, NewReview
 from rereview_core.log.events import FORMAT, MIRROR, Draft, Event, read_event
 from rereview_core.log.fold import Fold
 from rereview_core.review.model import APPROVED, CHANGES_REQUESTED, Finding, Submission, Version
@@ -20,14 +20,22 @@ from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.spec_kitty.stamps import stamp_in, stamp_of
 from rereview_core.spec_kitty.traces import Trace
 
+_REJECTED_AGAIN = "Spec Kitty rejected the work again with the same record."
 _PASSED = "It was passed in Spec Kitty, which records no decision on single findings."
+
+
+class HandIn(NamedTuple):
+    # None if git no longer has it, or never had.
+    work: Submission | None = None
+    # Why it is only a guess, or cannot be read.
+    doubt: str = ""
 
 
 class Sources(NamedTuple):
     """What only files and git can tell."""
 
     trace: Callable[[StatusRow], Trace]
-    work: Callable[[StatusRow], Submission | None]
+    work: Callable[[StatusRow], HandIn]
     anchored: Callable[[Version | None, Sequence[NewFinding]], list[NewFinding]]
 
 
@@ -99,7 +107,7 @@ class _Mirror:
 
     def take(self, step: PackageStep) -> None:
         row = step.row
-        work = self._sources.work(row) if step.kind == "submission" else None
+        work, doubt = self._sources.work(row) if step.kind == "submission" else HandIn()
         found = self._sources.trace(row) if step.kind == "rejection" else None
         if work:
             draft = self._submission(row, work)
@@ -112,6 +120,7 @@ class _Mirror:
             draft = self._passage(step)
         lanes = {} if draft.kind == "writeback" else {"lanes": list(step.lanes)}
         data = {**draft.data, **lanes, "row": row.id, "lane": step.lanes[1]}
+        data |= {"doubt": doubt} if doubt else {}
         self._add(draft._replace(data=data), row.judge, row.time)
 
     def take_late_text(self, row: StatusRow) -> None:
@@ -168,11 +177,15 @@ class _Mirror:
             )
             for found in split_markdown(text, requests_changes=True)
         ]
-        earlier = review.open_findings
+        # A record that is rejected again repeats findings that an approval may have closed since.
+        again = (cycle.findings for cycle in review.cycles if cycle.message == text)
+        earlier = [*review.open_findings, *(review.findings[key] for ids in again for key in ids)]
         for remark in self._sources.anchored(version, remarks):
             same = (f for f in earlier if f.title == remark.title)
             if known := next((f for f in same if by_title or f.body == remark.body), None):
                 self._add_in_place(drafts.repetition(known, version, remark), row)
+                if not known.open and _events_of(known) <= review.mirrored_ids:
+                    self._decide(row, known, "reopened", _REJECTED_AGAIN)
             else:
                 self._add_in_place(drafts.raising(review, version, remark), row)
 
@@ -193,15 +206,17 @@ class _Mirror:
 
     def _close_untouched(self, row: StatusRow) -> None:
         """An unsigned row closes only what such rows opened, and nobody here has spoken of."""
-        review, mirrored = self._review, self._review.mirrored_ids
-        version = review.latest_version
-        waiver: Json = NewAssessment("waived", row.judge, note=_PASSED)._asdict()
-        del waiver["despite"]  # An event's id is its hash, and must be the same in every release.
-        waiver |= {"version": version and version.id, "evidence": [], "by_severity": None}
-        for finding in review.open_findings:
+        mirrored = self._review.mirrored_ids
+        for finding in self._review.open_findings:
             if _events_of(finding) <= mirrored:
-                closing = {"finding": finding.id, "lanes": []}
-                self._add_in_place(Draft("assessment", waiver | closing), row)
+                self._decide(row, finding, "waived", _PASSED)
+
+    def _decide(self, row: StatusRow, finding: Finding, transition: str, note: str) -> None:
+        version = self._review.latest_version
+        said = {"transition": transition, "assessor": row.judge, "note": note, "evidence": []}
+        unused: Json = {"by": None, "by_severity": None, "self_review": "", "lanes": []}
+        on = {"finding": finding.id, "version": version and version.id}
+        self._add_in_place(Draft("assessment", {**said, **unused, **on}), row)
 
 
 def _events_of(finding: Finding) -> set[str]:

@@ -11,6 +11,7 @@ from rereview_core.spec_kitty.rows import StatusRow, seconds_of
 Status = Literal["ok", "no-pointer", "record-missing", "record-unreadable"]
 
 _REVIEWED_AT = re.compile(rb"^reviewed_at: *['\"]?([0-9][0-9T:.+Z -]*)", re.MULTILINE)
+_TAKEN_UP_AGAIN = "Re-implementing after review feedback"
 _IN_ROW = "the row's "
 _STOCK_REASON = re.compile(
     r"(?:backward rewind: \w+ -> \w+|Force move to \w+|move-task: \w+ -> \w+):? *"
@@ -44,7 +45,8 @@ class Trace(NamedTuple):
         return bool(self.text) and not self.source.startswith(_IN_ROW)
 
 
-def trace(row: StatusRow, fetch: Fetch) -> Trace:
+def trace(row: StatusRow, fetch: Fetch, rows: Sequence[StatusRow] = ()) -> Trace:
+    """`rows` are all of its package's."""
     if pointer := latest_pointer([row.ref]):
         found = _follow(pointer.strip(), fetch)
     else:
@@ -52,7 +54,7 @@ def trace(row: StatusRow, fetch: Fetch) -> Trace:
         found = Trace("no-pointer", f"the rejection has {has}, which leads to no feedback")
     if found.text:
         return found
-    text, source = _salvage(row, fetch)
+    text, source = _salvage(row, fetch, rows)
     return found._replace(text=text, source=source)
 
 
@@ -95,14 +97,34 @@ def _follow(ref: str, fetch: Fetch) -> Trace:
     return Trace("ok", "", body, found.place)
 
 
-def _salvage(row: StatusRow, fetch: Fetch) -> tuple[str, str]:
+def _is_workers_own(row: StatusRow, rows: Sequence[StatusRow]) -> bool:
+    """Whether the worker made this move itself, to take the work up again or to put it down."""
+    if row.verdict:
+        return False
+    if row.reason.strip() == _TAKEN_UP_AGAIN:
+        return True
+    before = [other for other in rows if other.line < row.line and not other.migrated]
+    if row.to_lane == "in_progress":
+        hand_ins = [other.actor for other in before if other.to_lane == "for_review"]
+        claims = [other.actor for other in before if other.to_lane == "in_review"]
+        return row.actor in hand_ins[-1:] and row.actor not in claims[-1:]
+    # Older releases had the reviewer, too, work in `in_progress`, but there by way of `for_review`.
+    return any(
+        last.from_lane in ("planned", "claimed")
+        and last.to_lane != "for_review"
+        and last.actor == row.actor
+        for last in before[-1:]
+    )
+
+
+def _salvage(row: StatusRow, fetch: Fetch, rows: Sequence[StatusRow]) -> tuple[str, str]:
     reference = latest_pointer([row.reference])
     if reference and reference != row.ref and (found := _follow(reference, fetch)).text:
         return found.text, found.source
     words = {
         "review result": reference or "",
         "review_ref": row.ref or "",
-        "reason": row.reason,
+        "reason": "" if _is_workers_own(row, rows) else row.reason,
     }
     for source, said in words.items():
         text = _STOCK_REASON.sub("", said).strip()

@@ -30,10 +30,11 @@ async def test_stepping_through_a_review_with_two_workers(repo, workspace, size)
         assert "second is up to date" in ui.words and "True now" in ui.words
         assert "6 now, with the checkout" in ui.words
         await ui.keys("w", "d")
-        assert "first is stale" in ui.words and "step 4 of 6" in ui.words
+        assert "first is stale" in ui.words and "step 5 of 6" in ui.words
+        assert "first believed the work was its own, but it had gone to second" in ui.words
         assert "! F1 none open, major" in ui.words and "list[int] [/x] ␛[2J" in ui.words
-        await ui.keys("left")
-        assert "first has only news" in ui.words and "True at this step" in ui.words
+        await ui.keys("left", "left")
+        assert "first waits for the reviewer" in ui.words and "True at this step" in ui.words
         await ui.keys("enter")
         assert isinstance(ui.screen, DeskScreen) and "list[int]" not in ui.words
         await ui.keys("escape")

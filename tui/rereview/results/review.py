@@ -93,6 +93,7 @@ def version_json(review: Review, version: Version) -> Json:
         "head": work.head,
         "source": work.source,
         "empty": work.empty,
+        "guess": version.doubt or None,
         "brief": version.brief.label,
         "worker": version.worker,
         "claims": _labelled(review, version.claims),

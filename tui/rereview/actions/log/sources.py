@@ -10,6 +10,7 @@ from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused
 from rereview_core.handoff.audit import Audit
+from rereview_core.handoff.drift.served import Served
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.log.fold import Fold
 from rereview_core.pointers import Pointer
@@ -37,6 +38,14 @@ class Source:
     def summaries(self, stored: Collection[str]) -> Iterable[Summary]:
         """`stored` names the reviews that the store has, in lower case."""
         return ()
+
+    def version_labels(self) -> dict[str, str | None]:
+        """Each review's latest version, by name. It takes git, so `summaries` goes without."""
+        return {}
+
+    def served(self, review: Review) -> list[Served]:
+        """What the tool gives the worker after each of its rejections."""
+        return []
 
     def change_mark(self) -> int:
         """Changes when its files do."""

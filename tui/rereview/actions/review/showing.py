@@ -1,14 +1,17 @@
 """All that `show` tells of a review: its log, and what git adds to that."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rereview.actions.log.ledger import load
+from rereview.actions.log.sources import source_of
 from rereview.actions.review.changes import changes_since_verdict
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
 from rereview_core.review.changes import Change
 from rereview_core.review.state import Review
+from rereview_core.review.summary import Summary
 
 
 class Report(NamedTuple):
@@ -29,3 +32,9 @@ def report_on(workspace: Workspace, name: str) -> Report:
         changes = []
         found.problems.append(f"The changes since the last verdict are unknown: {error.message}")
     return Report(review, found, changes)
+
+
+def with_versions(workspace: Workspace, summaries: Sequence[Summary]) -> list[Summary]:
+    """The board goes without the versions of another tool's reviews, since only git knows them."""
+    labels = source_of(workspace).version_labels()
+    return [one._replace(version=labels.get(one.name, one.version)) for one in summaries]

@@ -6,6 +6,7 @@ from rereview.actions.spec_kitty.packages import locate, missions
 from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import Mission
 from rereview_core.handoff.audit import Audit, Rejection, rejection_of
+from rereview_core.lanes import SETTLED_LANES
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty import delivery
 from rereview_core.spec_kitty.traces import served_instead
@@ -33,6 +34,7 @@ def _rejections(mission: Mission, stored: dict[str, Review]) -> Iterator[Rejecti
     place, log = mission.found_log
     for package, rows in log.rows.items():
         name = f"{mission.name}/{package}"
+        live = mission.package(package, titled=False).lane not in SETTLED_LANES
         for row in (row for row in rows if row.is_rejection):
             held = delivery.held_text(stored[name], row) if name in stored else ""
             found = delivery.with_held(mission.trace(row), held)
@@ -48,4 +50,5 @@ def _rejections(mission: Mission, stored: dict[str, Review]) -> Iterator[Rejecti
                 found.source,
                 served_instead(row, rows),
                 place.description,
+                live,
             )

@@ -8,13 +8,16 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.spec_kitty.mission import Mission
 from rereview.workspace.spec_kitty.project import Project
 from rereview.workspace.spec_kitty.versions import Versions
+from rereview_core.errors import Unavailable
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.log.drafts import NewFinding
 from rereview_core.log.fold import Fold
 from rereview_core.names import split_package_name
+from rereview_core.review.model import Version
 from rereview_core.review.state import Review
 from rereview_core.spec_kitty import delivery
 from rereview_core.spec_kitty.documents import BriefFile
-from rereview_core.spec_kitty.mirror import Outset, Sources, catch_up
+from rereview_core.spec_kitty.mirror import HandIn, Outset, Sources, catch_up
 from rereview_core.spec_kitty.packages import Package
 
 
@@ -45,9 +48,28 @@ def bring_up_to_date(
     versions = Versions(git, mission, package, brief or BriefFile("")) if git and code else None
     base = versions.review_base() if versions and not folding.review.events else ""
     outset = Outset(brief.text if brief else None, mission.lane_branch(package.id), base)
-    work = versions.work if versions else lambda _: None
-    sources = Sources(mission.trace, work, partial(anchor_where_possible, workspace))
+    work = versions.work if versions else lambda _: HandIn()
+    sources = Sources(mission.trace, work, partial(_anchored, workspace))
     catch_up(folding, package, outset, sources)
+
+
+def _anchored(
+    workspace: Workspace, version: Version | None, findings: Sequence[NewFinding]
+) -> list[NewFinding]:
+    try:
+        return anchor_where_possible(workspace, version, findings)
+    except Unavailable:  # Their places stay in their text, and the diff says what git lacks.
+        return anchor_where_possible(workspace, None, findings)
+
+
+def latest_version_label(mission: Mission, package: Package) -> str | None:
+    """As reading the whole package would give it, if nothing of it is stored."""
+    git = mission.project.git
+    rows = [step.row for step in package.steps if step.kind == "submission"]
+    if git is None or not rows:
+        return None
+    versions = Versions(git, mission, package, mission.brief(package.id) or BriefFile(""))
+    return f"v{count}" if (count := sum(map(versions.exists, rows))) else None
 
 
 def package_warnings(

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from rereview.actions.log.ledger import load
 from rereview.actions.log.sources import Source
 from rereview.actions.monitor import Monitor
 from rereview.actions.spec_kitty import listing, writeback
 from rereview.actions.spec_kitty.audit import audit_packages
 from rereview.actions.spec_kitty.packages import (
     bring_up_to_date,
+    latest_version_label,
     locate,
     missions,
     package_warnings,
 )
 from rereview.workspace.spec_kitty.versions import same_work
 from rereview_core.handoff.audit import Audit
+from rereview_core.handoff.drift.served import Served
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.log.attachments import TakenBackBody
 from rereview_core.log.fold import Fold
@@ -23,6 +26,7 @@ from rereview_core.review.gate import Gate, standing_approval
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 from rereview_core.review.summary import Summary
+from rereview_core.spec_kitty.delivery import served_rounds
 from rereview_core.spec_kitty.gate import signed_only
 from rereview_core.spec_kitty.mirror import last_known_lane
 
@@ -41,6 +45,21 @@ class SpecKitty(Source):
 
     def summaries(self, stored: Collection[str]) -> Iterable[Summary]:
         return listing.package_summaries(self.workspace, stored)
+
+    def version_labels(self) -> dict[str, str | None]:
+        labels = {}
+        for mission in missions(self.workspace):
+            for package in (mission.package(one, titled=False) for one in mission.package_ids):
+                if self.workspace.store.find(package.name):
+                    version = load(self.workspace, package.name).latest_version
+                    labels[package.name] = version.label if version else None
+                else:
+                    labels[package.name] = latest_version_label(mission, package)
+        return labels
+
+    def served(self, review: Review) -> list[Served]:
+        found = locate(self.workspace, review.name) if review.mirrored else None
+        return served_rounds(review, found[1], found[0].trace) if found else []
 
     def change_mark(self) -> int:
         return listing.logs_mark(self.workspace)

@@ -10,6 +10,7 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
 from rereview_core.review.anchors import Placed
 from rereview_core.review.model import Finding, Version
+from rereview_core.review.provenance import version_doubts
 from rereview_core.review.state import Review
 
 
@@ -17,7 +18,8 @@ class Locations(NamedTuple):
     # Both go by finding id.
     placed: dict[str, Placed]
     late: dict[str, str]
-    # Why some are missing. The log can still be read when git has lost a commit.
+    # Why some are missing, or the version is in doubt.
+    # The log can still be read when git has lost a commit.
     problems: list[str]
     # By finding id: which earlier fix wrote its lines.
     on_fixes: Mapping[str, str] = {}
@@ -30,7 +32,9 @@ class Locations(NamedTuple):
 def locate_findings(
     workspace: Workspace, review: Review, version: Version | None, findings: Sequence[Finding]
 ) -> Locations:
-    found = Locations({}, {}, withheld_parts(workspace, review))
+    found = Locations(
+        {}, {}, [*version_doubts(review, version), *withheld_parts(workspace, review)]
+    )
     if version is None:
         return found
     try:

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from rereview.actions.diffs.comparing import compare, patch_of
 from rereview.actions.log.ledger import load
 from rereview.actions.review.listing import list_reviews, resolve_pointer
-from rereview.actions.review.showing import report_on
+from rereview.actions.review.scope import scope_labels, with_out_of_scope
+from rereview.actions.review.showing import report_on, with_versions
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
@@ -17,6 +18,7 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput
 from rereview_core.handoff.records import iso_time
 from rereview_core.lanes import parse_lane
+from rereview_core.review.provenance import version_doubts
 from rereview_core.review.timeline import timeline
 from rereview_core.text import decode_source, source_lines, visible_line
 
@@ -46,6 +48,9 @@ def declare_diff(parser: ArgumentParser) -> None:
         "versions", nargs="*", metavar="vN", help="none: the latest, whole; one: that; two: between"
     )
     parser.add_argument(
+        "--out-of-scope", action="store_true", help="also the files that other work packages own"
+    )
+    parser.add_argument(
         "--raw", action="store_true", help="the exact bytes, control characters and all"
     )
     parser.epilog = examples(
@@ -56,7 +61,9 @@ def declare_diff(parser: ArgumentParser) -> None:
 
 
 def do_list(args: Namespace) -> Reply:
-    summaries = list_reviews(workspace_for(args))
+    workspace = workspace_for(args)
+    summaries = list_reviews(workspace)
+    summaries = with_versions(workspace, summaries) if args.json else summaries
     if args.lane:
         lane = parse_lane(args.lane)
         summaries = [summary for summary in summaries if summary.lane == lane]
@@ -100,10 +107,17 @@ def do_diff(args: Namespace) -> Reply:
     review = load(workspace, args.id)
     *older, newest = args.versions or [None]
     old = review.version(older[0]) if older and older[0].lower() != "base" else None
-    comparison = compare(workspace, old, review.version(newest))
+    new = review.version(newest)
+    others = [f"{path} is {label}." for path, label in scope_labels(old, new).items()]
+    if args.out_of_scope:
+        old, new = old and with_out_of_scope(workspace, old), with_out_of_scope(workspace, new)
+    elif others:
+        others.append("--out-of-scope shows those changes too.")
+    comparison = compare(workspace, old, new)
     patch, files = patch_of(workspace, comparison)
     notices = [*comparison.notices, *([] if files else [f"{comparison.caption}: no changes."])]
     notices += [f"Not reviewed: {f.path} ({f.unreviewed})." for f in files if f.unreviewed]
+    notices += [*version_doubts(review, review.version(newest)), *others]
     text = decode_source(patch)
     data = diff_json(comparison, files, text)
     reply = reply_about(workspace, review, data, diff_spans(source_lines(text)), notices)

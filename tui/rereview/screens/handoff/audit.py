@@ -34,7 +34,7 @@ class AuditScreen(Page):
         super().__init__()
         self.workspace: Workspace = workspace
         self._audit: Audit | None = None
-        self._only_failed = False
+        self._only_failed = self._with_finished = False
         self._name_width = 0
         self._rows: RowList[Rejection] = RowList(self._row)
         self._detail = Static()
@@ -77,14 +77,26 @@ class AuditScreen(Page):
         self._only_failed = not self._only_failed
         self._show()
 
+    @binding("a", "Show finished work too, or only what is still live", "all")
+    def action_finished(self) -> None:
+        self._with_finished = not self._with_finished
+        self._show()
+
+    @property
+    def _in_view(self) -> Audit:
+        """With no live work, the finished is all that there is to show."""
+        found = self._audit or Audit([], [])
+        live = [rejection for rejection in found.rejections if rejection.live]
+        return found._replace(rejections=live) if live and not self._with_finished else found
+
     @binding(
         "n",
         "Next rejection that fell through",
         "next failed",
-        when=lambda self: self._audit and self._audit.failed,
+        when=lambda self: self._in_view.failed,
     )
     def action_next_failed(self) -> None:
-        every, current = self._audit.rejections if self._audit else [], self._rows.current
+        every, current = self._in_view.rejections, self._rows.current
         after = every.index(current) + 1 if current else 0
         wanted = next((r for r in (*every[after:], *every[:after]) if r.warnings), None)
         self._rows.select(lambda rejection: rejection is wanted)
@@ -111,7 +123,7 @@ class AuditScreen(Page):
         self._rows.move(distance)
 
     def _show(self) -> None:
-        found, before = self._audit or Audit([], []), self._rows.current
+        found, before = self._in_view, self._rows.current
         shown = found.failed if self._only_failed else found.rejections
         self._name_width = min(max((len(r.review) for r in shown), default=0), _MAX_NAME_WIDTH)
         said = found.outcome if self._audit else "Reading…"
@@ -119,10 +131,15 @@ class AuditScreen(Page):
             shown or [Content(), line(said, "$text-muted")],
             lambda rejection: before is not None and rejection.event == before.event,
         )
+        hidden = len(self._audit.rejections) - len(found.rejections) if self._audit else 0
+        scope = [
+            "only those" if self._only_failed else "",
+            f"live work; {hidden:,} more in finished work" if hidden else "",
+        ]
         style = "bold $text-error" if found.failed else "$text-muted"
         self._title.show(
             Content.assemble(("Audit  ", "bold"), (said, style)),
-            line("only those" if self._only_failed else "", "$text-muted"),
+            line(" · ".join(filter(None, scope)), "$text-muted"),
         )
         self._problems.show(found.problems)
         self.on_row_list_moved()

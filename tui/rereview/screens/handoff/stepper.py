@@ -7,9 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from rereview.actions.handoff.drift import find_drift
-from rereview.actions.handoff.warnings import warnings_for
-from rereview.actions.log.ledger import load
+from rereview.actions.handoff.stepping import retrace_review
 from rereview.screens.base.page import Page
 from rereview.widgets.base.bars import NoticeBar, TitleBar, WarningBar
 from rereview.widgets.base.bindings import binding
@@ -23,10 +21,10 @@ from rereview_core.handoff.delivery import standing_warnings
 from rereview_core.handoff.drift.log import workers_of
 from rereview_core.handoff.drift.stepping import Aspect, Retrace
 from rereview_core.handoff.warnings import FallThrough
-from rereview_core.review.timeline import timeline
+from rereview_core.names import same_person
+from rereview_core.review.timeline import credited, timeline
 
 _SIDE_BY_SIDE = 130
-_NOBODY = "the worker"
 
 
 class _Traced(NamedTuple):
@@ -44,14 +42,14 @@ class _View(NamedTuple):
 
 
 def _trace(workspace: Workspace, name: str, worker: str | None) -> _Traced:
-    review = load(workspace, name)
-    worker = worker or next(iter(workers_of(review)), _NOBODY)
-    drifted = find_drift(workspace, review, worker)
-    retrace = Retrace(review, worker, drifted.in_checkout)
-    told = [(event.actor, summary) for event, summary in timeline(review)]
+    retrace, warnings, notices = retrace_review(workspace, name, worker)
+    told = [(credited(retrace.review, event), said) for event, said in timeline(retrace.review)]
     told.append(("", "now, with the checkout as it stands"))
-    moments = [Moment(step, retrace.states[step], *words) for step, words in enumerate(told)]
-    return _Traced(retrace, moments, warnings_for(workspace, review), drifted.notices)
+    moments = [
+        Moment(step, retrace.states[step], *words, retrace.stops.get(step, ""))
+        for step, words in enumerate(told)
+    ]
+    return _Traced(retrace, moments, warnings, notices)
 
 
 def _view(traced: _Traced, moment: Moment) -> _View:
@@ -126,13 +124,13 @@ class StepperScreen(Page):
     def _move(self, distance: int) -> None:
         self._rows.move(distance)
 
-    @binding("d", "Jump to where the worker first went stale, then to the next", "stale")
+    @binding("d", "Jump to where the worker acted on stale state or was left with it", "stale")
     def action_divergence(self) -> None:
         if not self._traced or not (here := self._rows.current):
             return
-        steps = self._traced.retrace.divergences
+        steps = sorted(self._traced.retrace.stops)
         if not steps:
-            self.shell.tell(f"At no step was {self._traced.retrace.worker} stale.")
+            self.shell.tell(self._traced.retrace.all_clear)
             return
         following = steps.index(here.step) + 1 if here.step in steps else 0
         self._rows.move(steps[following % len(steps)] - here.step)
@@ -144,7 +142,7 @@ class StepperScreen(Page):
             return
         retrace = self._traced.retrace
         workers = workers_of(retrace.review)
-        at = [name.casefold() for name in workers].index(retrace.worker.casefold())
+        at = next((n for n, name in enumerate(workers) if same_person(name, retrace.worker)), -1)
         self._worker = workers[(at + 1) % len(workers)]
         self.store_changed()
 
@@ -181,6 +179,10 @@ class StepperScreen(Page):
         parts = [comparison(rows, self._side.text_width, present=present)]
         if not present and not self.has_class("narrow"):
             parts.insert(0, line(f"{moment.actor} ", "$text-muted") + block(moment.summary))
+        if moment.stop:
+            parts.insert(0, block(moment.stop, "bold $text-error"))
+        elif present and not traced.retrace.stops:
+            parts.insert(0, block(traced.retrace.all_clear, "$text-muted"))
         self._side.show(line("Now" if present else f"Step {moment.step + 1}"), stacked(parts, 1))
         self._warnings.show(warnings)
         self._notices.show(traced.notices if present else ())

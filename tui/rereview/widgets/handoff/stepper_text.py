@@ -15,11 +15,13 @@ _MUTED = "$text-muted"
 # For each state: its mark, its style, and what it says of the worker.
 STATES: dict[State, tuple[str, str, str]] = {
     "unheld": (" ", _MUTED, "has had no handoff"),
+    "unknown": ("?", _MUTED, "is prompted by another tool, which keeps no record of it"),
+    "waiting": ("…", _MUTED, "waits for the reviewer"),
     "same": ("=", "$text-success", "is up to date"),
     "news": ("·", "$text-warning", "has only news to catch up on"),
     "stale": ("!", "bold $text-error", "is stale"),
 }
-_LEGEND_WORDS: dict[State, str] = {"same": "up to date", "news": "news", "stale": "stale"}
+_LEGEND_WORDS: dict[State, str] = {"same": "up to date", "waiting": "waits", "stale": "stale"}
 LEGEND = Content("  ").join(
     line(f"{STATES[state][0]} {word}", STATES[state][1]) for state, word in _LEGEND_WORDS.items()
 )
@@ -33,15 +35,17 @@ class Moment(NamedTuple):
     state: State
     actor: str
     summary: str
+    # What went wrong here, if the worker acted on stale state or was left holding it.
+    stop: str = ""
 
 
 def draw_moment(moment: Moment, _width: int) -> Content:
     mark, style, _ = STATES[moment.state]
     return Content.assemble(
-        (f"{mark} ", style),
+        (f"{'▶' if moment.stop else mark} ", style),
         (f"{moment.step + 1:>3} ", _MUTED),
         line(f"{moment.actor} " if moment.actor else "", _MUTED),
-        line(moment.summary),
+        line(moment.summary, style if moment.stop else ""),
     )
 
 

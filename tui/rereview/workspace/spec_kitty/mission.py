@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rereview.workspace.git.command import Git
 from rereview.workspace.spec_kitty.project import Project
 from rereview.workspace.system.files import MIB
 from rereview_core.canonical import Json
@@ -24,6 +25,7 @@ LOG = "status.events.jsonl"
 MAX_LOG_BYTES = 64 * MIB
 _MAX_LINES_NAMED = 10
 _BRIEF_NAME = re.compile(r"(WP[0-9]+)(?:[-_. ].*)?\.md", re.IGNORECASE)
+_ADDED = re.compile(rb'^([0-9a-f]{40,64})$|^\+.*?"event_id": ?"([^"]+)"', re.MULTILINE)
 _OLD_POINTER = re.compile(rf"feedback://({SEGMENT}/{SEGMENT}/{SEGMENT})")
 
 
@@ -110,16 +112,32 @@ class Mission:
                 return f"kitty/mission-{self.name}-{lane_id}"
         return None
 
+    @cached_property
+    def commits_of_rows(self) -> dict[str, str]:
+        """The commit that first added each row to the log."""
+        project, found = self.project, self.found_log
+        if found is None:
+            return {}
+        path = f"{project.root}/kitty-specs/{self.name}/{LOG}"
+        plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text")
+        asked = ("log", "--format=%H", "--patch", "-U0", "--no-follow", *plain, "--", path)
+        added, commit = {}, ""
+        for match in _ADDED.finditer(Git(project.root).attempt(*asked).stdout):
+            commit = match[1].decode() if match[1] else commit
+            if match[2]:
+                added[match[2].decode(errors="replace")] = commit
+        return added
+
     def problems(self, about: str) -> list[FallThrough]:
         """What could not be read so far, as warnings about the review or mission `about`."""
         return [FallThrough("log-unreachable", about, *said) for said in self._problems.items()]
 
     def trace(self, row: StatusRow) -> Trace:
         if row.id not in self._traces:
-            found = trace(row, self.fetch)
-            if found.status == "no-pointer" and not found.from_file and self.found_log:
-                rows, pointers = self.found_log.log.rows[row.package], self._pointers(row.package)
-                found = with_stray_record(found, row, rows, pointers, self.fetch)
+            rows = self.found_log.log.rows.get(row.package, []) if self.found_log else []
+            found = trace(row, self.fetch, rows)
+            if found.status == "no-pointer" and not found.from_file:
+                found = with_stray_record(found, row, rows, self._pointers(row.package), self.fetch)
             self._traces[row.id] = found
         return self._traces[row.id]
 

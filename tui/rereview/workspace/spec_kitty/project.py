@@ -3,13 +3,22 @@
 import errno
 import os
 import stat
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
+from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.system.files import MAX_DOCUMENT_BYTES, MIB
 from rereview_core.handoff.placement import Place
 from rereview_core.spec_kitty.traces import Fetched
+
+
+class PackageChange(NamedTuple):
+    path: str
+    # Each side's mode and object, as `update-index` takes them.
+    old: str
+    new: str
 
 
 class Project:
@@ -19,6 +28,8 @@ class Project:
         self.repository = repository
         self.root = root
         self.git = repository.git if repository.git_dir else None
+        # The packages of a squashed mission all ask about the same two commits.
+        self.changes_between = cache(partial(changes_between, repository.git))
         self._real_folders: dict[str, str] = {}
 
     @cached_property
@@ -80,3 +91,13 @@ def _within(shown: str, data: bytes | None, limit: int) -> Fetched:
 
 def _too_large(shown: str, limit: int) -> Fetched:
     return Fetched(shown, fault=f"is larger than {limit // MIB} MiB")
+
+
+def changes_between(git: Git, old: str, new: str) -> list[PackageChange]:
+    asked = ("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new)
+    fields = git.text(*asked).split("\0")[:-1]
+    changes = []
+    for entry, path in zip(fields[::2], fields[1::2], strict=True):
+        old_mode, new_mode, old_id, new_id, _ = entry.removeprefix(":").split()
+        changes.append(PackageChange(path, f"{old_mode} {old_id}", f"{new_mode} {new_id}"))
+    return changes

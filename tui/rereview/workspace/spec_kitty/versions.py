@@ -14,22 +14,27 @@ from typing import NamedTuple
 from rereview.workspace.git.checkout import empty_commit
 from rereview.workspace.git.command import Git
 from rereview.workspace.spec_kitty.mission import LOG, Mission
+from rereview.workspace.spec_kitty.project import PackageChange, changes_between
+from rereview_core.errors import Unavailable
 from rereview_core.review.model import Submission
+from rereview_core.review.provenance import OWNED_BY
 from rereview_core.spec_kitty.documents import BriefFile
+from rereview_core.spec_kitty.mirror import HandIn
 from rereview_core.spec_kitty.packages import Package
 from rereview_core.spec_kitty.rows import StatusRow
 from rereview_core.text import encode_source
 
 _SPECS = "kitty-specs/"
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
-_ADDED = re.compile(rb'^([0-9a-f]{40,64})$|^\+.*?"event_id": ?"([^"]+)"', re.MULTILINE)
 
 
-class PackageChange(NamedTuple):
-    path: str
-    # Each side's mode and object, as `update-index` takes them.
-    old: str
-    new: str
+class _Span(NamedTuple):
+    base: str
+    head: str
+    bookkeeping: list[PackageChange]
+    # Each with the package that owns its file.
+    others: dict[PackageChange, str]
+    own: list[PackageChange]
 
 
 class Versions:
@@ -54,25 +59,57 @@ class Versions:
         root = Git(self._mission.project.root)
         return known or root.find_commit("HEAD") or empty_commit(root)
 
-    def work(self, row: StatusRow) -> Submission | None:
-        """None if git no longer has it, or never had."""
+    def work(self, row: StatusRow) -> HandIn:
+        try:
+            return self._work(row)
+        except Unavailable as error:
+            return HandIn(None, f"git cannot read it ({error.message.rstrip('.')})")
+
+    def exists(self, row: StatusRow) -> bool:
+        """Whether `work` finds a version, without the cost of making its commits."""
+        try:
+            return self._span(row) is not None
+        except Unavailable:
+            return False
+
+    def _span(self, row: StatusRow) -> _Span | None:
         head = self._head(row)
         base = head and self._base(head, exact=bool(row.head))
         if not head or not base:
             return None
-        changes = _changes_between(self._git, base, head)
-        books = [change for change in changes if self._is_bookkeeping(change.path)]
-        code = (change.path for change in changes if not self._is_bookkeeping(change.path))
-        owners = {path: self._other_owner(path) for path in code}
-        others = [change for change in changes if owners.get(change.path)]
-        empty = len(books) + len(others) == len(changes)
-        if empty and not row.head:
-            return None
-        head = self._with(head, [(c.old, c.path) for c in books], "Without Spec Kitty's files")
-        base = self._with(base, [(c.new, c.path) for c in others], "With other packages' files")
-        left_out = tuple((c.path, f"owned by {owners[c.path]}") for c in others)
+        span = _Span(base, head, [], {}, [])
+        for change in self._mission.project.changes_between(base, head):
+            if self._is_bookkeeping(change.path):
+                span.bookkeeping.append(change)
+            elif owner := self._other_owner(change.path):
+                span.others[change] = owner
+            else:
+                span.own.append(change)
+        return span if span.own or row.head else None
+
+    def _work(self, row: StatusRow) -> HandIn:
+        if (span := self._span(row)) is None:
+            return HandIn()
+        books = [(change.old, change.path) for change in span.bookkeeping]
+        head = self._with(span.head, books, "Without Spec Kitty's files")
+        others = [(change.new, change.path) for change in span.others]
+        base = self._with(span.base, others, "With other packages' files")
+        left_out = tuple((change.path, OWNED_BY + owner) for change, owner in span.others.items())
         tree = self._git.tree(head)
-        return Submission(base, head, tree, empty, branch=self._branch, left_out=left_out)
+        work = Submission(base, head, tree, not span.own, branch=self._branch, left_out=left_out)
+        return HandIn(work, "" if row.head else self._doubt(span))
+
+    def _doubt(self, span: _Span) -> str:
+        """A package that names no files may own any that no other names."""
+        owned, prefix = self._brief.owned, self._mission.project.prefix
+        own = [c for c in span.own if not owned or _owns(owned, c.path.removeprefix(prefix))]
+        total = len(span.own) + len(span.others)
+        if len(own) * 2 >= total:
+            return ""
+        return (
+            f"Spec Kitty recorded no commit for it, and {total - len(own):,} of the {total:,} "
+            f"files that changed up to {span.head[:10]} are not this package's"
+        )
 
     def _is_bookkeeping(self, path: str) -> bool:
         inner = path.removeprefix(self._mission.project.prefix)
@@ -104,7 +141,7 @@ class Versions:
         fork = git.answer("merge-base", f"refs/heads/{self._brief.base_branch}", head)
         if not base or fork in (None, base, head) or not git.is_ancestor(base, fork or ""):
             return base or (fork if fork != head else None)
-        upstream = _changes_between(git, base, fork or "")
+        upstream = self._mission.project.changes_between(base, fork or "")
         inner = [c.path.removeprefix(self._mission.project.prefix) for c in upstream]
         # Code that came in from the mission's branch is not the worker's, unless it was merged.
         moved = not all(self._is_bookkeeping(change.path) for change in upstream)
@@ -113,21 +150,9 @@ class Versions:
     def _commit(self, name: str) -> str | None:
         return self._git.find_commit(name) if _COMMIT.fullmatch(name) else None
 
-    @cached_property
+    @property
     def _added_in(self) -> dict[str, str]:
-        """The commit that first added each row to the log."""
-        project, found = self._mission.project, self._mission.found_log
-        if found is None:
-            return {}
-        path = f"{project.root}/kitty-specs/{self._mission.name}/{LOG}"
-        plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text")
-        asked = ("log", "--format=%H", "--patch", "-U0", "--no-follow", *plain, "--", path)
-        added, commit = {}, ""
-        for match in _ADDED.finditer(Git(project.root).attempt(*asked).stdout):
-            commit = match[1].decode() if match[1] else commit
-            if match[2]:
-                added[match[2].decode(errors="replace")] = commit
-        return added
+        return self._mission.commits_of_rows
 
     @cached_property
     def _others(self) -> dict[str, Sequence[str]]:
@@ -155,27 +180,17 @@ class Versions:
 
 def same_work(git: Git, prefix: str, work: Submission, tree: str) -> bool:
     """Whether `tree` differs from the work only by what Spec Kitty has noted since."""
-    reviewed = {change.path for change in _changes_between(git, work.base, work.head)}
+    reviewed = {change.path for change in changes_between(git, work.base, work.head)}
     return all(
         _is_status(change.path.removeprefix(prefix))
         or (change.path.startswith(prefix + _SPECS) and change.path not in reviewed)
-        for change in _changes_between(git, work.head, tree)
+        for change in changes_between(git, work.head, tree)
     )
 
 
 def _is_status(path: str) -> bool:
     written_by_it = path.endswith((f"/{LOG}", "/status.json")) or "/tasks/WP" in path
     return path.startswith(_SPECS) and written_by_it
-
-
-def _changes_between(git: Git, old: str, new: str) -> list[PackageChange]:
-    asked = ("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", old, new)
-    fields = git.text(*asked).split("\0")[:-1]
-    changes = []
-    for entry, path in zip(fields[::2], fields[1::2], strict=True):
-        old_mode, new_mode, old_id, new_id, _ = entry.removeprefix(":").split()
-        changes.append(PackageChange(path, f"{old_mode} {old_id}", f"{new_mode} {new_id}"))
-    return changes
 
 
 def _owns(patterns: Sequence[str], path: str) -> bool:
