@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -26,9 +27,30 @@ class PeerUnavailable(Exception):
 
 
 def peer_bin(requirement, python="3.12"):
-    """As `install_peer`, for a fixture: a failure skips the test, except in CI, where it fails."""
-    try:
+    """As `install_peer`, for a fixture."""
+    with _skipping_if_unavailable():
         return install_peer(requirement, python)
+
+
+def npm_peer(package):
+    """The `node_modules` folder that holds `package` (`name@1.2`). No install script is run."""
+    home = _FOLDER / re.sub(r"[^\w.]+", "-", package).strip("-")
+    finished = home / "installed"
+    with _skipping_if_unavailable(), file_lock(home.with_name(f"{home.name}.lock")):
+        if not shutil.which("npm", path=_ENVIRONMENT.get("PATH")):
+            raise PeerUnavailable("this peer needs npm, and Node 20 or later")
+        if not finished.exists():
+            quiet = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock")
+            run_outside("npm", "install", "--prefix", home, *quiet, package)
+            finished.write_text(package)
+    return home / "node_modules"
+
+
+@contextmanager
+def _skipping_if_unavailable():
+    """Except in CI, where the test fails."""
+    try:
+        yield
     except PeerUnavailable as error:
         if _ENVIRONMENT.get("CI", "").lower() in ("true", "1"):
             pytest.fail(str(error))
