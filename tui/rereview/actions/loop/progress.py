@@ -1,55 +1,31 @@
-"""A running loop as other processes see it: where it stands, and how to take it over.
-
-A loop holds a file lock, which the system drops however the loop dies.
-"""
+"""A running loop as other processes see it: where it stands, and how to take it over."""
 
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import contextmanager
 
+from rereview.actions.agents.runs import RunNote, StopSignal
 from rereview.workspace.context import Workspace
-from rereview.workspace.system.posix import file_lock
+from rereview_core.agents.activity import Progress as Progress
 from rereview_core.errors import NotFound, Refused, Unavailable
-from rereview_core.log.shapes import fits
+from rereview_core.loop.ending import APPROVED, TAKEN_OVER, Ending
 from rereview_core.review.state import Review
 
-_FOLDER = "loops"
-_TAKE_OVER_SECONDS = 30
 
-
-class Progress(NamedTuple):
-    # The pass of this run, counted from 1; 0 while it prepares for the first.
-    number: int
-    budget: int
-    version: str
-    doing: str
-    # When this step began.
-    since: int
-
-    def describe(self) -> str:
-        where = f"pass {self.number} of {self.budget}" if self.number else "before pass 1"
-        return " · ".join(filter(None, (where, self.version, self.doing)))
-
-
-class ProgressWriter(threading.Event):
+class ProgressWriter(StopSignal):
     """A loop's side. As an event it is set once the loop is cancelled or taken over."""
 
-    def __init__(self, workspace: Workspace, review: Review, cancel: threading.Event | None):
-        super().__init__()
-        self._local_data, self._key, self._cancel = workspace.local_data(_FOLDER), review.id, cancel
-
     def show(self, progress: Progress) -> None:
-        self._local_data.put(self._key, progress._asdict())
+        self.note.update(step=progress._asdict())
+
+    def end(self, ending: Ending) -> None:
+        headline, _, output = ending.message.partition("\n")
+        wanted = ending.reason in (APPROVED, TAKEN_OVER.reason)
+        self.note.end("" if wanted else f"stopped ({ending.reason}). {headline}", output)
 
     @property
     def taken_over(self) -> bool:
-        return bool(self._local_data.get(_request(self._key)))
-
-    def is_set(self) -> bool:
-        return bool(self._cancel and self._cancel.is_set()) or self.taken_over
+        return self.note.asked_to_stop
 
 
 @contextmanager
@@ -57,34 +33,25 @@ def running_alone(
     workspace: Workspace, review: Review, first: Progress, cancel: threading.Event | None
 ) -> Iterator[ProgressWriter]:
     """Raises Refused if the review has a running loop."""
-    local_data, progress_writer = (
-        workspace.local_data(_FOLDER),
-        ProgressWriter(workspace, review, cancel),
+    note = RunNote(workspace, review.name, "loop")
+    with note.held("loop", first._asdict()) as alone:
+        if not alone:
+            raise loop_is_running(review)
+        yield ProgressWriter(note, cancel)
+
+
+def loop_is_running(review: Review) -> Refused:
+    return Refused(
+        "loop-running",
+        f"A loop is running on {review.name} already. Wait for it, or end it with "
+        f"`rereview loop {review.name} --take-over`.",
     )
-    with ExitStack() as held:
-        with file_lock(_lock(workspace, "turnstile")):
-            if not held.enter_context(file_lock(_lock(workspace, review.id), wait=False)):
-                raise Refused(
-                    "loop-running",
-                    f"A loop is running on {review.name} already. Wait for it, or end it with "
-                    f"`rereview loop {review.name} --take-over`.",
-                )
-            local_data.drop(_request(review.id))
-            progress_writer.show(first)
-        held.callback(local_data.drop, review.id)
-        yield progress_writer
 
 
 def loop_progress(workspace: Workspace, review: Review) -> Progress | None:
     """None unless a loop is running on the review. With none, this costs one failed `open`."""
-    local_data = workspace.local_data(_FOLDER)
-    shown = local_data.get(review.id)
-    if not fits(shown, {"number": int, "budget": int, "version": str, "doing": str, "since": int}):
-        return None
-    with _probed(workspace, review) as running:
-        if not running:
-            local_data.drop(review.id)
-    return Progress(*(shown[key] for key in Progress._fields)) if running else None
+    run = RunNote(workspace, review.name, "loop").read()
+    return Progress(**run.step) if run and run.going else None
 
 
 def take_over(workspace: Workspace, review: Review, cancel: threading.Event | None = None) -> None:
@@ -92,34 +59,12 @@ def take_over(workspace: Workspace, review: Review, cancel: threading.Event | No
 
     `cancel` ends only the wait: the loop may be stopping already.
     """
-    with _probed(workspace, review) as running:
-        if not running:
-            raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
-        workspace.local_data(_FOLDER).put(_request(review.id), {"by": workspace.actor})
-    deadline = time.monotonic() + _TAKE_OVER_SECONDS
-    while loop_progress(workspace, review):
-        if time.monotonic() > deadline or (cancel and cancel.is_set()):
-            raise Unavailable(
-                "loop-running",
-                f"The loop on {review.name} was asked to stop, and has not yet. If it is "
-                "suspended, resume it in its terminal.",
-            )
-        time.sleep(0.05)
-
-
-@contextmanager
-def _probed(workspace: Workspace, review: Review) -> Iterator[bool]:
-    """To probe is to hold the lock for a moment. One at a time, so that none passes for a loop."""
-    with (
-        file_lock(_lock(workspace, "turnstile")),
-        file_lock(_lock(workspace, review.id), wait=False) as free,
-    ):
-        yield not free
-
-
-def _lock(workspace: Workspace, name: str) -> Path:
-    return workspace.local_data(_FOLDER).folder / f"{name}.lock"
-
-
-def _request(review_id: str) -> str:
-    return f"take over {review_id}"
+    note = RunNote(workspace, review.name, "loop")
+    if not note.going:
+        raise NotFound("no-loop", f"No loop is running on {review.name}. It is yours already.")
+    if not note.stop(cancel):
+        raise Unavailable(
+            "loop-running",
+            f"The loop on {review.name} was asked to stop, and has not yet. If it is "
+            "suspended, resume it in its terminal.",
+        )
