@@ -243,7 +243,7 @@ def _gemini(reply):
     [
         ("claude", _claude, "-p --output-format json --json-schema {", "acceptEdits"),
         ("codex", _codex, "exec --json -s read-only --output-schema /", "-s workspace-write -"),
-        ("gemini", _gemini, "-o json --approval-mode plan", "--approval-mode auto_edit"),
+        ("gemini", _gemini, "-o json --approval-mode default", "--approval-mode auto_edit"),
     ],
 )
 def test_a_preset_in_the_committed_config_runs_once_accepted(unstarted, agent, wrap, reads, edits):

@@ -1,5 +1,8 @@
 """Running a reviewer or a fixer, and choosing its command."""
 
+import os
+import shutil
+import sysconfig
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,16 +13,18 @@ from rereview.workspace.config.settings import SHARED_CONFIG, Settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import MIB
 from rereview.workspace.system.processes import Outcome, run_shell
+from rereview_core.agents.verbs import NO_WAIT_VARIABLE, WORKER_VARIABLE
 from rereview_core.errors import BadInput
-from rereview_core.loop.envelopes import unwrap
+from rereview_core.loop.envelopes import denied_calls, journal_in, unwrap
 from rereview_core.loop.presets import Agent
 from rereview_core.review.evidence import excerpt
 from rereview_core.review.model import Version
 from rereview_core.review.state import Review
-from rereview_core.text import decode_document, decode_source, encode_source
+from rereview_core.text import counted, decode_document, decode_source, encode_source
 
 MAX_REPLY_BYTES = 16 * MIB
 _MAX_QUOTED_CHARS = 2_000
+_GEMINI_UNTRUSTED = 55
 
 
 class Call(NamedTuple):
@@ -36,11 +41,21 @@ class Said(NamedTuple):
     outcome: Outcome
     text: str
     failure: str
+    denied: Sequence[str] = ()
+    # Its own account of its steps, as JSON Lines, if it gives one.
+    journal: str = ""
+
+    @property
+    def denial(self) -> str:
+        """Follows the agent's name."""
+        calls = excerpt(", ".join(self.denied), _MAX_QUOTED_CHARS)
+        return f"was denied {counted(len(self.denied), 'tool call')}: {calls}" if calls else ""
 
     @property
     def last_words(self) -> str:
         streams = (self.text.strip(), decode_source(self.outcome.errors).strip())
-        return "\n".join(excerpt(text, _MAX_QUOTED_CHARS) for text in streams if text)
+        quoted = [excerpt(text, _MAX_QUOTED_CHARS) for text in streams if text]
+        return "\n".join([*quoted, f"It {self.denial}"] if self.denied else quoted)
 
     def complaint(self, who: str, advice: str) -> str:
         return f"{who} {self.failure}. {advice}\n{self.last_words}".strip()
@@ -51,20 +66,34 @@ def ask(call: Call, folder: Path, *, enveloped: bool) -> Said:
         call.agent.line,
         folder,
         call.seconds,
-        stdin=encode_source(call.prompt),
-        # If it runs rereview itself, it does so under its own name, and so under its own limits.
-        env={**call.env, "REREVIEW_ACTOR": call.agent.name},
+        stdin=encode_source(call.agent.worded(call.prompt)),
+        env={**call.env, **_identity(call.agent)},
         split_errors=True,
         limit=MAX_REPLY_BYTES,
         cancel=call.cancel,
     )
-    text, reported = _decoded(outcome.output), ""
-    if enveloped:
-        text, reported = unwrap(text)
+    printed = _decoded(outcome.output)
+    text, reported = unwrap(printed) if enveloped else (printed, "")
     failures = [] if outcome.passed else [ending_of(outcome, call.seconds)]
     if reported and outcome.exit_code is not None:
         failures.append(f"reported a failure ({excerpt(reported, _MAX_QUOTED_CHARS)})")
-    return Said(outcome, text, " and ".join(failures))
+    if call.agent.preset == "gemini" and outcome.exit_code == _GEMINI_UNTRUSTED:
+        failures.append(f"does not trust {folder} (start `gemini` there once, and trust it)")
+    said = Said(outcome, text, " and ".join(failures))
+    if not enveloped:
+        return said
+    journal = "" if outcome.cut else journal_in(printed)
+    return said._replace(denied=denied_calls(printed), journal=journal)
+
+
+def _identity(agent: Agent) -> dict[str, str]:
+    """If it runs rereview itself, it does so under its own name, and so under its own limits."""
+    env = {"REREVIEW_ACTOR": agent.name, WORKER_VARIABLE: agent.name}
+    if agent.role != "worker":
+        env[NO_WAIT_VARIABLE] = "1"
+    if not shutil.which("rereview"):
+        env["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    return env
 
 
 def ending_of(outcome: Outcome, seconds: float) -> str:
@@ -74,7 +103,9 @@ def ending_of(outcome: Outcome, seconds: float) -> str:
     return f"was ended by signal {-code}" if code < 0 else f"exited {code}"
 
 
-def environment_for(review: Review, version: Version) -> dict[str, str]:
+def environment_for(review: Review, version: Version | None) -> dict[str, str]:
+    if version is None:
+        return {"REREVIEW_ID": review.name, "REREVIEW_BASE": review.base}
     work = version.work
     return {"REREVIEW_ID": review.name, "REREVIEW_BASE": work.base, "REREVIEW_HEAD": work.head}
 

@@ -1,6 +1,8 @@
 """Briefing the reviewer of a pass, and running it where it can change nothing."""
 
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 from rereview.actions.checks.trials import Trials
 from rereview.actions.diffs.comparing import Comparison, compare
@@ -15,6 +17,7 @@ from rereview.workspace.git.diffs import read_diff
 from rereview.workspace.system.files import MIB, write_atomically
 from rereview_core.json_codec import format_json
 from rereview_core.loop.checks import LoopCheck, decided_by_checks
+from rereview_core.loop.presets import GEMINI_REVIEWER_SETTINGS, GEMINI_WORK_FOLDER
 from rereview_core.loop.prompt import (
     ReviewerInput,
     ShownDiff,
@@ -76,6 +79,8 @@ def ask_reviewer(
             path = private / f"{name.lower()}.json"
             write_atomically(path, format_json(content).encode(), durable=False)
             env[f"REREVIEW_{name}"] = str(path)
+        if plan.reviewer.preset == "gemini":
+            _make_room_for_gemini(folder)
         call = Call(plan.reviewer, prompt, plan.seconds, env, monitor.cancel)
         said = ask(call, folder, enveloped=True)
     if said.outcome.cut and said.outcome.passed:
@@ -83,3 +88,14 @@ def ask_reviewer(
     if not said.failure and not said.text.strip():
         return said._replace(failure="printed no reply")
     return said
+
+
+def _make_room_for_gemini(folder: Path) -> None:
+    """Move the work one level down, so that Gemini takes its settings from us alone."""
+    files = [path for path in folder.iterdir() if path.name != ".git"]
+    below = Path(tempfile.mkdtemp(dir=folder))  # The work may itself use the final name.
+    for path in files:
+        path.rename(below / path.name)
+    below.rename(folder / GEMINI_WORK_FOLDER)
+    settings = format_json(GEMINI_REVIEWER_SETTINGS).encode()
+    write_atomically(folder / ".gemini/settings.json", settings, durable=False)
