@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -18,12 +20,23 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.handoff.prompt import Request
 from rereview_core.log.drafts import NewFinding
-from tests.support import rereview
+from tests.support import EXECUTABLE, rereview
 
 THEIRS = {
     "model": "é",
     "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}], "Stop": []},
 }
+
+
+@pytest.fixture(autouse=True)
+def programs(tmp_path, monkeypatch):
+    """The only folder on PATH, so that no agent of this machine is found."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    for program in (shutil.which("git"), EXECUTABLE):
+        (folder / Path(program).name).symlink_to(program)
+    monkeypatch.setenv("PATH", str(folder))
+    return folder
 
 
 def install(workspace, worker=None):

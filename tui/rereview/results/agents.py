@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from rereview.actions.agents.setup import SetupChange
+from rereview.actions.agents.setup_files import SetupChange
+from rereview_core.agents.activity import Activity
+from rereview_core.agents.products import Product
 from rereview_core.agents.setup import HOOK_EVENT
 from rereview_core.canonical import Json
 from rereview_core.handoff.warnings import FallThrough
@@ -13,8 +15,17 @@ def setup_json(changes: Sequence[SetupChange], *, written: bool) -> Json:
     return {"changes": rows, "written": written}
 
 
+def agents_json(agents: Sequence[Product], steps: Sequence[str]) -> Json:
+    return {"agents": [agent.name for agent in agents], "next_steps": list(steps)}
+
+
 def hook_json(context: str, alarms: Sequence[FallThrough | str]) -> Json:
     data: Json = {"hookSpecificOutput": {"hookEventName": HOOK_EVENT, "additionalContext": context}}
     if alarms:
         data["systemMessage"] = "\n".join(map(str, alarms))
     return data
+
+
+def activity_json(activity: Activity | None) -> Json | None:
+    keys = ("state", "who", "line", "since", "trouble", "exit_code", "output")
+    return activity and {key: getattr(activity, key) for key in keys}

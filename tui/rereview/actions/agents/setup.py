@@ -1,108 +1,182 @@
 """Teaching a repository's coding agents to use rereview, and undoing that."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import re
+import shutil
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
+from rereview.actions.agents.setup_files import PlannedFiles
+from rereview.actions.agents.setup_files import SetupChange as SetupChange
+from rereview.actions.agents.setup_files import apply_changes as apply_changes
+from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.system.files import read_bytes, require_inside, write_atomically
-from rereview_core.agents.setup import edited, with_block, with_hook, without_block, without_hook
-from rereview_core.canonical import sha256_hex
-from rereview_core.errors import Refused
+from rereview_core.agents import settings as entries
+from rereview_core.agents.json_file import JsonFile
+from rereview_core.agents.products import (
+    CLAUDE,
+    CODEX,
+    GEMINI,
+    INSTRUCTIONS,
+    OPENCODE,
+    PRODUCTS,
+    Product,
+)
+from rereview_core.agents.products import OWN_SETTINGS as OWN_SETTINGS
+from rereview_core.agents.products import SHARED_SETTINGS as SHARED_SETTINGS
+from rereview_core.agents.setup import HOOK_EVENT, TOML_MARKS, with_block, without_block
+from rereview_core.agents.texts import SKILL_MARK, skill_text
 from rereview_core.names import parse_person
-from rereview_core.review.revisions import text_changes
-from rereview_core.text import decode_document
+from rereview_core.text import listed
 
-INSTRUCTIONS = "AGENTS.md"
-SHARED_SETTINGS, OWN_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
+_CODEX_READS_BYTES = 32 << 10
 
 
-class SetupChange(NamedTuple):
-    """None stands for no file."""
-
-    path: str
-    before: bytes | None
-    after: bytes | None
-
-    @property
-    def diff(self) -> list[str]:
-        old, new = (decode_document(data or b"", self.path) for data in (self.before, self.after))
-        return text_changes(old, new)
+def agents_in_use(workspace: Workspace) -> list[Product]:
+    """Those that the repository has files for, or else those that are installed here."""
+    files, chosen = PlannedFiles(workspace), read_settings(workspace.repository, None).agent
+    found = {p.name for p in PRODUCTS.values() if any(map(files.exists, p.signs))}
+    found |= PRODUCTS.keys() & {chosen.strip().lower()}
+    candidates = list(PRODUCTS.values())
+    if found:
+        # AGENTS.md does not say whom it is for.
+        shared = without_block(files.text(INSTRUCTIONS), INSTRUCTIONS).strip()
+        candidates = [CODEX, OPENCODE] if shared else []
+    found |= {product.name for product in candidates if shutil.which(product.name)}
+    return [product for product in PRODUCTS.values() if product.name in found]
 
 
 def plan_install(
-    workspace: Workspace, settings: str | None = None, worker: str | None = None
+    workspace: Workspace,
+    settings: str | None = None,
+    worker: str | None = None,
+    *,
+    agents: Sequence[Product] | None = None,
+    stop_hook: bool = False,
 ) -> list[SetupChange]:
-    """`settings` is the file to put the hook in, if one is wanted. Nothing is written yet."""
-    changes = [_planned(workspace, INSTRUCTIONS, with_block)]
-    if settings:
-        name = None if worker is None else parse_person(worker, "worker")
-        changes.append(_planned(workspace, settings, partial(with_hook, worker=name)))
-    return [change for change in changes if change.before != change.after]
+    """Nothing is written yet. `settings` asks for Claude Code's hooks, in that file."""
+    files = PlannedFiles(workspace)
+    named = None if worker is None else parse_person(worker, "worker")
+    products = list(agents_in_use(workspace) if agents is None else agents)
+    if settings and CLAUDE not in products:
+        products.append(CLAUDE)
+    if not products or files.exists(INSTRUCTIONS):
+        files.edit(INSTRUCTIONS, partial(with_block, source=INSTRUCTIONS))
+    for product in products:
+        path = _instruction_file(files, product)
+        files.edit(path, partial(with_block, source=path))
+        hooks = _claude_settings(files, settings) if product is CLAUDE else product.hooks
+        earlier = entries.hook_workers(_json(files, hooks, product)) if hooks else []
+        name = named or next(filter(None, earlier), product.name)
+        _add_server(files, product, name, rename=named is not None)
+        if hooks:
+            _add_hooks(files, hooks, product, name, stop_hook=stop_hook)
+        if not files.exists(product.skill) or SKILL_MARK in files.text(product.skill):
+            files.write(product.skill, skill_text(product.skill))
+    return files.changes
 
 
 def plan_uninstall(workspace: Workspace) -> list[SetupChange]:
-    removals = {
-        INSTRUCTIONS: without_block,
-        SHARED_SETTINGS: without_hook,
-        OWN_SETTINGS: without_hook,
-    }
-    changes = (_undoing(workspace, path, remove) for path, remove in removals.items())
-    return [change for change in changes if change.before != change.after]
+    files = PlannedFiles(workspace)
+    named = _gemini_instructions(files) if files.mentions_us(GEMINI.hooks) else []
+    for product in PRODUCTS.values():
+        for path in (*product.instructions, *named):
+            files.undo(path, partial(without_block, source=path))
+        own = [OWN_SETTINGS] if product is CLAUDE else []
+        for path in dict.fromkeys(filter(None, (*product.servers, product.hooks, *own))):
+            files.undo(path, partial(_without_entries, product, path))
+        files.undo(product.skill, lambda text: "" if SKILL_MARK in text else text)
+    return files.changes
 
 
-def apply_changes(workspace: Workspace, changes: Sequence[SetupChange]) -> None:
-    """Refuses if a file is no longer what the plan was made from."""
-    for path, before, _ in changes:
-        if _read(workspace, path) != before:
-            raise Refused("overtaken", f"{path} has just changed. Run the command again.")
-    for path, before, after in changes:
-        file = _real(workspace, path)
-        if after is None:
-            file.unlink()
-            if file.parent != workspace.root:
-                with suppress(OSError):  # It holds other files.
-                    file.parent.rmdir()
-            continue
-        write_atomically(file, after, 0o666 if before is None else file.stat().st_mode & 0o777)
-        original = _original(workspace, file, before)
-        kept = {
-            "written": sha256_hex(after),
-            "before": None if original is None else original.hex(),
-        }
-        workspace.local_data("agent").put(str(file), kept)
+def next_steps(workspace: Workspace, agents: Sequence[Product]) -> list[str]:
+    """What the user must still do, and what the agents may do from now on."""
+    steps = [f"{p.title}: {p.to_approve} {p.invocation} asks it for a review." for p in agents]
+    if others := [name for name, product in PRODUCTS.items() if product not in agents]:
+        steps.append(f"Not set up: {listed(others)}. Name one with --agent if you use it.")
+    if agents and read_settings(workspace.repository, None).check_on_submit:
+        steps.append(
+            "Your `check_on_submit` setting lets an agent start checks by submitting. They run "
+            "its code with your rights, outside its sandbox."
+        )
+    elif agents:
+        steps.append("This lets no agent start checks. Only your `check_on_submit` setting would.")
+    return steps
 
 
-def _real(workspace: Workspace, path: str) -> Path:
-    """A link stays a link: AGENTS.md is often one, to CLAUDE.md."""
-    return require_inside(workspace.root, workspace.root / path).resolve()
+def obstacles(workspace: Workspace, agents: Sequence[Product]) -> Iterator[str]:
+    """What would keep an agent from using its set-up."""
+    if agents and not shutil.which("rereview"):
+        yield "`rereview` is not on PATH, where the agents will look for it. Put it there."
+    files = PlannedFiles(workspace)
+    path = files.first_of(CODEX.instructions)
+    if CODEX in agents and len(with_block(files.text(path), path).encode()) > _CODEX_READS_BYTES:
+        yield f"Codex reads only 32 KiB of {path}. Keep rereview's block near its top."
 
 
-def _read(workspace: Workspace, path: str) -> bytes | None:
-    return read_bytes(_real(workspace, path)) if (workspace.root / path).exists() else None
+def _instruction_file(files: PlannedFiles, product: Product) -> str:
+    choices = _gemini_instructions(files) if product is GEMINI else product.instructions
+    path = files.first_of(choices)
+    imports = re.search(rf"(?:^|\s)@(?:\./)?{re.escape(INSTRUCTIONS)}\b", files.text(path))
+    return INSTRUCTIONS if imports and product in (CLAUDE, GEMINI) else path
 
 
-def _planned(workspace: Workspace, path: str, change: Callable[[str, str], str]) -> SetupChange:
-    before = _read(workspace, path)
-    return SetupChange(path, before, edited(before or b"", path, lambda text: change(text, path)))
+def _gemini_instructions(files: PlannedFiles) -> Sequence[str]:
+    named = _json(files, GEMINI.hooks, GEMINI).get(["context", "fileName"])
+    names = named if isinstance(named, list) else [named]
+    plain = [name for name in names if isinstance(name, str) and re.fullmatch(r"[\w. -]+", name)]
+    return plain or GEMINI.instructions
 
 
-def _original(workspace: Workspace, file: Path, now: bytes | None) -> bytes | None:
-    """What the file held before we wrote to it, if nobody else has since; otherwise `now`."""
-    kept = workspace.local_data("agent").get(str(file))
-    if now is None or kept.get("written") != sha256_hex(now):
-        return now
-    return None if kept["before"] is None else bytes.fromhex(kept["before"])
+def _claude_settings(files: PlannedFiles, chosen: str | None) -> str:
+    """An earlier install stays in the file that it chose."""
+    if chosen:
+        return chosen
+    own = files.mentions_us(OWN_SETTINGS) and entries.hook_workers(
+        _json(files, OWN_SETTINGS, CLAUDE)
+    )
+    return OWN_SETTINGS if own else SHARED_SETTINGS
 
 
-def _undoing(workspace: Workspace, path: str, remove: Callable[[str, str], str]) -> SetupChange:
-    """A file that nobody has edited since gets back its very bytes, layout and all."""
-    _, now, after = _planned(workspace, path, remove)
-    if now is None or after is None or after == now:
-        return SetupChange(path, now, now)
-    original = _original(workspace, _real(workspace, path), now)
-    if original is not None and original != now:
-        return SetupChange(path, now, edited(original, path, lambda text: remove(text, path)))
-    return SetupChange(path, now, after if decode_document(after, path) else None)
+def _add_server(files: PlannedFiles, product: Product, worker: str, *, rename: bool) -> None:
+    path = files.first_of(product.servers)
+    if product is CODEX:
+        files.edit(path, lambda text: entries.with_codex_server(text, path, worker))
+    else:
+        add = partial(entries.add_server, product=product, worker=worker, rename=rename)
+        _edit_json(files, path, product, add)
+
+
+def _add_hooks(
+    files: PlannedFiles, path: str, product: Product, worker: str, *, stop_hook: bool
+) -> None:
+    def add(file: JsonFile) -> None:
+        entries.add_hook(file, HOOK_EVENT, worker)
+        entries.add_hook(file, product.stop_event, worker, only_if_there=not stop_hook)
+        if product is CLAUDE:
+            entries.allow_tools(file)
+
+    _edit_json(files, path, product, add)
+
+
+def _without_entries(product: Product, path: str, text: str) -> str:
+    if path.endswith(".toml"):
+        return without_block(text, path, TOML_MARKS)
+    if "rereview" not in text:
+        return text
+    file = JsonFile(text, path, relaxed=product.relaxed)
+    entries.remove_server(file, product)
+    entries.remove_hooks(file, product)
+    if product is CLAUDE:
+        entries.disallow_tools(file)
+    return "" if file.is_empty else file.text
+
+
+def _json(files: PlannedFiles, path: str, product: Product) -> JsonFile:
+    return JsonFile(files.text(path), path, relaxed=product.relaxed)
+
+
+def _edit_json(
+    files: PlannedFiles, path: str, product: Product, change: Callable[[JsonFile], None]
+) -> None:
+    change(file := _json(files, path, product))
+    files.write(path, file.text)

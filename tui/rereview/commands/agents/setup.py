@@ -1,7 +1,6 @@
 """`agent install`, `agent uninstall` and `agent hook`."""
 
 import os
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -12,9 +11,10 @@ from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import REFUSED, Reply, Span, agrees, can_ask, write
 from rereview.commands.diffs.text import diff_spans
-from rereview.results.agents import hook_json, setup_json
+from rereview.results.agents import agents_json, hook_json, setup_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
+from rereview_core.agents.products import PRODUCTS
 from rereview_core.agents.setup import HOOK_EVENT
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput, RereviewError
@@ -27,17 +27,27 @@ _MAX_FAILURE_CHARS = 2_000
 
 
 def declare_install(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--hook",
+    add = parser.add_argument
+    add(
+        "--agent",
+        action="append",
+        type=str.lower,
+        choices=PRODUCTS,
+        metavar="NAME",
+        help=f"{listed(PRODUCTS, 'or')}; may be repeated (default: those in use here)",
+    )
+    add("--worker", metavar="NAME", help="the name that an agent works under (default: its own)")
+    add(
+        "--stop-hook",
         action="store_true",
-        help=f"also add a Claude Code hook that delivers `resume`, to {setup.SHARED_SETTINGS}",
+        help="send an agent back once if it stops with feedback unanswered",
     )
-    parser.add_argument(
-        "--local", action="store_true", help=f"add the hook, to {setup.OWN_SETTINGS} instead"
-    )
-    parser.add_argument("--worker", metavar="NAME", help=f"with the hook: {_WORKER_HELP}")
+    add("--hook", action="store_true", help="set up Claude Code, whether or not it is in use here")
+    add("--local", action="store_true", help=f"the same, with its hooks in {setup.OWN_SETTINGS}")
     _takes_consent(parser)
-    parser.epilog = examples("rereview agent install", "rereview agent install --hook --yes")
+    parser.epilog = examples(
+        "rereview agent install", "rereview agent install --agent codex --stop-hook --yes"
+    )
 
 
 def declare_uninstall(parser: ArgumentParser) -> None:
@@ -58,15 +68,20 @@ def _takes_consent(parser: ArgumentParser) -> None:
 
 def do_install(args: Namespace) -> Reply:
     settings = setup.OWN_SETTINGS if args.local else setup.SHARED_SETTINGS if args.hook else None
-    if args.worker is not None and not settings:
-        raise BadInput("usage", "--worker names the hook's worker. Add --hook.")
     workspace = workspace_for(args)
-    changes = setup.plan_install(workspace, settings, args.worker)
-    reply = _offer(workspace, changes, args, "It is installed already.")
-    if settings and not shutil.which("rereview"):
-        missing = "`rereview` is not on PATH, where the hook will look for it. Put it there."
-        return reply._replace(notices=[*reply.notices, missing])
-    return reply
+    named = [*(args.agent or ()), *(["claude"] if settings else ())]
+    agents = [PRODUCTS[name] for name in dict.fromkeys(named)] or setup.agents_in_use(workspace)
+    if not agents and (args.worker is not None or args.stop_hook):
+        raise BadInput("usage", "No coding agent was found here. Name one with --agent.")
+    changes = setup.plan_install(
+        workspace, settings, args.worker, agents=agents, stop_hook=args.stop_hook
+    )
+    steps = setup.next_steps(workspace, agents)
+    reply = _offer(workspace, changes, args, "It is installed already.", steps)
+    return reply._replace(
+        data=reply.data | agents_json(agents, steps),
+        notices=[*reply.notices, *setup.obstacles(workspace, agents)],
+    )
 
 
 def do_uninstall(args: Namespace) -> Reply:
@@ -75,23 +90,27 @@ def do_uninstall(args: Namespace) -> Reply:
 
 
 def _offer(
-    workspace: Workspace, changes: Sequence[setup.SetupChange], args: Namespace, needless: str
+    workspace: Workspace,
+    changes: Sequence[setup.SetupChange],
+    args: Namespace,
+    needless: str,
+    steps: Sequence[str] = (),
 ) -> Reply:
     data = setup_json(changes, written=False)
-    shown = list(_shown(changes))
+    shown, told = list(_shown(changes)), [Span(f"\n{step}") for step in steps]
     if not changes or args.dry_run:
-        return Reply(data, shown or needless)
+        return Reply(data, [*(shown or [Span(needless)]), *told])
     if not args.yes:
         if not can_ask():
             advice = "Nothing was written. Run it again with --yes to make this change."
-            return Reply(data, shown, notices=[advice], exit_code=REFUSED)
-        write(sys.stderr, shown)
+            return Reply(data, [*shown, *told], notices=[advice], exit_code=REFUSED)
+        write(sys.stderr, [*shown, *told])
         if not agrees("Make this change?"):
             return Reply(data, "Nothing was written.", exit_code=REFUSED)
-        shown = []
+        shown, told = [], []
     setup.apply_changes(workspace, changes)
-    done = f"Changed {listed(change.path for change in changes)}."
-    return Reply(setup_json(changes, written=True), [*shown, done])
+    done = f"Changed {listed(change.path for change in changes)}." + "\n" * bool(told)
+    return Reply(setup_json(changes, written=True), [*shown, done, *told])
 
 
 def _shown(changes: Sequence[setup.SetupChange]) -> Iterator[Span]:
