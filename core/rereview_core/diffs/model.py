@@ -32,6 +32,12 @@ class Contents(Protocol):
     def paths(self) -> list[str]:
         """Every file of the new version."""
 
+    def search(self, query: str, limit: int) -> list[Match]:
+        """Lines of the new version's text files; in any case, unless the query has a capital."""
+
+    def hunks_between(self, old_blob: str, new_blob: str) -> list[Hunk]:
+        """With no context."""
+
 
 class Tally(NamedTuple):
     added: int

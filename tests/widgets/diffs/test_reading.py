@@ -34,7 +34,7 @@ async def test_changes_and_files_are_a_key_apart(change):
             await app.keys(key)
             assert at(app) == place
         await app.keys("}", "}")
-        assert app.pane.selection() == Selection(Anchor("z"), "z", removed=True)
+        assert app.pane.selection() == Selection(Anchor("z", 1, 1), "z", True, deleted=True)
         assert "z · 3/3" in app.lines[0]
 
 

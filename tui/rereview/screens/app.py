@@ -2,8 +2,9 @@
 
 import asyncio
 import gc
+import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,9 @@ from typing import Any
 from rich.text import Text
 from textual import events
 from textual.app import SystemCommand
+from textual.color import Color
 from textual.command import CommandPalette
+from textual.filter import LineFilter, Monochrome
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.theme import Theme
@@ -22,9 +25,12 @@ from textual.worker import WorkerFailed
 
 from rereview.screens.base.keyed import Keyed
 from rereview.screens.base.keymap import shown
+from rereview.screens.base.layouts import is_foreign, latin_twin
 from rereview.screens.base.shell import Shell
-from rereview.screens.base.themes import THEMES
-from rereview.widgets.base.textual_internals import Palette
+from rereview.screens.base.themes import ANSI, THEMES
+from rereview.widgets.base.counting import Counting
+from rereview.widgets.base.few_colours import FewColours
+from rereview.widgets.base.textual_internals import Palette, key_of_character
 from rereview.workspace.system.files import write_atomically
 from rereview.workspace.system.interrupts import on_ending_signals
 from rereview_core.errors import RereviewError
@@ -70,12 +76,23 @@ class RereviewApp(Shell):
         self._first = first
         self._home = home
         self._keyed_screen: Screen[Any] | None = None
+        self._told_of_layout = False
+        self._colourless = bool(os.environ.get("NO_COLOR"))
+        self.no_color = False  # Textual's own answer to it is grey on grey.
         self.animation_level = "none"
         self.theme = self.preferences.layout.theme
 
     @property
     def available_themes(self) -> dict[str, Theme]:
         return super().available_themes | {theme.name: theme for theme in THEMES}
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        sixteen = self.console.color_system == "standard" and not self.is_headless
+        if not (self._colourless or sixteen or self.theme.startswith(ANSI)):
+            return [each for each in super().get_line_filters() if not isinstance(each, Monochrome)]
+        theme = self.current_theme
+        ground = Color.parse(theme.background or ("black" if theme.dark else "white"))
+        return [FewColours(ground, coloured=not self._colourless)]
 
     def run_in_terminal(self) -> int:
         """Run until the user quits or the terminal goes away. Returns the exit code."""
@@ -124,9 +141,39 @@ class RereviewApp(Shell):
             if typing and self.focused and leaves:
                 await _caught_up(self.focused)
                 typing = False
-            if not typing and isinstance(self.screen, Keyed) and await self.run_binding(event.key):
-                return
+            if not typing and isinstance(self.screen, Keyed):
+                event = self._in_latin(event, self.screen)
+                if await self._act_on(event.key):
+                    return
         await super().on_event(event)
+
+    async def _act_on(self, key: str) -> bool:
+        """A digit that no action takes is a count, which the next key uses or ends."""
+        view = self.focused if isinstance(self.focused, Counting) else None
+        if view and key.isdecimal():
+            if view.count or not await self.run_binding(key):
+                view.type_digit(key)
+            return True
+        taken = await self.run_binding(key)
+        if view:
+            view.take_count()
+        return taken
+
+    def _in_latin(self, event: events.Key, screen: Keyed[Any]) -> events.Key:
+        held, plus, letter = event.key.rpartition("+")
+        letter = letter if held else event.character or ""
+        if not is_foreign(letter) or any(event.key in k.keys.split(",") for k in screen.actions):
+            return event
+        twin = latin_twin(letter)
+        if twin is None:
+            self.clear_notifications()
+            self.tell(f"{letter} is no key here. Switch the keyboard to a Latin layout.")
+            return event
+        if not self._told_of_layout:
+            self._told_of_layout = True
+            self.tell(f"Keys go by their place on the keyboard, so {letter} acts as {twin}.")
+        translated = events.Key(held + plus + key_of_character(twin), None if held else twin)
+        return translated.set_sender(self)
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, CommandPalette):

@@ -1,27 +1,38 @@
 """The declared actions by scope, with the user's keys, and how keys are named."""
 
 from collections.abc import Mapping
+from string import punctuation
 
+from rereview.screens.base.firm_keys import FIRM
 from rereview.screens.base.names import NAMED, class_named
 from rereview.widgets.base.bindings import Key, declared
+from rereview.widgets.base.textual_internals import key_of_character
 
 _SYMBOLS = {
-    "question_mark": "?",
-    "slash": "/",
-    "colon": ":",
-    "dollar_sign": "$",
-    "less_than_sign": "<",
-    "greater_than_sign": ">",
-    "left_square_bracket": "[",
-    "right_square_bracket": "]",
-    "left_curly_bracket": "{",
-    "right_curly_bracket": "}",
+    **{key_of_character(mark): mark for mark in punctuation},
     "escape": "esc",
     "left": "←",
     "right": "→",
     "up": "↑",
     "down": "↓",
 }
+# The scopes whose keys are live at the same time as a screen's own.
+_BESIDE = {
+    "desk": ("diff", "sending", "everywhere"),
+    "board": ("sending", "everywhere"),
+    "sending": ("board", "desk", "diff", "everywhere"),
+    "autofix": ("diff", "everywhere"),
+    "preview": ("diff", "everywhere"),
+    "diff": ("desk", "autofix", "preview", "sending", "everywhere"),
+    "assess": ("form",),
+    "form": ("assess",),
+}
+
+
+def beside(scope: str) -> tuple[str, ...]:
+    if scope == "everywhere":
+        return tuple(other for other in scopes() if other not in ("assess", "form"))
+    return tuple(other for other in _BESIDE.get(scope, ("everywhere",)) if other in NAMED)
 
 
 def scopes() -> list[str]:
@@ -33,7 +44,18 @@ def keys_of(scope: str, rebound: Mapping[str, str] | None = None) -> list[Key]:
     keys, chosen = declared(class_named(scope)), rebound or {}
     if scope == "diff":  # Its screen gets these first, since another pane may have the focus.
         keys = [key._replace(action=f"diff('{key.action}')") for key in keys]
-    return [key._replace(keys=chosen.get(key_id(scope, key), key.keys)) for key in keys]
+    if not chosen:
+        return keys
+    near = (scope, *beside(scope))
+    taken = ",".join(k for name, k in chosen.items() if name.partition(".")[0] in near).split(",")
+
+    def keys_for(key: Key) -> str:
+        name = key_id(scope, key)
+        if name in chosen or name.partition(".")[2] in FIRM.get(scope, "").split():
+            return chosen.get(name, key.keys)
+        return ",".join(own for own in key.keys.split(",") if own not in taken)
+
+    return [key._replace(keys=keys_for(key)) for key in keys]
 
 
 def title_of(scope: str) -> str:

@@ -1,16 +1,21 @@
 """A full screen: the keys that work everywhere, and following the store live."""
 
+import asyncio
+import time
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
 from rereview.actions.review.listing import change_mark
 from rereview.screens.base.help import HelpScreen
 from rereview.screens.base.keyed import Keyed
+from rereview.screens.base.themes import ANSI
 from rereview.widgets.base.bindings import binding
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 
 _POLL_SECONDS = 0.5
+_HOLD_SECONDS = 3
 
 
 class Page(Keyed[None]):
@@ -46,6 +51,17 @@ class Page(Keyed[None]):
     def store_changed(self) -> None:
         """Read the store again."""
 
+    async def hold_keys_while(self, opening: Callable[[], bool]) -> None:
+        """What is typed ahead is meant for the dialog or the screen that is about to open."""
+        deadline = time.monotonic() + _HOLD_SECONDS
+        while opening() and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether something is half done here that no field shows."""
+        return False
+
     @property
     def is_first_page(self) -> bool:
         return self.app.screen_stack[1:2] == [self]
@@ -65,7 +81,8 @@ class Page(Keyed[None]):
 
     @binding("ctrl+t", "Switch between the dark and the light theme")
     def action_toggle_theme(self) -> None:
-        self.app.theme = "light" if self.app.current_theme.dark else "dark"
+        family = ANSI if self.app.theme.startswith(ANSI) else ""
+        self.app.theme = family + ("light" if self.app.current_theme.dark else "dark")
         self.shell.remember(theme=self.app.theme)
 
     @binding("q", "Quit; nothing is decided by leaving", "quit")

@@ -1,13 +1,14 @@
 """What a screen may ask of the app: preferences, toasts, the clipboard and the terminal."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from textual.app import SuspendNotSupported
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 
 from rereview.screens.base.vocabulary import VOCABULARY, spelled
 from rereview.widgets.base.textual_internals import BaseApp
@@ -19,6 +20,7 @@ from rereview_core.text import visible
 
 _Result = TypeVar("_Result")
 _PAUSE_SECONDS = 0.3
+_SHARED_WITH_THE_DESK = ("raise", "approve", "reject", "import")
 
 
 class Shell(BaseApp):
@@ -26,12 +28,24 @@ class Shell(BaseApp):
         self.preferences = Preferences(home, VOCABULARY)
         super().__init__()
         self.rebound = {action: spelled(keys) for action, keys in self.preferences.keys.items()}
+        for action in _SHARED_WITH_THE_DESK:
+            if (keys := self.rebound.get(f"desk.{action}")) is not None:
+                self.rebound.setdefault(f"preview.{action}", keys)
         self._last_key = 0.0
 
     @property
     def keys_are_flowing(self) -> bool:
         """Routine looks at the outside wait for a pause, since their threads slow a repaint."""
         return time.monotonic() - self._last_key < _PAUSE_SECONDS
+
+    def replace_page(self, page: Screen[Any], then: Callable[[], Awaitable[None]]) -> None:
+        """Switch screens and go on, all before the next key is acted on."""
+
+        async def switch() -> None:
+            await self.switch_screen(page)
+            await then()
+
+        self.call_next(switch)
 
     def tell(self, text: str, *, error: bool = False) -> None:
         """A toast that is safe for outside text."""

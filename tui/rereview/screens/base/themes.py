@@ -1,8 +1,10 @@
-"""The dark and the light theme."""
+"""The dark and the light theme, and their twins in the terminal's own colours."""
+
+from dataclasses import replace
 
 from textual.theme import Theme
 
-THEMES = (
+_OWN = (
     Theme(
         name="dark",
         primary="#6ea8fe",
@@ -42,3 +44,6 @@ THEMES = (
         },
     ),
 )
+# Drawn as the others are, and then reduced. Textual's themes of these names cannot mix a tint.
+ANSI = "ansi-"
+THEMES = (*_OWN, *(replace(theme, name=f"{ANSI}{theme.name}") for theme in _OWN))

@@ -5,20 +5,11 @@ from collections.abc import Mapping
 from textual.keys import Keys
 from textual.theme import BUILTIN_THEMES
 
-from rereview.screens.base.keymap import key_id, keys_of, scopes
+from rereview.screens.base.keymap import beside, key_id, keys_of, scopes
 from rereview.screens.base.themes import THEMES
 from rereview.widgets.base.textual_internals import key_of_character
 from rereview.workspace.config.preferences import Vocabulary
 from rereview_core.text import listed
-
-# The scopes whose keys are live at the same time as a screen's own.
-_BESIDE = {
-    "desk": ("diff", "everywhere"),
-    "autofix": ("diff", "everywhere"),
-    "diff": ("desk", "autofix", "everywhere"),
-    "assess": ("form",),
-    "form": ("assess",),
-}
 
 
 def spelled(keys: str) -> str:
@@ -28,7 +19,7 @@ def spelled(keys: str) -> str:
 
 
 def _theme_problem(name: str) -> str:
-    known = [*(theme.name for theme in THEMES), *BUILTIN_THEMES]
+    known = dict.fromkeys([*(theme.name for theme in THEMES), *BUILTIN_THEMES])
     return "" if name in known else f"names no theme. Use {listed(known, 'or')}."
 
 
@@ -43,18 +34,12 @@ def _key_problem(action: str, rebound: Mapping[str, str]) -> str:
             return (
                 f"has '{key}', which is not a key. Write a character, or a name like ctrl+a or f2."
             )
-    for other in (scope, *_beside(scope)):
-        for rival in keys_of(other, rebound):
-            name, taken = key_id(other, rival), wanted & set(spelled(rival.keys).split(","))
+    for other in (scope, *beside(scope)):
+        for rival in keys_of(other, {name: spelled(keys) for name, keys in rebound.items()}):
+            name, taken = key_id(other, rival), wanted & set(rival.keys.split(","))
             if taken and name != action:
                 return f"takes '{min(taken)}' from {name}. Give that another key too."
     return ""
-
-
-def _beside(scope: str) -> tuple[str, ...]:
-    if scope == "everywhere":
-        return tuple(other for other in scopes() if other not in ("assess", "form"))
-    return _BESIDE.get(scope, ("everywhere",))
 
 
 VOCABULARY = Vocabulary(_theme_problem, _key_problem)

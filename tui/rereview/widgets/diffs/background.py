@@ -58,7 +58,12 @@ class BackgroundWork:
                 self.stop_waiting()
                 done()
 
-        self.later("long", work, finished)
+        def failed(error: RereviewError) -> None:
+            if self._wait is wait:
+                self.stop_waiting()
+                self._report(error)
+
+        self.later("long", work, finished, failed)
         self._on_change()
 
     def drop(self, topic: str) -> None:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from rereview.widgets.diffs.notes import Note, Selection
-from rereview.widgets.diffs.section import Header, Row, Section
+from rereview.widgets.diffs.section import Answers, Header, Row, Section
 from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.model import Diff
 from rereview_core.diffs.rows import Code, Gap
 from rereview_core.review.anchors import Anchor
+from rereview_core.review.changes import Change
 
 _KEPT_FILES = 48
 _NEARBY_ROWS = 200
@@ -60,6 +61,7 @@ class Document:
             if at is not None and (was := earlier.sections[at]).file.key == section.file.key:
                 section.new, section.opened = was.new, was.opened
                 section.seen, section.folded = was.seen, was.folded or section.is_slow()
+                section.fold_label = was.fold_label
                 if at in earlier._used:
                     self._used[index] = None
 
@@ -78,11 +80,29 @@ class Document:
                 section.notes = own
                 section.changed()
 
-    def set_seen(self, keys: Collection[str]) -> None:
+    def set_changes(self, changes: Sequence[Change]) -> None:
+        by_path: dict[str, list[Change]] = {}
+        for change in changes:
+            by_path.setdefault(change.path, []).append(change)
         for section in self.sections:
-            if section.seen != (seen := section.file.key in keys):
-                section.seen, section.folded = seen, seen or section.is_slow()
+            if section.changes != (own := by_path.get(section.file.path, [])):
+                section.changes = own
                 section.changed()
+
+    def set_folded(self, labels: Mapping[str, str]) -> None:
+        """Beside those that the diff itself has a label for."""
+        for section in self.sections:
+            path = section.file.path
+            label = " · ".join(filter(None, (section.diff.folded.get(path), labels.get(path))))
+            if section.fold_label != label:
+                section.fold_label = label
+                section.folded = section.starts_folded
+                section.changed()
+
+    def first_to_read(self) -> int:
+        """The first file that is open, or else the first that is not seen."""
+        sections = self.sections
+        return min(range(len(sections)), key=lambda at: (sections[at].seen, sections[at].folded))
 
     def use(self, files: range) -> None:
         """Note which files are in view, and free those that were left longest ago."""
@@ -118,8 +138,20 @@ class Document:
         if not isinstance(row, Code) or not row.edit:
             return False
         earlier = (section.rows[index] for index in range(place.row - 1, -1, -1))
-        before = next(row for row in earlier if not isinstance(row, Note))
+        before = next(row for row in earlier if not isinstance(row, Note | Answers))
         return not isinstance(before, Code) or before.edit is not row.edit
+
+    def next_unasked(self, cursor: Position, direction: int) -> Position | None:
+        """Goes round at either end. A folded file's header stands for its changes."""
+        total = len(self.sections)
+        for step in range(total + 1):
+            file = (cursor.file + step * direction) % total
+            places = [Position(file, row) for row in _unasked_rows(self.sections[file])]
+            if not step:
+                places = [place for place in places if (place.row - cursor.row) * direction > 0]
+            if places:
+                return places[0 if direction > 0 else -1]
+        return None
 
     def first_change(self, file: int) -> Position:
         places = (Position(file, row) for row in range(len(self.sections[file].rows)))
@@ -149,15 +181,30 @@ class Document:
         if kept := [row.new for row in rows if row.new]:
             text = "\n".join(line.text for line in kept)
             return Selection(Anchor(path, kept[0].new, kept[-1].new), text)
+        text = "\n".join(row.old.text for row in rows if row.old)
+        if rows and section.deleted:
+            return Selection(Anchor(path, rows[0].at, rows[-1].at), text, True, deleted=True)
         if rows:
-            text = "\n".join(row.old.text for row in rows if row.old)
             end = max((h.new_start + h.new_count - 1 for h in section.hunks), default=0)
             line = max(0, min(rows[0].at, end))
             return Selection(Anchor(path, line, line), text, removed=True)
         row = self[cursor]
         if isinstance(row, Gap):
             return None
-        return Selection(row.anchor if isinstance(row, Note) else Anchor(path), "")
+        if isinstance(row, Answers) and row.line:
+            below = Position(cursor.file, cursor.row + 1)
+            return self.selection(below, below)
+        anchor = row.anchor if isinstance(row, Note) else Anchor(path)
+        return Selection(anchor, "", deleted=section.deleted)
+
+
+def _unasked_rows(section: Section) -> list[int]:
+    """The row under each mark, which is the change's first."""
+    if not section.unasked:
+        return []
+    rows = section.rows
+    marks = (at for at, row in enumerate(rows) if isinstance(row, Answers) and not row.labels)
+    return [min(at + 1, len(rows) - 1) for at in marks] or [0]
 
 
 def _is_same(row: Row, wanted: Row) -> bool:
@@ -170,6 +217,8 @@ def _is_same(row: Row, wanted: Row) -> bool:
 
 def _nearest(section: Section, wanted: Row) -> int:
     match wanted:
-        case Code(at=line) | Gap(first=line) | Note(anchor=Anchor(last=line)) if line:
+        case Code(at=line) | Gap(first=line) | Answers(line=line):
+            return section.row_of(line)
+        case Note(anchor=Anchor(last=line)) if line:
             return section.row_of(line)
     return 0

@@ -25,13 +25,23 @@ class Folding:
         if section and WHOLE in section.opened and not section.folded:
             self.unfold(section, [])
         elif section:
+            self.show_seen(section)
             self.open(section, [WHOLE])
+
+    def show_seen(self, section: Section) -> None:
+        if section.hides_seen:
+            with self.view.keeping_place():
+                section.hides_seen = False
+                section.changed()
 
     def more_context(self, section: Section) -> None:
         """Open the edges of the gap under the cursor, or else of those above and below it."""
         at, rows = self.view.port.cursor.row, section.rows
         above = next((row for row in rows[at::-1] if isinstance(row, Gap)), None)
         below = next((row for row in rows[at:] if isinstance(row, Gap)), None)
+        if any(gap and gap.seen for gap in (above, below)):
+            self.show_seen(section)
+            return
         spans = []
         if above and above.last != END and above is not rows[-1]:
             spans.append((max(above.first, above.last - _MORE_LINES + 1), above.last))

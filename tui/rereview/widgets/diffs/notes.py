@@ -22,8 +22,12 @@ class Note(NamedTuple):
 
 
 class Selection(NamedTuple):
-    """Lines on the new side. If `removed`, `text` is gone and `anchor` is the nearest new line."""
+    """Lines on the new side. If `removed`, `text` is gone and `anchor` is the nearest new line.
+
+    In a file that is `deleted`, `anchor` holds the old side's numbers.
+    """
 
     anchor: Anchor
     text: str
     removed: bool = False
+    deleted: bool = False

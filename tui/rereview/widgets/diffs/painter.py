@@ -9,7 +9,7 @@ from textual.strip import Strip
 from rereview.widgets.diffs.cells import CHANGED, FOUND, Cells, fit, flag, steady
 from rereview.widgets.diffs.notes import TONE_MARKS, Note
 from rereview.widgets.diffs.palette import CURSOR, PLAIN, SELECTED, Palette
-from rereview.widgets.diffs.section import WHOLE, Header, Label, Row, Section
+from rereview.widgets.diffs.section import WHOLE, Answers, Header, Label, Row, Section
 from rereview.widgets.diffs.syntax import Ink
 from rereview_core.diffs.hunks import Line
 from rereview_core.diffs.rows import END, Code, Gap
@@ -24,6 +24,8 @@ KIND_LETTERS = {
     "unchanged": ("=", "muted"),
 }
 
+UNASKED = "◆"
+
 _BARS = {PLAIN: " ", SELECTED: "┃", CURSOR: "▌"}
 _BOTH_NUMBERS = 96  # From this width on, the unified view has room for old and new numbers.
 _NO_NEWLINE = " ∅ no newline at end of file"
@@ -37,6 +39,7 @@ class Painter:
         self.palette = palette
         self.width = 80
         self.wrap = False
+        self.wrap_prose = True
         self.column = 0
         self.pattern: re.Pattern[str] | None = None
         self.open_note: str | None = None
@@ -47,9 +50,12 @@ class Painter:
         self._cells.clear()
         self._prose.clear()
 
+    def wraps(self, section: Section) -> bool:
+        return self.wrap or (self.wrap_prose and section.prose)
+
     def height(self, section: Section, row: Row) -> int:
         if isinstance(row, Code):
-            if not self.wrap:
+            if not self.wraps(section):
                 return 1
             room = self.room(section)
             return max(len(cells.breaks(room)) for cells in self.cells(section, row))
@@ -73,6 +79,8 @@ class Painter:
                 ground, segments = "gap", self._gap(section, row, lit)
             case Note():
                 ground, segments = " ", self._note(section, row, part, lit)
+            case Answers():
+                ground, segments = " ", self._answers(section, row, lit)
             case Label():
                 tone = "pending" if section.file.unreviewed else "muted"
                 text = f"  {self._wrapped(section, row)[part]}"
@@ -122,7 +130,8 @@ class Painter:
         ground = "moved" if line in section.moved else sign
         cells, room = self._line_cells(section, row, line), self.room(section)
         shown, mark = [str(number or "") for number in numbers], sign
-        tone = section.tone(line.new) if noted and line.new and section.notes else None
+        number = line.old if section.deleted else line.new
+        tone = section.tone(number) if noted and number and section.notes else None
         if part:
             goes_on = part < len(cells.breaks(room))
             shown, tone = [""] * len(numbers), None
@@ -134,15 +143,15 @@ class Painter:
             Segment(f" {mark} ", style(sign.strip() or "text", sign, lit, True)),
             *(
                 Segment(text, ink(kind, ground, lit))
-                for text, kind in self._runs(cells, part, room)
+                for text, kind in self._runs(cells, part, room, self.wraps(section))
             ),
         ]
 
-    def _runs(self, cells: Cells, part: int, room: int) -> list[tuple[str, int]]:
+    def _runs(self, cells: Cells, part: int, room: int, wrap: bool) -> list[tuple[str, int]]:
         """Exactly `room` cells, with an arrow on each side where text is out of view."""
         before: list[tuple[str, int]] = []
         after: list[tuple[str, int]] = []
-        if self.wrap:
+        if wrap:
             runs = cells.part(part, room)
         else:
             before = [("‹", Ink.SYMBOL)] if self.column and cells.width else []
@@ -187,8 +196,11 @@ class Painter:
             facts.insert(0, (" not reviewed", "pending"))
         if section.folded and section.long and not section.seen:
             facts.insert(0, (" long, folded", "pending"))
-        if tone := section.tone():
-            facts.insert(0, (f" {TONE_MARKS[tone]}{len(section.notes)}", tone))
+        if section.fold_label:
+            facts.insert(0, (f" {fit(steady(section.fold_label), self.width // 2)}", "pending"))
+        if section.folded and section.unasked:
+            facts.insert(0, (f" {UNASKED} unasked", "pending"))
+        facts[:0] = badge(section)
         if section.seen:
             facts.insert(0, (" ✓ seen", "+"))
         room = self.width - 6 - sum(len(text) for text, _ in facts)
@@ -205,6 +217,10 @@ class Painter:
         return [Segment(text, style(tone, "header", lit, tone == "text")) for text, tone in pieces]
 
     def _gap(self, section: Section, gap: Gap, lit: int) -> list[Segment]:
+        if gap.seen:
+            lead = "✓".rjust(self._gutter(section) - 3)
+            text = f"{lead}   {counted(gap.seen, 'changed line')}, seen"
+            return [Segment(text, self.palette.style("+", "gap", lit))]
         if gap.last != END:
             text = counted(gap.last - gap.first + 1, "line")
         elif section.new.lines is None:
@@ -218,6 +234,11 @@ class Painter:
             Segment(lead, self.palette.style("faint", "gap", lit)),
             Segment(heading, self.palette.style("muted", "gap", lit)),
         ]
+
+    def _answers(self, section: Section, row: Answers, lit: int) -> list[Segment]:
+        text = f"↓ answers {steady(' '.join(row.labels))}" if row.labels else f"{UNASKED} unasked"
+        style = self.palette.style("primary" if row.labels else "pending", " ", lit, True)
+        return [Segment(fit(" " * self._indent(section) + text, self.width - 1), style)]
 
     def _note(self, section: Section, note: Note, part: int, lit: int) -> list[Segment]:
         style, chosen = self.palette.style, note.key == self.open_note
@@ -252,6 +273,12 @@ class Painter:
                 lines = [fit(_note_title(section, row), room)]
             self._prose[row] = lines
         return self._prose[row]
+
+
+def badge(section: Section) -> list[tuple[str, str]]:
+    """How many of a file's findings are not closed, if any."""
+    count, tone = section.open_notes, section.tone()
+    return [(f" {TONE_MARKS[tone]}{count}", tone)] if count and tone else []
 
 
 def _two_sided(section: Section) -> bool:

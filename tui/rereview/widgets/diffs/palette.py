@@ -8,6 +8,7 @@ from rich.style import Style
 from textual.app import App
 from textual.color import Color
 
+from rereview.widgets.base.few_colours import FewColours
 from rereview.widgets.diffs.cells import CHANGED, FOUND
 from rereview.widgets.diffs.syntax import Ink
 
@@ -50,7 +51,8 @@ class Palette:
     @classmethod
     def of(cls, app: App[Any], ground: Color) -> Palette:
         palette = cls()
-        if not (app.no_color or app.native_ansi_color or ground.ansi is not None):
+        few = any(isinstance(each, FewColours) for each in app.get_line_filters())
+        if not (few or app.no_color or app.native_ansi_color or ground.ansi is not None):
             palette._mix(app.theme_variables, ground)
         return palette
 

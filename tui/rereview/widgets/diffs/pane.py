@@ -1,6 +1,6 @@
 """The diff pane, as its owner sees it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from rich.cells import cell_len
@@ -13,29 +13,31 @@ from rereview.widgets.base.bindings import adopt, binding
 from rereview.widgets.base.box import Box
 from rereview.widgets.diffs.background import BackgroundWork
 from rereview.widgets.diffs.cells import fit, steady
-from rereview.widgets.diffs.document import Document, Position
+from rereview.widgets.diffs.document import Document
 from rereview.widgets.diffs.folding import Folding
 from rereview.widgets.diffs.frame import Frame
+from rereview.widgets.diffs.going import Going
 from rereview.widgets.diffs.lookahead import Lookahead
 from rereview.widgets.diffs.moving import Moving
 from rereview.widgets.diffs.notes import Note, Selection
 from rereview.widgets.diffs.scrollbar import DiffScrollbar
 from rereview.widgets.diffs.searching import Searching
-from rereview.widgets.diffs.section import WHOLE, Header, Section
+from rereview.widgets.diffs.section import Header
+from rereview.widgets.diffs.seeing import Seeing
 from rereview.widgets.diffs.tree import FileTree
 from rereview.widgets.diffs.view import DiffView
-from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.model import Diff
-from rereview_core.diffs.rows import CONTEXT, Gap
+from rereview_core.diffs.rows import Gap
 from rereview_core.errors import RereviewError
 from rereview_core.review.anchors import Anchor
+from rereview_core.review.changes import Change
 from rereview_core.text import counted
 
 _ROOM_FOR_TREE = 100
 
 
 class DiffPane(Frame):
-    PARTS = (Moving, Searching, Folding)
+    PARTS = (Moving, Searching, Folding, Seeing, Going)
     DEFAULT_CSS = """
     DiffPane {
         layout: horizontal; width: 1fr; height: 1fr; background: $background;
@@ -49,9 +51,10 @@ class DiffPane(Frame):
     """
 
     class SeenToggled(Message):
-        def __init__(self, key: str, seen: bool) -> None:
+        def __init__(self, keys: Sequence[str], seen: bool) -> None:
             super().__init__()
-            self.key = key
+            self.keys = keys
+            self.key = keys[0]
             self.seen = seen
 
     class NoteSelected(Message):
@@ -67,6 +70,11 @@ class DiffPane(Frame):
             self.tree = tree
             self.ignore_whitespace = ignore_whitespace
 
+        @property
+        def layout(self) -> dict[str, bool]:
+            names = ("split", "wrap", "tree", "ignore_whitespace")
+            return {name: getattr(self, name) for name in names}
+
     def __init__(
         self,
         *,
@@ -78,9 +86,13 @@ class DiffPane(Frame):
         super().__init__()
         self.view = DiffView(wrap=wrap, on_move=self._follow)
         self._work = BackgroundWork(self, self._follow)
-        self._moving, self._folding = Moving(self.view), Folding(self.view, self._work)
-        self._searching = Searching(self, self.view, self._work, self._folding, self._follow)
-        adopt(self, self._moving, self._searching, self._folding)
+        view, work = self.view, self._work
+        folding = self._folding = Folding(view, work)
+        going = self._going = Going(view, work, folding)
+        self._moving = Moving(view, going)
+        self._searching = Searching(self, view, work, folding, going, self._follow)
+        self._seeing = Seeing(view, work, lambda *said: self.post_message(self.SeenToggled(*said)))
+        adopt(self, self._moving, self._searching, folding, self._seeing, going)
         self.view.document.split = split
         self.ignore_whitespace = ignore_whitespace
         self.cancel_key = "esc"  # Whichever key has the owner call `stop_waiting`.
@@ -98,10 +110,9 @@ class DiffPane(Frame):
         self._lookahead = Lookahead(self.view)
         self._source: Callable[[bool], Diff] | None = None
         self._caption = ""
-        self._reading = False
-        self._after_reading: Callable[[], None] | None = None
         self._notes: Sequence[Note] = ()
-        self._seen: set[str] = set()
+        self._changes: Sequence[Change] = ()
+        self._folded: Mapping[str, str] = {}
 
     def compose(self) -> ComposeResult:
         yield from (self._banner, self._files, self.view, self._gauge)
@@ -161,23 +172,48 @@ class DiffPane(Frame):
         line = chosen.anchor.first
         return next((n for n in section.notes if n.anchor.first <= line <= n.anchor.last), None)
 
-    def set_seen(self, keys: Iterable[str]) -> None:
-        """Keys are `FileChange.key`. A seen file is folded."""
-        if (seen := set(keys)) != self._seen:
-            self._seen = seen
+    def set_changes(self, changes: Sequence[Change]) -> None:
+        """Mark each with the findings that it answers, or as unasked."""
+        if list(changes) != list(self._changes):
+            self._changes = list(changes)
             with self.view.keeping_place():
-                self.view.document.set_seen(seen)
+                self.view.document.set_changes(changes)
+
+    def set_folded(self, labels: Mapping[str, str]) -> None:
+        """These paths start folded, and their headers say why."""
+        if labels != self._folded:
+            self._folded = dict(labels)
+            with self.view.keeping_place():
+                self.view.document.set_folded(labels)
+
+    def set_seen(self, keys: Iterable[str]) -> None:
+        """Keys are those of `SeenToggled`. What was seen is folded."""
+        self._seeing.take(keys)
+
+    @property
+    def seen(self) -> set[str]:
+        return self._seeing.marks
+
+    def unseen_paths(self) -> list[str]:
+        files = self.diff.files if self.diff else ()
+        return [file.path for file in files if file.key not in self.seen]
 
     def reveal(self, anchor: Anchor) -> None:
         """Move to lines of the new version, whether or not the diff shows them."""
-        self._with_file(anchor.path, partial(self._reveal, anchor))
+        self._going.reveal(anchor)
+
+    def select(self, selection: Selection, then: Callable[[], None]) -> None:
+        """Put the cursor and the range where another pane had them."""
+        self._going.select(selection, then)
 
     def selection(self) -> Selection | None:
         """The selected range, or else the cursor's line. A file's header gives the whole file."""
         return self.view.selected_lines()
 
     def clear_selection(self) -> bool:
-        """Drop the range, or else the search's highlights. False if there was neither."""
+        """Drop the count, the range or the search's highlights. False if there was none."""
+        if self.view.take_count():
+            return True
         if self.view.range_start:
             self._moving.action_select_range()
         elif self.view.painter.pattern:
@@ -199,29 +235,6 @@ class DiffPane(Frame):
         else:
             self._folding.more_context(section)
 
-    @binding("m", "Mark the file as seen", "seen")
-    def action_toggle_seen(self) -> None:
-        if not (section := self.view.section):
-            return
-        self.set_seen(self._seen ^ {section.file.key})
-        self.post_message(self.SeenToggled(section.file.key, section.seen))
-        sections, at = self.view.document.sections, self.view.port.cursor.file
-        unseen = (i for i in (*range(at, len(sections)), *range(at)) if not sections[i].seen)
-        self.view.show_file(next(unseen, at))
-
-    @binding("F", "Go to any file by name")
-    def action_find_file(self) -> None:
-        from rereview.widgets.diffs.prompts import FileFinder
-
-        def chosen(path: str | None) -> None:
-            if path is not None:
-                self.reveal(Anchor(path))
-
-        if diff := self.diff:
-            finder = FileFinder([file.path for file in diff.files])
-            self.app.push_screen(finder, chosen)
-            self._work.later("paths", diff.contents.paths, finder.add_unchanged)
-
     @binding("s", "Side by side, or unified")
     def action_toggle_split(self) -> None:
         split = not self.view.document.split
@@ -236,9 +249,14 @@ class DiffPane(Frame):
 
     @binding("w", "Wrap long lines")
     def action_toggle_wrap(self) -> None:
+        painter, section = self.view.painter, self.view.section
         with self.view.keeping_place():
-            self.view.painter.wrap = not self.view.painter.wrap
-            self.view.painter.column = 0
+            if section and section.prose:
+                painter.wrap_prose = not painter.wraps(section)
+                painter.wrap &= painter.wrap_prose
+            else:
+                painter.wrap = not painter.wrap
+            painter.column = 0
         self._announce_layout()
 
     @binding("W", "Ignore whitespace")
@@ -280,7 +298,7 @@ class DiffPane(Frame):
 
     def _read(self) -> None:
         if self._source:
-            self._reading = True
+            self._going.reading = True
             self.view.placeholder = "Reading the diff…"
             self.view.refresh()
             self._follow()
@@ -293,8 +311,8 @@ class DiffPane(Frame):
         self.view.placeholder = f"⚠ {error.message}"
 
     def _take(self, diff: Diff | None) -> None:
-        view, waiting = self.view, self._after_reading
-        self._reading, self._after_reading = False, None
+        view, waiting = self.view, self._going.after_reading
+        self._going.reading, self._going.after_reading = False, None
         view.placeholder = "No changes."
         if diff is not self.diff:
             here, chosen = view.section, self.selection()
@@ -306,58 +324,15 @@ class DiffPane(Frame):
             document = Document(diff, view.document.split)
             document.inherit(view.document)
             document.set_notes(self._notes)
-            document.set_seen(self._seen)
+            document.set_changes(self._changes)
+            document.set_folded(self._folded)
             with view.keeping_place():
                 view.document = document
+                self._seeing.apply()
         view.refresh()
         self._follow()
         if waiting and diff:
             waiting()
-
-    def _with_file(self, path: str, then: Callable[[int], None]) -> None:
-        """Call `then` with the file's index, once the diff and the file are there."""
-        document = self.view.document
-        self._work.drop("lines")
-        self.stop_waiting()
-
-        def add(file: FileChange) -> None:
-            with self.view.keeping_place():
-                index = document.add(file)
-            then(index)
-
-        if self._reading or document.diff is None:
-            self._after_reading = partial(self._with_file, path, then)
-        elif (index := document.index_of(path)) is not None:
-            then(index)
-        elif renamed := document.diff.file(path):
-            self._with_file(renamed.path, then)
-        else:
-            self._work.later("lines", partial(document.diff.contents.unchanged, path), add)
-
-    def _reveal(self, anchor: Anchor, index: int) -> None:
-        section = self.view.document.sections[index]
-        if section.folded:
-            self._folding.unfold(section, then=partial(self._reveal, anchor, index))
-            return
-        arrive = partial(self._arrive, anchor, index)
-        if section.readable and section.file.kind == "unchanged" and not section.opened:
-            self._folding.open(section, [WHOLE], arrive)
-        elif section.readable and anchor.first and _lacks(section, anchor):
-            self._folding.open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
-        else:
-            arrive()
-
-    def _arrive(self, anchor: Anchor, index: int) -> None:
-        view = self.view
-        row = view.document[view.port.cursor]
-        if isinstance(row, Note) and row.anchor == anchor:
-            return
-        if not anchor.first:
-            view.show_file(index)
-            return
-        with view.moving() as port:
-            view.range_start = None
-            port.jump(Position(index, view.document.sections[index].row_of(anchor.first)))
 
     def _follow(self) -> None:
         """Bring everything around the diff up to date with it."""
@@ -389,7 +364,9 @@ class DiffPane(Frame):
 
     def _status(self) -> str:
         view, parts = self.view, []
-        if self._reading:
+        if view.count:
+            parts.append(f"count {view.count}")
+        if self._going.reading:
             parts.append("reading…")
         if self._work.waiting_for:
             parts.append(f"{self._work.waiting_for} {self.cancel_key} cancels")
@@ -401,7 +378,7 @@ class DiffPane(Frame):
             parts.append(f"column {view.painter.column + 1}")
         if self.ignore_whitespace:
             parts.append("whitespace ignored")
-        if self._seen and (seen := sum(section.seen for section in view.document.sections)):
+        if self.seen and (seen := sum(section.seen for section in view.document.sections)):
             parts.append(f"{seen} of {len(view.document.sections)} seen")
         return " · ".join(parts)
 
@@ -410,7 +387,3 @@ def _extent(chosen: Selection) -> str:
     if not chosen.anchor.first and not chosen.removed:
         return "whole file"
     return counted(chosen.text.count("\n") + 1, "removed line" if chosen.removed else "line")
-
-
-def _lacks(section: Section, anchor: Anchor) -> bool:
-    return section.hides(anchor.first, anchor.last) or not (section.hunks or section.opened)

@@ -42,6 +42,9 @@ class Search:
         files = ((cursor.file + step * direction) % total for step in range(first, total + 1))
         return next((file for file in files if self._count(document.sections[file])), None)
 
+    def is_in(self, section: Section) -> bool:
+        return bool(self._count(section))
+
     def next_in(self, document: Document, file: int, cursor: Position, direction: int) -> Position:
         ahead = self._ahead(document, cursor, direction) if file == cursor.file else []
         rows = ahead or self._matches(document.sections[file]) or [0]

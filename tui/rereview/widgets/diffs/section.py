@@ -12,8 +12,11 @@ from rereview_core.diffs.changes import SUBMODULE, SYMLINK, FileChange
 from rereview_core.diffs.hunks import Hunk, Line
 from rereview_core.diffs.model import Diff, Tally
 from rereview_core.diffs.moved import Moved, moved_lines
+from rereview_core.diffs.prose import is_prose
 from rereview_core.diffs.rows import END, Code, Gap, lay_out, may_go_on
+from rereview_core.diffs.seen import fold_seen
 from rereview_core.diffs.words import Span
+from rereview_core.review.changes import Change
 
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 LONG = 30_000  # Lines of diff that take too long to parse in passing.
@@ -31,7 +34,14 @@ class Label(NamedTuple):
     text: str
 
 
-Row = Header | Label | Note | Code | Gap
+class Answers(NamedTuple):
+    """Stands above changed lines, and names the findings that they answer. With none: unasked."""
+
+    line: int
+    labels: tuple[str, ...]
+
+
+Row = Header | Label | Answers | Note | Code | Gap
 
 
 class Section:
@@ -43,8 +53,12 @@ class Section:
         self.new = ColouredFile(file.new_blob, file.path)
         self.notes: list[Note] = []
         self.opened: list[Span] = []  # Needs `new.lines`.
+        self.changes: list[Change] = []
         self.seen = False
-        self.folded = self.long
+        self.seen_lines: list[Span] = []  # Of a file that is not seen as a whole.
+        self.hides_seen = False
+        self.fold_label = diff.folded.get(file.path, "")
+        self.folded = self.long or bool(self.fold_label)
         self.revision = 0  # Rises whenever rows already drawn go out of date.
         self._rows: list[Row] | None = None
         self._laid_out: tuple[tuple[bool, list[Span]], list[Code | Gap]] | None = None
@@ -58,6 +72,39 @@ class Section:
     @cached_property
     def hunks(self) -> list[Hunk]:
         return self.diff.hunks(self.file)
+
+    @cached_property
+    def prose(self) -> bool:
+        return is_prose(self.file.path)
+
+    @property
+    def deleted(self) -> bool:
+        return self.file.kind == "deleted"
+
+    @property
+    def starts_folded(self) -> bool:
+        return self.seen or bool(self.fold_label) or self.is_slow()
+
+    @property
+    def open_notes(self) -> int:
+        return sum(note.tone != "closed" for note in self.notes)
+
+    @property
+    def unasked(self) -> int:
+        return sum(not change.answers for change in self.changes)
+
+    def set_seen(self, whole: bool, lines: list[Span]) -> None:
+        if whole != self.seen:
+            self.seen = whole
+            self.folded = self.starts_folded
+            self.changed()
+        if sorted(lines) != self.seen_lines:
+            self.seen_lines, self.hides_seen = sorted(lines), bool(lines)
+            self.changed()
+
+    def line_of(self, row: Code) -> int:
+        """The number that an anchor would name; 0 for a line removed from a file that stays."""
+        return row.at if row.new or self.deleted else 0
 
     @cached_property
     def moved(self) -> dict[Line, Moved]:
@@ -171,7 +218,7 @@ class Section:
             return next((_first_line(row) for row in earlier if isinstance(row, Code | Gap)), 0)
 
         for index in reversed(range(bisect_right(range(len(rows)), line, key=reached))):
-            if isinstance(row := rows[index], Gap) or (isinstance(row, Code) and row.new):
+            if isinstance(row := rows[index], Gap) or (isinstance(row, Code) and self.line_of(row)):
                 return index
         return next((index for index, row in enumerate(rows) if isinstance(row, Code | Gap)), 0)
 
@@ -196,7 +243,7 @@ class Section:
 
     def _lay_out(self, split: bool, opened: list[Span]) -> list[Code | Gap]:
         more = self.readable and bool(self.file.old_blob) and self.file.kind != "retyped"
-        return lay_out(
+        rows = lay_out(
             self.hunks,
             split=split,
             # A file with no hunks stays one labelled entry until it is opened.
@@ -204,21 +251,44 @@ class Section:
             opened=opened,
             source=self.new.lines or (),
         )
+        if self.deleted:
+            return [row._replace(at=at) for at, row in enumerate(rows, 1) if isinstance(row, Code)]
+        return rows
 
     def _body(self) -> Iterable[Row]:
         if label := " · ".join(self._labels()):
             yield Label(label)
         waiting = sorted(self.notes, key=lambda note: note.anchor.last)[::-1]
-        shown, code = 0, iter(self._code())
+        laid_out = fold_seen(self._code(), self.seen_lines) if self.hides_seen else self._code()
+        shown, code = 0, self._with_answers(laid_out) if self.changes else iter(laid_out)
         for row in code:
             while waiting and waiting[-1].anchor.last <= shown:
                 yield waiting.pop()
             yield row
             if not waiting:
                 break
-            shown = row.last if isinstance(row, Gap) else row.at - (row.new is None)
+            if not isinstance(row, Answers):
+                shown = row.last if isinstance(row, Gap) else row.at - (not self.line_of(row))
         yield from code
         yield from reversed(waiting)
+
+    def _with_answers(self, rows: Iterable[Code | Gap]) -> Iterator[Answers | Code | Gap]:
+        """Changes that stand together and answer the same findings share one row."""
+        if not self.changes[0].first:
+            yield Answers(0, self.changes[0].answers)
+            yield from rows
+            return
+        ahead, said = self.changes[::-1], None
+        for row in rows:
+            if isinstance(row, Gap):
+                said = None
+            elif row.edit:
+                while ahead and max(ahead[-1].first, ahead[-1].last) < row.at:
+                    ahead.pop()
+                if ahead and ahead[-1].first <= row.at and ahead[-1].answers != said:
+                    said = ahead[-1].answers
+                    yield Answers(row.at, said)
+            yield row
 
     def _labels(self) -> Iterable[str]:
         if self.file.label:

@@ -10,8 +10,7 @@ from textual.strip import Strip
 
 from rereview.widgets.diffs.canvas import Canvas
 from rereview.widgets.diffs.cells import fit, steady
-from rereview.widgets.diffs.notes import TONE_MARKS
-from rereview.widgets.diffs.painter import KIND_LETTERS
+from rereview.widgets.diffs.painter import KIND_LETTERS, UNASKED, badge
 from rereview.widgets.diffs.palette import CURSOR, PLAIN
 from rereview.widgets.diffs.section import Section
 from rereview.widgets.diffs.view import DiffView
@@ -28,8 +27,10 @@ class TreeEntry(NamedTuple):
     file: int | None = None
 
 
-def tree_entries(paths: list[str], closed: set[str]) -> list[TreeEntry]:
-    """Paths come sorted as git sorts them. A folder that holds only a folder joins it."""
+def tree_entries(listed: list[str], closed: set[str]) -> list[TreeEntry]:
+    """Sorted by path. A folder that holds only a folder joins it."""
+    order = sorted(range(len(listed)), key=listed.__getitem__)
+    paths = [listed[index] for index in order]
     entries: list[TreeEntry] = []
 
     def add(files: range, prefix: str, depth: int) -> None:
@@ -37,7 +38,7 @@ def tree_entries(paths: list[str], closed: set[str]) -> list[TreeEntry]:
         while index < files.stop:
             name, slash, _ = paths[index][len(prefix) :].partition("/")
             if not slash:
-                entries.append(TreeEntry(paths[index], name, depth, index))
+                entries.append(TreeEntry(paths[index], name, depth, order[index]))
                 index += 1
                 continue
             start, folder = index, f"{prefix}{name}/"
@@ -176,12 +177,12 @@ class FileTree(Canvas):
         room -= sum(len(text) for text, _ in facts)
         name = _shortened(steady(entry.name), room)
         name += " " * (room - cell_len(name))
-        return [(f"{indent}{letter} ", colour), (name, "faint" if section.seen else "text"), *facts]
+        tone = "faint" if section.seen or section.fold_label else "text"
+        return [(f"{indent}{letter} ", colour), (name, tone), *facts]
 
     def _facts(self, section: Section) -> list[tuple[str, str]]:
         facts = [(" !", "pending")] if section.file.unreviewed else []
-        if tone := section.tone():
-            facts.append((f" {TONE_MARKS[tone]}{len(section.notes)}", tone))
+        facts += [(f" {UNASKED}", "pending")] * bool(section.unasked) + badge(section)
         if self.size.width >= _COUNTS_FROM:
             added, removed = section.tally
             facts += [(f" +{added}", "faint")] * bool(added)

@@ -10,6 +10,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
+from rereview.widgets.base.counting import Counting
 from rereview.widgets.diffs.canvas import Canvas
 from rereview.widgets.diffs.cells import Cells, steady
 from rereview.widgets.diffs.document import Document, Position
@@ -24,7 +25,7 @@ _WHEEL_LINES = 3
 _CACHED_STRIPS = 600
 
 
-class DiffView(Canvas, can_focus=True):
+class DiffView(Canvas, Counting, can_focus=True):
     """Change the rows inside `keeping_place`, and the cursor inside `moving`."""
 
     DEFAULT_CSS = "DiffView { width: 1fr; height: 1fr; }"
@@ -51,6 +52,17 @@ class DiffView(Canvas, can_focus=True):
     def section(self) -> Section | None:
         """The file under the cursor."""
         return self.document.sections[self.port.cursor.file] if self.port.slots else None
+
+    @property
+    def shows_prose(self) -> bool:
+        return bool(self.section and self.section.prose)
+
+    @property
+    def has_unasked(self) -> bool:
+        return any(section.unasked for section in self.document.sections)
+
+    def count_changed(self) -> None:
+        self._on_move()
 
     def selected_lines(self) -> Selection | None:
         if not self.port.slots:
@@ -90,8 +102,7 @@ class DiffView(Canvas, can_focus=True):
         if place:
             port.put(place, y, part)
         elif document.sections:
-            unseen = (index for index, section in enumerate(document.sections) if not section.seen)
-            self._start_at(next(unseen, 0))
+            self._start_at(document.first_to_read())
         else:
             port.slots = []
         self.call_later(self._on_move)  # We may be in the middle of a frame.
@@ -108,7 +119,7 @@ class DiffView(Canvas, can_focus=True):
     def pan_to(self, column: int) -> None:
         """Scroll sideways, no further than the longest line in view needs."""
         rows = (self._overhang(slot.place) for slot in self.port.slots)
-        column = 0 if self.painter.wrap else max(0, min(column, max(rows, default=0)))
+        column = max(0, min(column, max(rows, default=0)))
         if column != self.painter.column:
             self.painter.column = column
             self._strips.clear()
@@ -121,11 +132,12 @@ class DiffView(Canvas, can_focus=True):
     def show_match(self) -> None:
         """Bring the search match on the cursor's row into view, however long the line."""
         place = self.port.cursor
-        room = self.painter.room(self.document.sections[place.file])
+        section = self.document.sections[place.file]
+        room = self.painter.room(section)
         for cells in self._cells(place):
             if (column := cells.first_found()) is None:
                 continue
-            if not self.painter.wrap:
+            if not self.painter.wraps(section):
                 self.pan_to(0 if column < room * 3 // 4 else column - room // 3)
                 return
             part = sum(start <= column for start in cells.breaks(room)) - 1
@@ -212,7 +224,10 @@ class DiffView(Canvas, can_focus=True):
         return self.painter.cells(section, row) if isinstance(row, Code) else []
 
     def _overhang(self, place: Position) -> int:
-        room = self.painter.room(self.document.sections[place.file])
+        section = self.document.sections[place.file]
+        if self.painter.wraps(section):
+            return 0
+        room = self.painter.room(section)
         return max((cells.width - room for cells in self._cells(place)), default=0)
 
     def _lit(self, place: Position) -> int:
