@@ -17,3 +17,5 @@ FAILED = (REGRESSED, FAILING)
 WEAK = (TEST_CHANGED, PROVES_NOTHING)
 # These say nothing of the work, so they replace no result that does.
 NOT_RUN = (ERROR, NOT_ACCEPTED)
+# With one of these, `rereview check` exits 3.
+NEED_ATTENTION = (*FAILED, TEST_CHANGED, ERROR)

@@ -207,7 +207,7 @@ def test_a_new_finding_on_old_lines_is_labelled_beside_the_earlier_decisions(rep
     cli.assess("F2", "waived", "--note", "Rare.")
     said = cli.find("Returns a bare bool", "--at", "retry.py:11").stderr
     assert "unchanged since v1" in said and "F2 (waived)" in said
-    assert cli.find("A magic number", "--at", "retry.py:5").stderr == ""
+    assert "The fix for F1 wrote" in cli.find("A magic number", "--at", "retry.py:5").stderr
     assert "unchanged since v1" in cli.finding("F3")["on_unchanged_lines"]
 
 
@@ -215,6 +215,7 @@ def test_the_action_runs_no_command_that_was_neither_typed_nor_accepted(repo, tm
     cli, workspace, ran = second_version(repo), Workspace.open(repo.path), tmp_path / "ran"
     command = f"touch {ran}"
     raise_finding(workspace, "up", NewFinding("No test", "", "minor", repro=command))
+    cli.work({"retry.py": V3})
     decision = Decision("fixed", "reviewer", runs=["true", command], typed=["true"])
     with pytest.raises(NotAccepted, match="F3, which you did not type"):
         assess(workspace, "up", ["F3"], decision)

@@ -1,83 +1,75 @@
-"""Running commands against a version, in a throwaway worktree."""
+"""Trying findings' commands on a version. `check`, `assess`, `confirm` and the loop all do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
-from rereview.actions.checks.consent import require_accepted
-from rereview.actions.log.withheld import is_withheld, require_files
+from rereview.actions.checks.consent import may_run
+from rereview.actions.log.withheld import require_files
 from rereview.actions.monitor import Monitor
-from rereview.workspace.config.settings import SHARED_CONFIG, read_settings
+from rereview.workspace.config.settings import Settings, read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.system.processes import Outcome, run_shell
-from rereview_core.errors import Unavailable
-from rereview_core.review.evidence import Evidence, excerpt
-from rereview_core.review.model import Finding, Version
-from rereview_core.text import decode_source
+from rereview_core.checks.statuses import NOT_ACCEPTED, NOT_RUN
+from rereview_core.review.evidence import Evidence
+from rereview_core.review.model import CheckResult, Finding, Version
+from rereview_core.review.state import Review
 
 
 class Trials:
-    """Runs each command at most once on each commit, however many findings ask for it."""
+    """What runs commands is imported only when one is run, since most decisions need none."""
 
     def __init__(self, workspace: Workspace, version: Version, monitor: Monitor | None = None):
-        self.settings = read_settings(workspace.repository, version.work.base)
         self._workspace = workspace
         self._version = version
         self._monitor = monitor or Monitor()
-        self._outcomes: dict[tuple[str, str], Outcome] = {}
+        self._results: dict[tuple[str, str], CheckResult] = {}
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self._workspace.repository, self._version.work.base)
+
+    @property
+    def results(self) -> list[CheckResult]:
+        """All so far."""
+        return list(self._results.values())
 
     @contextmanager
     def worktree(self, commit: str) -> Iterator[Path]:
-        """A worktree of `commit` in which the configured `setup` has passed."""
-        from rereview.workspace.git.scratch import scratch_worktree  # Slow to import.
+        """A throwaway worktree of `commit` in which the configured `setup` has passed."""
+        from rereview.actions.checks.runner import Runner
 
         require_files(self._workspace, self._version)
-        setup = self.settings.setup
-        if setup and "setup" in self.settings.shared:
-            require_accepted(self._workspace, setup, f"`setup` in {SHARED_CONFIG}")
-        with scratch_worktree(self._workspace.repository, commit) as folder:
-            if setup and not (outcome := self.run_in(folder, setup)).passed:
-                said = excerpt(decode_source(outcome.output).strip(), 2_000)
-                raise Unavailable(
-                    "setup-failed",
-                    f"The `setup` command failed on {commit[:10]}. Fix it in config.toml.\n{said}",
-                )
+        with Runner(self._workspace, self.settings, self._monitor).worktree(commit) as folder:
             yield folder
 
-    def run_in(self, folder: Path, command: str) -> Outcome:
-        return run_shell(
-            command, folder, self.settings.command_timeout, cancel=self._monitor.cancel
-        )
+    def run(self, review: Review, asked: Iterable[tuple[Finding, str]]) -> list[CheckResult]:
+        """One result for each finding and command. Ask for all at once, since they share runs."""
+        asked, workspace, version = list(asked), self._workspace, self._version
+        accepted = []
+        for finding, command in dict.fromkeys(asked):
+            if (finding.id, command) in self._results:
+                continue
+            if may_run(workspace, self.settings, review, finding, command):
+                accepted.append((finding, command))
+            else:
+                result = CheckResult(finding.id, NOT_ACCEPTED, command, why="it is not accepted")
+                self._results[finding.id, command] = result
+        if accepted:
+            from rereview.actions.checks.examining import Examiner
 
-    def outcome(self, version: Version, command: str) -> Outcome:
-        key = (version.work.tree, command)
-        if key not in self._outcomes:
-            require_files(self._workspace, version)
-            self._monitor.progress(f"Running `{command}` on {version.label}")
-            with self.worktree(version.work.head) as folder:
-                self._outcomes[key] = self.run_in(folder, command)
-        return self._outcomes[key]
+            examiner = Examiner(workspace, review, version, self.settings, self._monitor)
+            for (finding, command), (status, why, run) in examiner.rulings(accepted).items():
+                ran = (command, run.exit_code, workspace.store.put_blob(run.output), why)
+                self._results[finding.id, command] = CheckResult(finding.id, status, *ran)
+        return [self._results[finding.id, command] for finding, command in asked]
 
-    def evidence(self, command: str, against: Finding | None = None) -> Evidence:
-        """Run a command. As proof of a fix to `against`, it is also run where that was raised."""
-        outcome = self.outcome(self._version, command)
-        before = against.raised_on if against and outcome.passed else None
-        return Evidence(
-            "run",
-            commit=self._version.work.head,
-            command=command,
-            exit_code=outcome.exit_code,
-            output=self._workspace.store.put_blob(outcome.output),
-            passed=outcome.passed,
-            proves_nothing=before is not None and self._passed_before(before, command),
-        )
+    def evidence(self, result: CheckResult) -> Evidence:
+        """Raises Unavailable if the command never began, since `setup` failed."""
+        from rereview.actions.checks.runner import SETUP_FAILED, setup_failure
 
-    def _passed_before(self, version: Version, command: str) -> bool:
-        if is_withheld(self._workspace, version.work.head):
-            return False
-        try:
-            return self.outcome(version, command).passed
-        except Unavailable as error:
-            if error.code != "setup-failed":
-                raise
-            return False  # The older version does not even build, so it does not pass.
+        if result.why == SETUP_FAILED:
+            output = self._workspace.store.blob(result.output) or b""
+            raise setup_failure(self._version.work.head, output)
+        evidence = result.as_evidence(self._version)._replace(passed=result.exit_code == 0)
+        return evidence._replace(status="") if result.status in NOT_RUN else evidence

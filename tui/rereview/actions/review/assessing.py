@@ -1,25 +1,30 @@
 """Deciding on findings: one transition with evidence, or confirming all that still hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rereview.actions.checks.consent import accept_command, require_accepted
-from rereview.actions.checks.rechecking import recheck
+from rereview.actions.checks.consent import NotAccepted, accept_command, may_run
+from rereview.actions.checks.rechecking import Grounds, recheck
+from rereview.actions.checks.running import remember_failures
 from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.monitor import Monitor
 from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
+from rereview_core.checks.commands import awaits_a_look, commands_of
+from rereview_core.checks.statuses import FAILED
+from rereview_core.conversation.threads import answer_to
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log import drafts
-from rereview_core.log.refusals import check_may_assess
+from rereview_core.log.refusals import check_may_assess, contradiction
 from rereview_core.names import parse_person
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import Evidence
 from rereview_core.review.model import Finding, Version
+from rereview_core.review.offers import supporting
 from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import parse_transition
+from rereview_core.review.transitions import TRANSITIONS, VOUCHING, Transition, transition_for
 
 
 class Decision(NamedTuple):
@@ -41,6 +46,10 @@ class Decision(NamedTuple):
     autofix: bool = False
     # The commands that the user has just typed, which accepts them.
     typed: Sequence[str] = ()
+    # Why it stands although a check, or the lack of any change, speaks against it.
+    despite: str = ""
+    # Take what is offered for each finding: the worker's citations, its hunks, its checks.
+    offered: bool = False
 
 
 class Assessed(NamedTuple):
@@ -65,6 +74,21 @@ def assess(
     return Assessed(*record_judgements(workspace, review, version, judgements), {})
 
 
+def assess_each(
+    workspace: Workspace,
+    name: str,
+    decisions: Mapping[str, Decision],
+    version_label: str | None = None,
+    monitor: Monitor | None = None,
+) -> Assessed:
+    """As `assess`, with a decision of its own for each label."""
+    review = load(workspace, name)
+    version = review.version(version_label)
+    each = {review.finding(label): decision for label, decision in decisions.items()}
+    judgements = _judge_each(workspace, review, version, each, Trials(workspace, version, monitor))
+    return Assessed(*record_judgements(workspace, review, version, judgements), {})
+
+
 def judge(
     workspace: Workspace,
     review: Review,
@@ -72,39 +96,12 @@ def judge(
     labels: Sequence[str],
     decision: Decision,
     monitor: Monitor | None = None,
+    trials: Trials | None = None,
 ) -> dict[str, drafts.NewAssessment]:
-    """Capture the evidence for a decision, by finding id. Nothing is recorded yet."""
-    transition = parse_transition(decision.transition)
-    assessor = parse_person(decision.assessor, "assessor")
-    findings = list(dict.fromkeys(map(review.finding, labels)))
-    if not findings:
-        raise BadInput("usage", "Name a finding to assess, such as F1.")
-    by = review.finding(decision.by) if decision.by else None
-    names = (assessor, workspace.actor)
-    for finding in findings:  # Before any command runs, since one may take minutes.
-        check_may_assess(review, version, finding, transition, names, decision.self_review)
-    _require_consent(workspace, decision, findings)
-    shared = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
-    given = (shared, decision.runs, decision.commits, decision.autofix, decision.note.strip())
-    rechecks = transition.name == "holds" and not any(given)
-    trials = Trials(workspace, version, monitor) if decision.runs or rechecks else None
-    judgements = {}
-    for finding in findings:
-        evidence = [*shared, *_fixes(workspace, review, version, finding, decision)]
-        note = decision.note
-        for command in decision.runs:
-            assert trials is not None
-            evidence.append(trials.evidence(command, None if transition.to_open else finding))
-        if rechecks:
-            fresh, note, doubt = recheck(workspace, version, finding, trials)
-            if doubt:
-                message = f"{finding.label} may not hold: {doubt}. Give new evidence, or reopen it."
-                raise Refused("grounds-changed", message, (finding.label,))
-            evidence += fresh
-        judgements[finding.id] = drafts.NewAssessment(
-            transition.name, assessor, evidence, note, by, decision.self_review
-        )
-    return judgements
+    """Capture the evidence for a decision, by finding id. Only a failed command is recorded."""
+    each = dict.fromkeys(map(review.finding, labels), decision)
+    trials = trials or Trials(workspace, version, monitor)
+    return _judge_each(workspace, review, version, each, trials)
 
 
 def confirm(
@@ -118,21 +115,25 @@ def confirm(
     """Record `holds` for each closed, undecided finding whose grounds still stand."""
     review = load(workspace, name)
     version, assessor = review.version(version_label), parse_person(assessor, "assessor")
-    holds, trials = parse_transition("holds"), Trials(workspace, version, monitor)
+    undecided, names = Round(review, version).undecided, (assessor, workspace.actor)
+    closed = [finding for finding in undecided if not finding.open]
+    for finding in closed:
+        check_may_assess(review, version, finding, TRANSITIONS["holds"], names, self_review)
+    trials = Trials(workspace, version, monitor)
+    grounds = _rechecked(workspace, review, version, closed, trials)
     judgements, left_out = {}, {}
-    for finding in Round(review, version).undecided:
-        if finding.open:
-            left_out[finding.label] = "it is open"
-            continue
-        check_may_assess(review, version, finding, holds, (assessor, workspace.actor), self_review)
-        evidence, note, doubt = recheck(workspace, version, finding, trials)
-        if doubt:
+    for finding in undecided:
+        evidence, note, doubt = grounds.get(finding, Grounds(doubt="it is open"))
+        if doubt := doubt or contradiction(review, version, finding, "holds", evidence):
             left_out[finding.label] = doubt
         else:
-            judgement = drafts.NewAssessment(
-                holds.name, assessor, evidence, note, None, self_review
-            )
-            judgements[finding.id] = judgement
+            said = (assessor, evidence, note, None, self_review)
+            judgements[finding.id] = drafts.NewAssessment("holds", *said)
+    if unseen := [
+        one for one in trials.results if awaits_a_look(review.findings[one.finding], one)
+    ]:
+        with editing(workspace, name, review) as edit:
+            edit.append(drafts.check(version, unseen))
     return Assessed(*record_judgements(workspace, review, version, judgements), left_out)
 
 
@@ -151,12 +152,94 @@ def record_judgements(
     return review, [review.findings[finding_id] for finding_id in judgements]
 
 
-def _require_consent(workspace: Workspace, decision: Decision, findings: list[Finding]) -> None:
-    for command in decision.runs:
-        if command in decision.typed:
+def _judge_each(
+    workspace: Workspace,
+    review: Review,
+    version: Version,
+    decisions: Mapping[Finding, Decision],
+    trials: Trials,
+) -> dict[str, drafts.NewAssessment]:
+    if not decisions:
+        raise BadInput("usage", "Name a finding to assess, such as F1.")
+    # All that can be refused is refused before any command runs, since one may take minutes.
+    made = {f: _without_commands(workspace, review, version, f, d) for f, d in decisions.items()}
+    runs = [(f, command) for f, decision in decisions.items() for command in decision.runs]
+    for finding, command in runs:
+        if command in decisions[finding].typed:
             accept_command(workspace, command)
-        source = next((f.label for f in findings if f.repro == command), "an assessment")
-        require_accepted(workspace, command, f"{source}, which you did not type")
+        if not may_run(workspace, trials.settings, review, finding, command):
+            is_own = command in commands_of(review, finding, version)
+            source = finding.label if is_own else "an assessment"
+            raise NotAccepted(command, f"{source}, which you did not type")
+    results = trials.run(review, runs)
+    refused = [r for r in results if made[review.findings[r.finding]].transition in VOUCHING]
+    remember_failures(workspace, review, version, refused)
+    for (finding, _), result in zip(runs, results, strict=True):
+        ran = trials.evidence(result)
+        # For a finding that stays open, a command that passes is not offered as a proof.
+        if made[finding].transition not in VOUCHING and result.status not in FAILED:
+            ran = ran._replace(status="", proves_nothing=False)
+        made[finding] = made[finding]._replace(evidence=[*made[finding].evidence, ran])
+    bare = [f for f, one in made.items() if one.transition == "holds" and _is_bare(one)]
+    for finding, grounds in _rechecked(workspace, review, version, bare, trials).items():
+        if grounds.doubt:
+            message = f"{finding.label} may not hold: {grounds.doubt}."
+            advice = "Give new evidence, or reopen it."
+            raise Refused("grounds-changed", f"{message} {advice}", (finding.label,))
+        made[finding] = made[finding]._replace(evidence=grounds.evidence, note=grounds.note)
+    return {finding.id: judgement for finding, judgement in made.items()}
+
+
+def _without_commands(
+    workspace: Workspace, review: Review, version: Version, finding: Finding, decision: Decision
+) -> drafts.NewAssessment:
+    transition = transition_for(decision.transition, finding.open, finding.kind)
+    assessor = parse_person(decision.assessor, "assessor")
+    by = review.finding(decision.by) if decision.by else None
+    names = (assessor, workspace.actor)
+    check_may_assess(review, version, finding, transition, names, decision.self_review)
+    if not all(command.strip() for command in decision.runs):
+        raise BadInput("empty-command", "An empty command is no evidence. Is a variable unset?")
+    evidence = [*decision.captured, *(cited(workspace, version, at) for at in decision.cites)]
+    evidence += _fixes(workspace, review, version, finding, decision)
+    note = decision.note
+    if transition.needs == "answer" and not note.strip():
+        note = f"{said.actor}: {said.text}" if (said := answer_to(review, finding)) else ""
+    is_bare = not (evidence or decision.runs or note.strip())
+    if decision.offered or (is_bare and transition.name in ("still-open", "unmet")):
+        offers = _offered(workspace, review, version, finding, transition)
+        evidence += [item for item in offers if decision.offered or item.shows == "unchanged"]
+        if decision.offered and is_bare and not evidence and transition.name != "holds":
+            message = f"Nothing is offered that would show {finding.label} '{transition.name}'."
+            raise Refused("needs-evidence", f"{message} Give other evidence.", (finding.label,))
+    said_too = (note, by, decision.self_review, decision.despite)
+    return drafts.NewAssessment(transition.name, assessor, [*dict.fromkeys(evidence)], *said_too)
+
+
+def _is_bare(judgement: drafts.NewAssessment) -> bool:
+    return not judgement.evidence and not judgement.note.strip()
+
+
+def _rechecked(
+    workspace: Workspace, review: Review, version: Version, closed: list[Finding], trials: Trials
+) -> dict[Finding, Grounds]:
+    """Run their commands again, and remember those that fail."""
+    asked = {f: [(f, command) for command in commands_of(review, f, version)] for f in closed}
+    results = trials.run(review, (one for its in asked.values() for one in its))
+    remember_failures(workspace, review, version, results)
+    return {
+        finding: recheck(workspace, version, finding, trials.run(review, its), review.brief)
+        for finding, its in asked.items()
+    }
+
+
+def _offered(
+    workspace: Workspace, review: Review, version: Version, finding: Finding, transition: Transition
+) -> list[Evidence]:
+    from rereview.actions.review.offers import offers_for  # Slow to import.
+
+    offers = supporting(offers_for(workspace, review, version, finding), transition)
+    return [offer.evidence for offer in offers]
 
 
 def _fixes(

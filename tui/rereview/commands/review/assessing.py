@@ -1,11 +1,9 @@
-"""`assess`, `confirm` and `accept`."""
+"""`assess` and `confirm`."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
 
-from rereview.actions.checks.consent import accept_command
 from rereview.actions.log.ledger import load
 from rereview.actions.monitor import Monitor
 from rereview.actions.review import assessing
@@ -13,10 +11,12 @@ from rereview.actions.review.assessing import Assessed, Decision
 from rereview.actions.tracking.following import place_named
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
-from rereview.commands.base.reply import Reply, tell_progress
+from rereview.commands.base.reply import Reply
+from rereview.commands.checks.checking import declare_accept, do_accept  # noqa: F401
+from rereview.commands.checks.monitoring import monitored
 from rereview.results.review import assessed_json
 from rereview.workspace.context import Workspace
-from rereview.workspace.system.interrupts import stopping_on_signals
+from rereview_core.checks.weakness import weaknesses
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.timeline import grounds_of
 from rereview_core.review.transitions import NEEDS, TRANSITIONS
@@ -30,15 +30,26 @@ def declare_assess(parser: ArgumentParser) -> None:
     _takes_assessor(parser)
     for flag, value, meaning in (
         ("--cite", "PATH:LINE[-LINE]", "lines of the version"),
-        ("--run", "CMD", "a command to run in a throwaway worktree of the version"),
+        ("--run", "CMD", "a command to run on the version, apart from your files"),
         ("--commit", "REF", "a commit made since the finding"),
     ):
         parser.add_argument(
             flag, action="append", default=[], dest=f"{flag[2:]}s", metavar=value, help=meaning
         )
     parser.add_argument("--autofix", action="store_true", help="the finding's passed autofix")
+    parser.add_argument(
+        "--offered",
+        action="store_true",
+        help="what the desk offers: the worker's citations, the finding's own hunks, its checks",
+    )
     parser.add_argument("--note", default="", metavar="TEXT", help="what you saw, or why")
     parser.add_argument("--by", metavar="F3", help="the open finding that supersedes it")
+    parser.add_argument(
+        "--despite",
+        default="",
+        metavar="REASON",
+        help="why it stands although its command fails, or nothing has changed",
+    )
     rows = [
         f"  {t.name:<14}{'open' if t.from_open else 'closed'}; needs {NEEDS[t.needs]}"
         for t in TRANSITIONS.values()
@@ -46,6 +57,7 @@ def declare_assess(parser: ArgumentParser) -> None:
     shown = examples(
         "rereview assess upload-retry F1 fixed --assessor me --cite src/retry.py:42",
         "rereview assess upload-retry F2,F3 fixed --assessor me --run 'pytest tests/test_retry.py'",
+        "rereview assess upload-retry F5,F6 fixed --assessor me --offered",
         "rereview assess upload-retry F4 waived --assessor me --note 'Not worth a new setting'",
     )
     parser.epilog = "\n".join(["transitions, and what the finding must be:", *rows, "", shown])
@@ -57,11 +69,6 @@ def declare_confirm(parser: ArgumentParser) -> None:
     parser.epilog = examples("rereview confirm upload-retry --assessor me")
 
 
-def declare_accept(parser: ArgumentParser) -> None:
-    parser.add_argument("command", metavar="COMMAND", help="the whole command, in quotes")
-    parser.epilog = examples("rereview accept 'pip install -e .'")
-
-
 def _takes_assessor(parser: ArgumentParser) -> None:
     parser.add_argument("--assessor", required=True, metavar="NAME", help="who stands behind this")
     common.takes_version(parser)
@@ -69,15 +76,7 @@ def _takes_assessor(parser: ArgumentParser) -> None:
 
 
 def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> Reply:
-    """Run with progress on a terminal; a signal ends any command and removes its worktree."""
-
-    def run() -> Assessed:
-        with stopping_on_signals() as cancel:
-            return action(
-                Monitor(tell_progress, cancel) if sys.stderr.isatty() else Monitor(cancel=cancel)
-            )
-
-    return _reply(workspace, common.with_consent(workspace, run))
+    return _reply(workspace, common.with_consent(workspace, partial(monitored, action)))
 
 
 def do_assess(args: Namespace) -> Reply:
@@ -87,7 +86,7 @@ def do_assess(args: Namespace) -> Reply:
     given = (cites, args.runs, args.commits, args.note, args.by, args.self_review)
     decision = Decision(
         args.transition, args.assessor, *given, autofix=args.autofix, typed=args.runs
-    )
+    )._replace(despite=args.despite, offered=args.offered)
     labels = args.findings.replace(",", " ").split()
     return _monitored(
         workspace, partial(assessing.assess, workspace, args.id, labels, decision, version.label)
@@ -98,11 +97,6 @@ def do_confirm(args: Namespace) -> Reply:
     workspace = common.workspace_for(args)
     given = (args.id, args.assessor, args.version, args.self_review)
     return _monitored(workspace, partial(assessing.confirm, workspace, *given))
-
-
-def do_accept(args: Namespace) -> Reply:
-    accept_command(common.workspace_for(args), args.command)
-    return Reply({"accepted": args.command}, f"Accepted in this repository: {args.command}")
 
 
 def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
@@ -116,9 +110,8 @@ def _reply(workspace: Workspace, assessed: Assessed) -> Reply:
     )
     data = assessed_json(review, findings, left_out)
     notices = [
-        f"{label}: {item.describe()}."
-        for label, assessment in made
-        for item in assessment.evidence
-        if item.proves_nothing
+        f"Weak evidence for {finding.label}: {reason}."
+        for finding in findings
+        for reason in weaknesses(finding, finding.assessments[-1].version)
     ]
     return common.reply_about(workspace, review, data, "\n".join(map(visible_line, lines)), notices)

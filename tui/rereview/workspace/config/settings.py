@@ -1,10 +1,18 @@
 """A repository's settings: the team's, as the base has them, and the user's own over those."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rereview.workspace.git.repository import Repository
-from rereview.workspace.system.files import MAX_DOCUMENT_BYTES, read_document, too_large
+from rereview.workspace.system.files import (
+    MAX_DOCUMENT_BYTES,
+    read_document,
+    too_large,
+    write_atomically,
+)
+from rereview_core.errors import BadInput
+from rereview_core.json_codec import format_json
 from rereview_core.text import decode_document
 
 SHARED_CONFIG = ".rereview/config.toml"
@@ -70,6 +78,24 @@ def read_settings(repository: Repository, base: str | None) -> Settings:
     return Settings(
         **{**shared, **own}, shared=frozenset(shared.keys() - own.keys()), ignored=ignored
     )
+
+
+def add_to_setting(repository: Repository, key: str, item: str) -> None:
+    """Add to a list in the user's own file. All else in it stays as it is written."""
+    path = repository.store_folder / "config.toml"
+    text = read_document(path) if path.exists() else ""
+    before = _parse(text, str(path))
+    if item in before.get(key, ()):
+        return
+    quoted = format_json(item, ensure_ascii=False)
+    start = re.search(rf"""^[ \t]*["']?{key}["']?\s*=\s*\[""", text, re.MULTILINE)
+    if start:
+        text = f"{text[: start.end()]}{quoted}, {text[start.end() :]}"
+    else:
+        text = f"{text.rstrip()}\n{key} = [{quoted}]\n".lstrip()
+    if _parse(text, str(path)) != {**before, key: [item, *before.get(key, ())]}:
+        raise BadInput("bad-config", f"Cannot edit `{key}` in {path}. Add {quoted} to it by hand.")
+    write_atomically(path, text.encode())
 
 
 def committed_text(repository: Repository, commit: str | None, path: str) -> str:

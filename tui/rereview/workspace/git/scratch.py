@@ -66,13 +66,13 @@ def _remove(repository: Repository, ticket: Path) -> None:
     # The lock also waits for a git that has outlived the ticket's owner.
     with file_lock(_registry_lock(repository)):
         # By name, since `worktree prune` would also drop the user's own on an unmounted disk.
-        _delete_tree(repository.common_dir / "worktrees" / ticket.name)
+        delete_tree(repository.common_dir / "worktrees" / ticket.name)
     if folder and folder.name == ticket.name:
-        _delete_tree(folder)
+        delete_tree(folder)
     ticket.unlink(missing_ok=True)
 
 
-def _delete_tree(folder: Path) -> None:
+def delete_tree(folder: Path) -> None:
     if not folder.is_dir() or folder.is_symlink():
         return
     # Build tools leave read-only folders behind, and nothing can be deleted from those.

@@ -4,7 +4,8 @@ import fcntl
 import os
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -29,6 +30,18 @@ def bequeathed_lock(path: Path) -> Iterator[int]:
     with _locked(path, fcntl.LOCK_EX) as descriptor:
         assert descriptor is not None
         yield descriptor
+
+
+@contextmanager
+def awaited_lock(path: Path, waiting: Callable[[], None]) -> Iterator[int]:
+    """As `bequeathed_lock`. While another holds it, `waiting` is called, and may raise."""
+    while True:
+        with _locked(path, fcntl.LOCK_EX | fcntl.LOCK_NB) as descriptor:
+            if descriptor is not None:
+                yield descriptor
+                return
+        waiting()
+        time.sleep(0.05)
 
 
 @contextmanager

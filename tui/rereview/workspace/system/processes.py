@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -63,8 +63,20 @@ def run_shell(
     split_errors: bool = False,
     limit: int = MAX_OUTPUT_BYTES,
     cancel: threading.Event | None = None,
+    on_read: Callable[[], None] | None = None,
 ) -> Outcome:
-    """Run `line` to its end. However that comes, none of its children is left running."""
+    """Run `line` to its end. However that comes, none of its children is left running.
+
+    `on_read` is called once the command has read all of `stdin`.
+    """
+
+    def note_reading() -> None:
+        nonlocal on_read
+        # The command shares the file's position with us.
+        if on_read and os.lseek(given.fileno(), 0, os.SEEK_CUR) >= len(stdin):
+            tell, on_read = on_read, None
+            tell()
+
     environment = {**user_environment(), "PWD": str(folder), **(env or {})}
     _check_runnable(line)
     errors_to = subprocess.PIPE if split_errors else subprocess.STDOUT
@@ -80,11 +92,13 @@ def run_shell(
                     streams.register(stream, selectors.EVENT_READ, kept)
             deadline = time.monotonic() + seconds
             while (exit_code := process.poll()) is None and time.monotonic() < deadline:
+                note_reading()
                 if cancel and cancel.is_set():
                     raise Cancelled
                 _drain(streams, _TICK if streams.get_map() else 0.002)
         finally:
             kill_group(process)
+        note_reading()
         # Bounded, since a child that left the group may write on for ever.
         deadline = time.monotonic() + 1
         while _drain(streams, 0) and time.monotonic() < deadline:

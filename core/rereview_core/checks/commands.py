@@ -1,0 +1,78 @@
+"""A finding's commands, and the earlier versions that they are also run on."""
+
+from collections.abc import Iterable
+
+from rereview_core.checks.statuses import TEST_CHANGED
+from rereview_core.review.model import CheckResult, Finding, Version
+from rereview_core.review.state import Review
+from rereview_core.review.transitions import REQUIREMENT, VOUCHING
+
+REPRO, CLOSING, PROOF = "repro", "closing command", "proof"
+
+
+def commands_of(review: Review, finding: Finding, version: Version) -> dict[str, str]:
+    """Each with where it comes from. There are none once nobody says that it is put right."""
+    raised_later = finding.raised_on and finding.raised_on.position > version.position
+    if finding.state not in ("open", *VOUCHING) or raised_later:
+        return {}
+    decided = (finding.closing, *finding.latest) if finding.closing else ()
+    ran = [item.command for made in decided for item in made.evidence if item.kind == "run"]
+    found: dict[str, str] = {}
+    for command, source in (
+        (finding.repro, REPRO),
+        *((command, CLOSING) for command in ran),
+        *((command, PROOF) for command in proofs_of(review, finding, version)[-1:]),
+    ):
+        if command.strip():
+            found.setdefault(command, source)
+    return found
+
+
+def proofs_of(review: Review, finding: Finding, version: Version) -> list[str]:
+    """Oldest first. The last one stands until the worker gives another."""
+    versions = (one for one in review.versions.values() if one.position <= version.position)
+    return [one.proofs[finding.id] for one in versions if finding.id in one.proofs]
+
+
+def forget_replaced(
+    review: Review, finding: Finding, version: Version, commands: Iterable[str]
+) -> None:
+    """Drop what these commands did on `version`, unless they still are the finding's own.
+
+    A mistyped command would otherwise speak against the work for as long as that is unchanged.
+    """
+    for command in set(commands) - commands_of(review, finding, version).keys():
+        finding.results.get(version.work.tree, {}).pop(command, None)
+
+
+def broken_version(finding: Finding, version: Version) -> Version | None:
+    """The version on which it was raised, or last reopened or unmet. None: the base."""
+    known = [
+        made.version
+        for made in finding.assessments
+        if made.transition in ("reopened", "unmet")
+        and 0 <= made.version.position < version.position
+    ]
+    return known[-1] if known else None if finding.kind == REQUIREMENT else finding.raised_on
+
+
+def last_looked_at(review: Review, finding: Finding, version: Version) -> Version | None:
+    """The last version before this one on which it was decided or checked.
+
+    A test that came with the fix is younger than the finding, and can be weakened all the same.
+    """
+    broken = broken_version(finding, version)
+    decided = {made.version.id for made in finding.assessments}
+    between = list(review.versions.values())[
+        broken.position + 1 if broken else 0 : version.position
+    ]
+    looked_at = [one for one in between if one.id in decided or one.work.tree in finding.results]
+    return next((one for one in reversed(looked_at) if one.work.tree != version.work.tree), None)
+
+
+def awaits_a_look(finding: Finding, result: CheckResult) -> bool:
+    """Whether it is `test-changed`, and nobody has closed the finding knowing that."""
+    decided = [] if finding.open else finding.latest
+    known = (before for made in decided for before in finding.results_on(made.version))
+    seen = any((one.command, one.status) == (result.command, TEST_CHANGED) for one in known)
+    return result.status == TEST_CHANGED and not seen

@@ -1,0 +1,123 @@
+"""What became of the tests between two versions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rereview_core.checks.layouts import (
+    DEFAULT_TESTS,
+    Patterns,
+    may_configure_runner,
+    may_hold_inline_tests,
+    runner_lines,
+    split_inline_tests,
+)
+from rereview_core.text import counted, source_lines
+
+_SKIPS = re.compile(
+    r"\b(skip(if|If|Unless|Test)?|Skip(Now|f)?|xfail|expectedFailure|xit|xdescribe|xtest)\b"
+    r"|\.(only|todo)\(|#\[ignore|@(Disabled|Ignore)\b|collect_ignore|--(deselect|ignore)\b"
+)
+
+
+class Edited(NamedTuple):
+    """A file that differs between two versions. None: it is not there."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+    @property
+    def removed(self) -> list[str]:
+        """The lines that are gone or altered. One that has only moved is not among them."""
+        return _beyond(self.old, self.new)
+
+    @property
+    def added(self) -> list[str]:
+        return _beyond(self.new, self.old)
+
+    @property
+    def skips(self) -> list[str]:
+        """Added lines that may switch off a test that was there."""
+        whole_new_test = self.old is None and not self.path.endswith("conftest.py")
+        return [] if whole_new_test else list(filter(_SKIPS.search, self.added))
+
+
+class ChangedTest(NamedTuple):
+    """A test file that now may ask for less than it did."""
+
+    path: str
+    # The first line to look at in the new version; 0 if the file is deleted or is not text.
+    line: int
+    deleted: bool
+    removed: tuple[str, ...]
+    skips: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        if self.deleted:
+            return f"{self.path} is deleted"
+        said = [f"{counted(len(self.removed), 'line')} removed or altered"] if self.removed else []
+        said += [f"{counted(len(self.skips), 'skip')} added"] if self.skips else []
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {', '.join(said) or 'altered'}"
+
+
+class Layout:
+    """Tells tests from code. With a `tests` setting, its patterns alone decide."""
+
+    def __init__(self, setting: Sequence[str] | None) -> None:
+        self.is_test = Patterns(DEFAULT_TESTS if setting is None else setting).match
+        self._looks_inside = setting is None
+
+    def may_hold_tests(self, path: str) -> bool:
+        mixed = may_configure_runner(path) or may_hold_inline_tests(path)
+        return self.is_test(path) or (mixed and self._looks_inside)
+
+    def is_spliced(self, path: str) -> bool:
+        """Whether its code can be crossed with the tests of another version of it."""
+        return self._looks_inside and may_hold_inline_tests(path) and not self.is_test(path)
+
+    def tests_in(self, file: Edited) -> Edited | None:
+        """The part of the change that is one of tests, if any."""
+        if self.is_test(file.path):
+            return file
+        if not self.may_hold_tests(file.path):
+            return None
+        old, new = (_test_part(file.path, text or "") for text in (file.old, file.new))
+        if old == new or (self.is_spliced(file.path) and None in (file.old, file.new)):
+            return None
+        return Edited(file.path, None if file.old is None else old, new)
+
+
+def changed_test(file: Edited, whole: Edited) -> ChangedTest | None:
+    """`file` is the part of `whole` that is tests."""
+    if file.new is None:
+        return ChangedTest(file.path, 0, True, tuple(file.removed))
+    if file.old and "\0" in file.old:
+        return ChangedTest(file.path, 0, False, ()) if file.old != file.new else None
+    removed, skips = file.removed, file.skips
+    if not removed and not skips:
+        return None
+    return ChangedTest(file.path, _first_line(whole, removed, skips), False, (*removed,), (*skips,))
+
+
+def _first_line(whole: Edited, removed: Sequence[str], skips: Sequence[str]) -> int:
+    """Where the first skip is, or else the line after the one above the first that is gone."""
+    old, new = ([line.strip() for line in source_lines(text or "")] for text in whole[1:])
+    if skips and skips[0] in new:
+        return new.index(skips[0]) + 1
+    same = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(new))
+    at = old.index(removed[0], same) if removed and removed[0] in old[same:] else same
+    above = next((line for line in reversed(old[same:at]) if line and new.count(line) == 1), None)
+    return min(len(new), new.index(above) + 2 if above else same + 1)
+
+
+def _test_part(path: str, text: str) -> str:
+    if may_hold_inline_tests(path):
+        return split_inline_tests(path, text)[1]
+    return "\n".join(runner_lines(path, text))
+
+
+def _beyond(text: str | None, other: str | None) -> list[str]:
+    ours, theirs = (Counter(map(str.strip, source_lines(one or ""))) for one in (text, other))
+    return [line for line in (ours - theirs).elements() if line]
