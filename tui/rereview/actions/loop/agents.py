@@ -4,7 +4,7 @@ import os
 import shutil
 import sysconfig
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Call(NamedTuple):
     seconds: float
     env: Mapping[str, str]
     cancel: threading.Event | None = None
+    # Called once the agent has read the whole prompt.
+    on_read: Callable[[], None] | None = None
 
 
 class Said(NamedTuple):
@@ -71,6 +73,7 @@ def ask(call: Call, folder: Path, *, enveloped: bool) -> Said:
         split_errors=True,
         limit=MAX_REPLY_BYTES,
         cancel=call.cancel,
+        on_read=call.on_read,
     )
     printed = _decoded(outcome.output)
     text, reported = unwrap(printed) if enveloped else (printed, "")
