@@ -42,13 +42,12 @@ def brief_title(text: str) -> str:
 
 def read_brief(text: str) -> BriefFile:
     front, body = split_front_matter(text)
-    fields = _mapping(front or "") or {}
-    owned = fields.get("owned_files")
+    owned = _entry(front, "owned_files")
     base = _spelled(front, "base_commit")
     return BriefFile(
         body.strip(),
         base if re.fullmatch("[0-9a-f]{7,64}", base) else "",
-        branch if isinstance(branch := fields.get("base_branch"), str) else "",
+        _spelled(front, "base_branch"),
         tuple(path for path in owned if isinstance(path, str)) if isinstance(owned, list) else (),
     )
 
@@ -114,11 +113,14 @@ def _is_file_entry(entry: Any) -> bool:
     return isinstance(entry.get("line_range"), str | None)
 
 
-def _spelled(front: str | None, key: str) -> str:
+def _entry(front: str | None, key: str) -> Any:
     """One entry, whatever is wrong with the others, and as text even if it looks like a number."""
-    entry = re.search(rf"^{key}:.*\n(?:[ \t].*\n)*", front or "", re.MULTILINE)
-    value = (_mapping(entry[0], typed=False) or {}).get(key) if entry else None
-    return value if isinstance(value, str) else ""
+    entry = re.search(rf"^{key}:.*\n(?:(?:[ \t#-].*)?\n)*", front or "", re.MULTILINE)
+    return (_mapping(entry[0], typed=False) or {}).get(key) if entry else None
+
+
+def _spelled(front: str | None, key: str) -> str:
+    return value if isinstance(value := _entry(front, key), str) else ""
 
 
 def _mapping(front: str, *, typed: bool = True) -> Json | None:

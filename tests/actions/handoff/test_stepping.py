@@ -67,7 +67,7 @@ def test_on_a_work_package_all_three_agree(repo, lost):
     served = [item["then"] for item in drift if item["subject"] == "feedback"]
     assert ("stale-handoff" in [warning["code"] for warning in audited["warnings"]]) == lost
     assert served == ["the feedback of round 1"] * lost
-    assert ["believed the feedback of round 1" in said for _, said in stops(cli, NAME)] == [
+    assert ["served the feedback of round 1" in said for _, said in stops(cli, NAME)] == [
         True
     ] * lost
     assert "is not known" in retrace(cli, NAME).all_clear

@@ -8,6 +8,8 @@ from rereview_core.handoff.drift.model import Drift
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 
+SERVED = "feedback"
+
 
 class Served(NamedTuple):
     """What the tool gives a worker after one rejection."""
@@ -36,4 +38,4 @@ def served_drift(review: Review, served: Sequence[Served]) -> Iterator[Drift]:
     if last and not last.whole and not any(last.cycle.id in h.cycles for h in review.handoffs):
         true = f"the feedback of {cycle_name(review, last.cycle)}"
         fix = "That round never reached the worker. Give it a prompt from `rereview handoff`."
-        yield Drift("round", "feedback", last.as_words(review), true, last.cycle.actor, fix)
+        yield Drift("round", SERVED, last.as_words(review), true, last.cycle.actor, fix)

@@ -7,8 +7,8 @@ from rereview_core.handoff.drift.checkout import checkout_facts
 from rereview_core.handoff.drift.checkout_state import read_standing
 from rereview_core.handoff.drift.log import CUT, NOTHING, log_drift, log_facts
 from rereview_core.handoff.drift.model import Drift, Kind
-from rereview_core.handoff.drift.served import Served, last_served, served_drift
-from rereview_core.handoff.drift.stops import acted_on, left_holding
+from rereview_core.handoff.drift.served import SERVED, Served, last_served, served_drift
+from rereview_core.handoff.drift.stops import acted_on, left_holding, passed_over
 from rereview_core.lanes import REVIEWER_LANES
 from rereview_core.log.events import Event
 from rereview_core.log.fold import Fold, as_of
@@ -55,7 +55,11 @@ class Retrace:
             folding.add(event)
             if acted := bool(urgent and self._is_hand_in(event)):
                 self.stops[step] = acted_on(review, worker, urgent, event)
+            unserved = [item for item in urgent if item.subject == SERVED]
             urgent = self._step(folding.review, acted=acted)
+            ended = unserved and unserved[0] not in urgent and event.kind != "handoff"
+            if ended and not acted and stale_since is not None:
+                self.stops[stale_since], stale_since = passed_over(worker, unserved), None
             stale = self.states[-1] == "stale" and not acted
             stale_since = (step if stale_since is None else stale_since) if stale else None
         urgent = self._step(review, in_checkout)
@@ -125,7 +129,7 @@ class Retrace:
         if item := next(served_drift(now, self._served), None):
             return [Aspect(item.subject, item.then, item.now, item)]
         words = last.as_words(now)
-        return [Aspect("feedback", f"{words}, if it asked", words)] if last.whole else []
+        return [Aspect(SERVED, f"{words}, if it asked", words)] if last.whole else []
 
     def _step(self, now: Review, more: Sequence[Drift] = (), *, acted: bool = False) -> list[Drift]:
         """Note the state at the next step. Gives what the worker would have to act on."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rereview_core.handoff.drift.log import NOTHING
 from rereview_core.handoff.drift.model import Drift
+from rereview_core.handoff.drift.served import SERVED
 from rereview_core.log.events import Event
 from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
@@ -21,6 +22,7 @@ def acted_on(review: Review, worker: str, drift: Sequence[Drift], hand_in: Event
         fate = "nobody has judged it yet"
     else:
         fate = f"round {verdict.number} {'approved' if verdict.approves else 'rejected'} it"
+    worker = hand_in.actor if hand_in.mirrored else worker
     what = version.label if version else "its work"
     return f"{_mismatch(worker, drift)}; it handed in {what} all the same, and {fate}."
 
@@ -29,8 +31,14 @@ def left_holding(worker: str, drift: Sequence[Drift]) -> str:
     return f"{_mismatch(worker, drift)}; nothing has told it since."
 
 
+def passed_over(worker: str, drift: Sequence[Drift]) -> str:
+    return f"{_mismatch(worker, drift)}; the review went on with no hand-in."
+
+
 def _mismatch(worker: str, drift: Sequence[Drift]) -> str:
     first = min(drift, key=lambda d: _ORDER.index(d.kind) if d.kind in _ORDER else len(_ORDER))
+    if first.subject == SERVED:
+        return f"As the files stand, {worker} was served {first.then} in place of {first.now}"
     findings = [item.subject for item in drift if item.kind == "findings"]
     believed, true = _beliefs(first, findings)
     if first.kind == "round" and findings:
@@ -39,21 +47,16 @@ def _mismatch(worker: str, drift: Sequence[Drift]) -> str:
 
 
 def _beliefs(item: Drift, findings: Sequence[str]) -> tuple[str, str]:
-    match item.kind, item.subject:
-        case "worker", _:
+    match item.kind:
+        case "worker":
             return "the work was its own", f"it had gone to {item.now}"
-        case "round", "feedback":
-            return f"{item.then} was all there was to answer", f"{item.now} had not reached it"
-        case "round", _:
-            held = (
-                "there was no feedback"
-                if item.then == NOTHING
-                else f"{_name(item.then)} was the last word"
-            )
-            return held, f"{_name(item.now)} had sent the work back"
-        case "truncated", _:
+        case "round" if item.then == NOTHING:
+            return "there was no feedback", f"{_name(item.now)} had sent the work back"
+        case "round":
+            return f"{_name(item.then)} was the last word", f"{_name(item.now)} had followed"
+        case "truncated":
             return "its prompt was whole", f"it came {item.then}"
-        case "findings", _:
+        case "findings":
             return "it knew all that was asked", f"{_some(findings)} had more for it"
     return f"the {item.subject} was {item.then}", f"it was {item.now}"
 

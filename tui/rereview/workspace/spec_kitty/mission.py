@@ -40,6 +40,7 @@ class Mission:
         self._home = mission_placement(str(project.root), name, None, "").home(Artifact.BRIEF)
         # Each as its cause and its fix.
         self._problems: dict[str, str] = {}
+        self._briefs: dict[str, BriefFile | None] = {}
         self._traces: dict[str, Trace] = {}
 
     @cached_property
@@ -96,8 +97,10 @@ class Mission:
         return read_package(self.name, package_id, brief_title(text) if text else "", rows)
 
     def brief(self, package_id: str) -> BriefFile | None:
-        text = self._brief_text(package_id)
-        return read_brief(text) if text else None
+        if package_id not in self._briefs:
+            text = self._brief_text(package_id)
+            self._briefs[package_id] = read_brief(text) if text else None
+        return self._briefs[package_id]
 
     def holder(self, package: Package) -> str:
         """The agent whose claim Spec Kitty honours."""

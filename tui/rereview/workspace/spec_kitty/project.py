@@ -28,7 +28,9 @@ class Project:
         self.repository = repository
         self.root = root
         self.git = repository.git if repository.git_dir else None
-        # The packages of a squashed mission all ask about the same two commits.
+        # The packages of a squashed mission all ask about the same commits.
+        self.find_commit = cache(repository.git.find_commit)
+        self.merge_base = cache(partial(repository.git.answer, "merge-base"))
         self.changes_between = cache(partial(changes_between, repository.git))
         self._real_folders: dict[str, str] = {}
 

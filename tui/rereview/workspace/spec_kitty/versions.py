@@ -40,6 +40,7 @@ class _Span(NamedTuple):
 class Versions:
     def __init__(self, git: Git, mission: Mission, package: Package, brief: BriefFile) -> None:
         self._git, self._mission, self._package, self._brief = git, mission, package, brief
+        self._project = mission.project
         self._branch = mission.lane_branch(package.id)
 
     @cached_property
@@ -56,7 +57,7 @@ class Versions:
         """What `submit` measures from: the start, else the planning, else what is committed now."""
         planned = (self._added_in.get(row.id) for row in self._package.rows[:1])
         known = self.start or next(planned, None)
-        root = Git(self._mission.project.root)
+        root = Git(self._project.root)
         return known or root.find_commit("HEAD") or empty_commit(root)
 
     def work(self, row: StatusRow) -> HandIn:
@@ -78,7 +79,7 @@ class Versions:
         if not head or not base:
             return None
         span = _Span(base, head, [], {}, [])
-        for change in self._mission.project.changes_between(base, head):
+        for change in self._project.changes_between(base, head):
             if self._is_bookkeeping(change.path):
                 span.bookkeeping.append(change)
             elif owner := self._other_owner(change.path):
@@ -101,7 +102,7 @@ class Versions:
 
     def _doubt(self, span: _Span) -> str:
         """A package that names no files may own any that no other names."""
-        owned, prefix = self._brief.owned, self._mission.project.prefix
+        owned, prefix = self._brief.owned, self._project.prefix
         own = [c for c in span.own if not owned or _owns(owned, c.path.removeprefix(prefix))]
         total = len(span.own) + len(span.others)
         if len(own) * 2 >= total:
@@ -112,7 +113,7 @@ class Versions:
         )
 
     def _is_bookkeeping(self, path: str) -> bool:
-        inner = path.removeprefix(self._mission.project.prefix)
+        inner = path.removeprefix(self._project.prefix)
         return _is_status(inner) or (
             inner.startswith(_SPECS) and not _owns(self._brief.owned, inner)
         )
@@ -120,7 +121,7 @@ class Versions:
     def _head(self, row: StatusRow) -> str | None:
         if row.head:
             return self._commit(row.head)
-        if self._branch in self._mission.project.branches:
+        if self._branch in self._project.branches:
             then = f"--before=@{row.time + 1}"
             return (
                 self._git.text("rev-list", "-1", then, f"refs/heads/{self._branch}", "--") or None
@@ -134,21 +135,21 @@ class Versions:
     def _base(self, head: str, *, exact: bool) -> str | None:
         git, start = self._git, self.start
         if start == head and not exact:
-            return git.find_commit(f"{head}^")
-        base = git.answer("merge-base", start, head) if start else None
-        if self._brief.base_branch not in self._mission.project.branches:
+            return self._project.find_commit(f"{head}^")
+        base = self._project.merge_base(start, head) if start else None
+        if self._brief.base_branch not in self._project.branches:
             return base
-        fork = git.answer("merge-base", f"refs/heads/{self._brief.base_branch}", head)
+        fork = self._project.merge_base(f"refs/heads/{self._brief.base_branch}", head)
         if not base or fork in (None, base, head) or not git.is_ancestor(base, fork or ""):
             return base or (fork if fork != head else None)
-        upstream = self._mission.project.changes_between(base, fork or "")
-        inner = [c.path.removeprefix(self._mission.project.prefix) for c in upstream]
+        upstream = self._project.changes_between(base, fork or "")
+        inner = [c.path.removeprefix(self._project.prefix) for c in upstream]
         # Code that came in from the mission's branch is not the worker's, unless it was merged.
         moved = not all(self._is_bookkeeping(change.path) for change in upstream)
         return fork if moved and not any(_owns(self._brief.owned, p) for p in inner) else base
 
     def _commit(self, name: str) -> str | None:
-        return self._git.find_commit(name) if _COMMIT.fullmatch(name) else None
+        return self._project.find_commit(name) if _COMMIT.fullmatch(name) else None
 
     @property
     def _added_in(self) -> dict[str, str]:
@@ -160,7 +161,7 @@ class Versions:
         return {other: brief.owned for other, brief in briefs.items() if brief}
 
     def _other_owner(self, path: str) -> str | None:
-        inner = path.removeprefix(self._mission.project.prefix)
+        inner = path.removeprefix(self._project.prefix)
         if _owns(self._brief.owned, inner):
             return None
         return next((other for other, owned in self._others.items() if _owns(owned, inner)), None)
