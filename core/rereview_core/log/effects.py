@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from rereview_core.canonical import Json
+from rereview_core.checks.commands import forget_replaced, proofs_of
 from rereview_core.checks.statuses import NOT_RUN, STATUSES
 from rereview_core.log import bodies
 from rereview_core.log.events import Event
@@ -34,7 +35,7 @@ from rereview_core.review.model import (
 )
 from rereview_core.review.severity import gravest
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import TRANSITIONS
+from rereview_core.review.transitions import TRANSITIONS, VOUCHING
 
 _Value = TypeVar("_Value")
 
@@ -125,6 +126,9 @@ class Effects:
             data.get("proofs", {}),
             data.get("doubt", ""),
         )
+        version = review.versions[event.id]
+        for finding in (review.findings[key] for key in version.proofs):
+            forget_replaced(review, finding, version, proofs_of(review, finding, version))
         review.branch = work.branch or review.branch
         review.base, review.base_ref = work.base, work.base_ref
 
@@ -151,6 +155,8 @@ class Effects:
         for key in ("title", "body", "repro", "anchor"):
             if key in changes:
                 setattr(finding, key, changes[key])
+        if "repro" in changes and (latest := self.review.latest_version):
+            forget_replaced(self.review, finding, latest, [record["repro"][0]])
         if "anchor" in changes and data["version"]:
             finding.code, finding.anchored_on = data["code"], self.review.versions[data["version"]]
         if "severity" in changes:
@@ -250,6 +256,10 @@ class Effects:
         self._vote(event, finding, to_open)
         finding.latest = [a for a in finding.latest if not review.saw(event.id, a.id)]
         finding.latest.append(assessment)
+        passed = any(item.command and item.passed for item in assessment.evidence)
+        if passed and assessment.transition in VOUCHING:
+            tried = finding.results.get(assessment.version.work.tree, ())
+            forget_replaced(review, finding, assessment.version, tried)
         if assessment.by and data["by_severity"]:
             heir = review.findings[assessment.by]
             heir.replaces.append(finding)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rereview_core.checks.commands import commands_of
 from rereview_core.checks.statuses import FAILED, REGRESSED
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log import bodies, rules
@@ -43,8 +44,11 @@ def contradiction(
 ) -> str:
     """What is known to speak against a decision, so that it needs a `despite`."""
     passed = {item.command for item in evidence if item.passed}
+    own = commands_of(review, finding, version)
     for result in finding.results_on(version) if transition in VOUCHING else ():
-        if result.status in FAILED and result.command not in passed:
+        # Another command that passes takes the place of one that was only tried.
+        stands = result.command in own or not passed
+        if result.status in FAILED and result.command not in passed and stands:
             return f"`{result.command}` fails on {version.label}"
     if transition == "fixed" and _nothing_changed(review, version, finding):
         return "no file, commit or brief has changed since it was raised"

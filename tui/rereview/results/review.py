@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from rereview.actions.review.undoing import Undone
 from rereview.actions.tracking.locations import Locations
+from rereview.results.checks import changed_tests_json
 from rereview_core.canonical import Json
+from rereview_core.checks.edits import ChangedTest
 from rereview_core.checks.weakness import weaknesses
 from rereview_core.conversation.threads import thread_of
 from rereview_core.github.log import thread_claims
@@ -39,7 +41,12 @@ def summary_json(summary: Summary) -> Json:
     }
 
 
-def review_json(review: Review, found: Locations, changes: Sequence[Change] = ()) -> Json:
+def review_json(
+    review: Review,
+    found: Locations,
+    changes: Sequence[Change] = (),
+    tests: Sequence[ChangedTest] = (),
+) -> Json:
     brief, flag = review.brief, lane_flag(review)
     return {
         "id": review.name,
@@ -62,6 +69,7 @@ def review_json(review: Review, found: Locations, changes: Sequence[Change] = ()
         "findings": findings_json(review, list(review.findings.values()), found),
         "thread": _thread_json(review, None),
         "changes": [_change_json(change) for change in changes],
+        "changed_tests": changed_tests_json(tests),
         "conflicts": [conflict.message for conflict in review.conflicts],
         "unknown_events": [event.id for event in review.unknown],
         "untrusted_signers": sorted(review.untrusted_signers),

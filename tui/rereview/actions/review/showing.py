@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.log.ledger import load
 from rereview.actions.log.sources import source_of
 from rereview.actions.review.changes import changes_since_verdict
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
+from rereview_core.checks.edits import ChangedTest
 from rereview_core.errors import Unavailable
 from rereview_core.review.changes import Change
 from rereview_core.review.state import Review
@@ -19,6 +21,7 @@ class Report(NamedTuple):
     found: Locations
     # The latest version's hunks since the verdict before it.
     changes: list[Change]
+    changed_tests: list[ChangedTest]
 
 
 def report_on(workspace: Workspace, name: str) -> Report:
@@ -26,12 +29,15 @@ def report_on(workspace: Workspace, name: str) -> Report:
     review = load(workspace, name)
     version = review.latest_version
     found = locate_findings(workspace, review, version, list(review.findings.values()))
+    report = Report(review, found, [], [])
     try:
-        changes = changes_since_verdict(workspace, review, version) if version else []
+        if version:
+            report.changes.extend(changes_since_verdict(workspace, review, version))
+        if version and report.changes:
+            report.changed_tests.extend(changed_tests(workspace, review, version))
     except Unavailable as error:
-        changes = []
         found.problems.append(f"The changes since the last verdict are unknown: {error.message}")
-    return Report(review, found, changes)
+    return report
 
 
 def with_versions(workspace: Workspace, summaries: Sequence[Summary]) -> list[Summary]:

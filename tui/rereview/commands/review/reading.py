@@ -75,8 +75,8 @@ def do_show(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     if ":" in args.id:
         return _show_record(workspace, args.id)
-    review, found, changes = report = report_on(workspace, args.id)
-    data = review_json(review, found, changes) if args.json else {}
+    review, found, *_ = report = report_on(workspace, args.id)
+    data = review_json(*report) if args.json else {}
     if args.brief:
         whole = "\n\n".join(part.strip() for part in review.brief.content if part.strip())
         return reply_about(workspace, review, data, whole)

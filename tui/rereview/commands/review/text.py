@@ -40,7 +40,7 @@ def board_text(summaries: Sequence[Summary]) -> list[Span]:
 
 
 def review_text(report: Report) -> Iterator[Span]:
-    review, found, changes = report
+    review, found, changes, tests = report
     flag = lane_flag(review)
     turn = turn_in(review.lane, flag)
     facts = [f"{review.lane} ({flag})" if flag else review.lane, turn and f"the {turn}'s turn"]
@@ -64,7 +64,10 @@ def review_text(report: Report) -> Iterator[Span]:
     )
     yield from _section("Findings", [span for spans in told for span in spans])
     yield from _section("Replies", [_reply(one, "  ") for one in review.replies if not one.finding])
-    yield from _section("Changes since the last verdict", list(_changes(changes)))
+    yield from _section(
+        "Changes since the last verdict",
+        [*_changes(changes), *(_line(f"  {test.describe()}", "yellow") for test in tests)],
+    )
 
 
 def _changes(changes: Sequence[Change]) -> Iterator[Span]:
