@@ -16,9 +16,15 @@ from rereview_core.text import fenced
 
 FORMAT = "github"
 DELETED = "deleted"
-EARLIER = "**Earlier findings**"
+# The headings of what a published review tells after its new findings.
+EARLIER, REQUIREMENTS, WEAK, REPLIES = _STANDING = (
+    "**Earlier findings**",
+    "**Requirements**",
+    "**Weak evidence**",
+    "**Replies**",
+)
 
-_HEADING = r"\*\*F\w+ \((?:blocker|major|minor|note)\):\*\* "
+_HEADING = r"\*\*F\w+ \((?:blocker|major|minor|note|question)\):\*\* "
 _REQUESTS_CHANGES = {"CHANGES_REQUESTED": True, "APPROVED": False}
 # Fewer words than this, with no fault in them, are a mere "looks good".
 _WORTH_A_NOTE = 8
@@ -72,10 +78,17 @@ def _finds_no_fault(found: Candidate, text: str) -> bool:
 
 def _published_elsewhere(text: str) -> list[Candidate]:
     """By rereview, from a log that this clone lacks. The verdict and the tally are no findings."""
-    text = re.sub(r"\A\*Round \d+, part .*\n\n", "", text).partition(f"\n{EARLIER}\n")[0]
+    text = re.sub(r"\A\*Round \d+, part .*\n\n", "", text)
+    headings = "|".join(map(re.escape, _STANDING))
+    text, *lists = re.split(rf"\n(?=(?:{headings})\n)", text)
     lead, *entries = re.split(rf"(?m)^(?={_HEADING})", text)
     found = [_published_finding(entry.strip()) for entry in entries]
-    lead = _unquoted(re.sub(r"\A\*\*(Approved|Changes requested)\*\* by .*", "", lead))
+    for rows in (one for one in lists if one.startswith(REQUIREMENTS)):
+        unmet = re.findall(r"(?m)^- F\w+ (.*?): \*\*unmet\*\* \((.*)\)$", rows)
+        found += [Candidate(f"Not met: {t}"[:MAX_TITLE], why, "major", None, 1) for t, why in unmet]
+    lead = _unquoted(
+        re.sub(r"\A\*\*Changes requested\*\* by .*|(?s:\A\*\*Approved\*\*.*)", "", lead)
+    )
     return [*(split_markdown(lead) if lead else ()), *filter(None, found)]
 
 
@@ -83,7 +96,7 @@ def _published_finding(text: str) -> Candidate | None:
     match = re.match(rf"({_HEADING})(\S.*?)(?: \(`([^`\n]+)`\))?(?:\n|\Z)", text)
     if match is None:
         return None
-    severity = next(word for word in SEVERITIES if word in match[1])
+    severity = next((word for word in SEVERITIES if word in match[1]), DEFAULT_SEVERITY)
     place = place_in(f"`{match[3]}`") if match[3] else None
     return Candidate(match[2][:MAX_TITLE], _unquoted(text[match.end() :]), severity, place, 1)
 

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from rereview_core.canonical import Json
 from rereview_core.diffs.model import Diff
-from rereview_core.github.comments import EARLIER, is_from_github, joined
+from rereview_core.github import wording
+from rereview_core.github.comments import is_from_github, joined
 from rereview_core.github.markers import Marker, marked_finding
 from rereview_core.handoff.records import says_more
 from rereview_core.imports.kept import KIND as IMPORT
 from rereview_core.review.anchors import Anchor, Location
-from rereview_core.review.model import Finding, Verdict
+from rereview_core.review.model import Finding, Reply, Verdict
 from rereview_core.review.severity import severity_rank
 from rereview_core.review.state import Review
-from rereview_core.review.timeline import grounds_of
-from rereview_core.text import counted, fenced, visible, visible_line
+from rereview_core.review.transitions import REQUIREMENT
 
 MAX_BODY = 65_536
 # GitHub times out on a review with very many comments.
@@ -46,6 +46,7 @@ class Posting(NamedTuple):
     event: str
     # None: the version is no commit of the pull request.
     commit: str | None
+    replies: Sequence[Reply] = ()
 
     @property
     def bodies(self) -> list[str]:
@@ -73,10 +74,15 @@ def new_findings(review: Review, published: Collection[str]) -> list[Finding]:
     fresh = (
         finding
         for finding in review.open_findings
-        if not is_from_github(finding)
+        if finding.kind != REQUIREMENT
+        and not is_from_github(finding)
         and not any(review.saw(verdict, finding.opened_in) for verdict in published)
     )
     return sorted(fresh, key=lambda finding: severity_rank(finding.severity))
+
+
+def new_replies(review: Review, published: Collection[str]) -> list[Reply]:
+    return [r for r in review.replies if not any(review.saw(one, r.id) for one in published)]
 
 
 def inline_comments(
@@ -87,7 +93,7 @@ def inline_comments(
     for finding in findings:
         place = places.get(finding.id)
         if place and place.status != "gone" and _is_in_one_hunk(place.anchor, diff):
-            text = _postable(joined(_heading(finding), _details(finding)))
+            text = wording.on_its_lines(finding, place)
             if len(text) <= _ROOM:
                 comments.append(Inline(finding, place.anchor, marked_finding(finding.id, text)))
     return comments[:MAX_INLINE]
@@ -121,52 +127,19 @@ def _is_in_one_hunk(anchor: Anchor, diff: Diff) -> bool:
     )
 
 
-def _heading(finding: Finding) -> str:
-    return f"**{finding.label} ({finding.severity}):** {visible_line(finding.title)}"
-
-
-def _details(finding: Finding) -> str:
-    repro = finding.repro and f"Reproduce with:\n{fenced(finding.repro, 'sh')}"
-    return joined(finding.body.strip(), repro)
-
-
-def _postable(text: str) -> str:
-    return visible(text.replace("\r\n", "\n"))
-
-
-def _quoted(text: str) -> str:
-    """A code fence that is left open ends with its quotation, and so hides nothing after it."""
-    return "\n".join(f"> {line}".rstrip() for line in _postable(text).split("\n")) if text else ""
-
-
 def _sections(posting: Posting) -> Iterator[str]:
     review, verdict = posting.review, posting.verdict
-    yield _headline(posting)
-    if message := _own_message(review, verdict):
-        yield _quoted(message)
+    assert verdict.version is not None
+    work = verdict.version.work
+    commit = posting.commit or (work.head if work.source == "commit" else "")
+    yield wording.headline(review, verdict, commit)
+    if message := verdict.message or _own_message(review, verdict):
+        yield wording.quoted(message)
     inline = {one.finding.id for one in posting.inline}
     for finding in posting.new:
         if finding.id not in inline:
-            place = posting.places.get(finding.id)
-            where = f" (`{visible_line(place.describe())}`)" if place else ""
-            yield joined(_heading(finding) + where, _quoted(_details(finding)))
-    new = set(posting.new)
-    earlier = (f for f in review.findings.values() if f not in new)
-    if rows := [row for finding in earlier if (row := _standing(review, verdict, finding))]:
-        yield "\n".join([f"{EARLIER}\n", *rows])
-
-
-def _headline(posting: Posting) -> str:
-    verdict, version = posting.verdict, posting.verdict.version
-    assert version is not None
-    commit = posting.commit or (version.work.head if version.work.source == "commit" else "")
-    what = "Approved" if verdict.approves else "Changes requested"
-    own = f" Self-review: {verdict.self_review}" if verdict.self_review else ""
-    return visible_line(
-        f"**{what}** by {verdict.actor} in round {verdict.number}, on {version.label} "
-        f"({commit[:10] or 'not committed'}), with "
-        f"{counted(len(posting.review.open_findings), 'finding')} open.{own}"
-    )
+            yield wording.in_the_body(finding, posting.places.get(finding.id))
+    yield from wording.standing(review, verdict, posting.new, posting.replies)
 
 
 def _own_message(review: Review, verdict: Verdict) -> str:
@@ -180,17 +153,6 @@ def _own_message(review: Review, verdict: Verdict) -> str:
         message = message.replace(f"{rule}{text}{rule}", rule)
     message = message.removeprefix(rule).removesuffix(rule).strip()
     return message if says_more(message, review.open_findings) else ""
-
-
-def _standing(review: Review, verdict: Verdict, finding: Finding) -> str:
-    assessed = [a for a in finding.assessments if a.id in verdict.assessments]
-    if not assessed and not finding.open:
-        return ""
-    said = "open"
-    if assessed:
-        last = assessed[-1]
-        said = f"**{last.transition}** ({last.assessor}: {grounds_of(review, last)})"
-    return "- " + visible_line(" ".join(f"{finding.label} {finding.title}: {said}".split()))
 
 
 def _continued(verdict: Verdict, part: Marker) -> str:

@@ -4,6 +4,7 @@ import shlex
 
 from rereview_core.receipts.bindings import short_hash, text_digest
 from rereview_core.receipts.envelope import Receipt
+from rereview_core.receipts.report import Decisions
 from rereview_core.text import counted, fenced, visible_line
 
 # Bernstein's marker, so that either tool finds the one comment to keep up to date.
@@ -20,12 +21,15 @@ def verify_command(receipt: Receipt) -> str:
     )
 
 
-def tracker_comment(receipt: Receipt) -> str:
+def tracker_comment(receipt: Receipt, decisions: Decisions) -> str:
     binding = receipt.binding
     verdict = "approve" if binding["verdict"] == "approve" else "request_changes"
-    findings = counted(len(binding["findings"]), "open finding")
+    findings = counted(decisions.open_findings(binding), "open finding")
+    tally, doubt = decisions.tally(), decisions.doubt()
     lines = (
         f"**Review receipt:** `{verdict}` at pass {binding['pass_index']}, with {findings}.",
+        *([f"{visible_line(tally)}."] if tally else ()),
+        *([f"**There is {visible_line(doubt)}.**"] if doubt else ()),
         f"Anchor `{short_hash(receipt.anchor)}`. To verify the exported bundle offline:",
         *fenced(verify_command(receipt)).split("\n"),
     )

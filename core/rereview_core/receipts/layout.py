@@ -11,6 +11,8 @@ AUTOFIX_RECEIPTS = ".sdd/reviews/autofix"
 PRIVATE_KEY = ".sdd/identity/review-identity-key.pem"
 PUBLIC_KEY = ".sdd/identity/review-identity-public.pem"
 RECORDS = "rounds"
+# What was reviewed, as a bundle holds it.
+ISSUE, DIFF, RULES, PLAN = "issue.md", "pr.diff", "rules.md", "plan.md"
 # How the URL of a review with no pull request starts.
 STAND_IN_URL = "rereview://review/"
 ROWS, HEAD, LOCK = "spine.jsonl", "spine.head", ".spine.lock"

@@ -8,7 +8,16 @@ from rereview_core.log.attachments import ReceiptBody
 from rereview_core.log.events import Event
 from rereview_core.receipts.bindings import path_of, portable
 from rereview_core.receipts.envelope import Receipt, read_receipt
-from rereview_core.receipts.layout import HEAD, REVIEW_SPINE, ROWS, record_path
+from rereview_core.receipts.layout import (
+    DIFF,
+    HEAD,
+    ISSUE,
+    PLAN,
+    REVIEW_SPINE,
+    ROWS,
+    RULES,
+    record_path,
+)
 from rereview_core.receipts.round_record import assessment_events, record_bytes
 from rereview_core.receipts.spine import anchoring_row, head_bytes, row_bytes
 from rereview_core.receipts.tags import TagKey
@@ -91,7 +100,7 @@ def bundle_files(
 ) -> dict[str, bytes]:
     """All that a verifier needs, and nothing that the last chain does not bind."""
     brief = spine[-1].verdict.brief
-    texts = {"issue.md": brief.text, "rules.md": brief.rules}
-    texts |= {"plan.md": brief.plan} if brief.plan else {}
+    texts = {ISSUE: brief.text, RULES: brief.rules}
+    texts |= {PLAN: brief.plan} if brief.plan else {}
     inputs = {name: portable(text).encode() for name, text in texts.items()}
-    return sdd_files(assessment_events(review), spine, key) | inputs | {"pr.diff": diff}
+    return sdd_files(assessment_events(review), spine, key) | inputs | {DIFF: diff}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -9,10 +10,11 @@ from rereview_core.canonical import Json
 from rereview_core.receipts.bindings import short_hash
 from rereview_core.receipts.envelope import Receipt
 from rereview_core.receipts.public_keys import fingerprint
-from rereview_core.text import counted
+from rereview_core.text import counted, first_few
 
 Outcome = Literal["proved", "failed", "unproved"]
 MARKS: dict[Outcome, str] = {"proved": "✓", "failed": "✗", "unproved": "?"}
+_LABELS_NAMED = 10
 
 
 class ReceiptCheck(NamedTuple):
@@ -36,12 +38,47 @@ def failed(name: str, code: str, reason: str) -> ReceiptCheck:
     return ReceiptCheck(name, "failed", reason, code)
 
 
+class Requirement(NamedTuple):
+    label: str
+    text: str
+    # "met", "waived", "unmet" or "undecided".
+    state: str
+
+
+class Decisions(NamedTuple):
+    """What a pass's round record says that its verdict alone does not."""
+
+    requirements: tuple[Requirement, ...] = ()
+    # Each finding that was closed on weak evidence, with the reasons.
+    weak: tuple[tuple[str, str], ...] = ()
+
+    def tally(self) -> str:
+        """`2 of 3 requirements met, 1 waived`."""
+        states = Counter(requirement.state for requirement in self.requirements)
+        met = f"{states.pop('met', 0)} of {counted(len(self.requirements), 'requirement')} met"
+        rest = (f"{count} {state}" for state, count in sorted(states.items()))
+        return ", ".join((met, *rest)) if self.requirements else ""
+
+    def doubt(self) -> str:
+        labels = [label for label, _ in self.weak]
+        return f"weak evidence for {first_few(labels, _LABELS_NAMED)}" if labels else ""
+
+    def open_findings(self, binding: Json) -> int:
+        """A receipt binds the open requirements among its findings."""
+        labels = {requirement.label for requirement in self.requirements}
+        return sum(
+            not (isinstance(one, dict) and str(one.get("rule")) in labels)
+            for one in binding["findings"]
+        )
+
+
 class Checked(NamedTuple):
     """One receipt and its checks. `number` is 0 outside a chain; `receipt` None if unreadable."""
 
     number: int
     receipt: Receipt | None
     checks: tuple[ReceiptCheck, ...]
+    decisions: Decisions = Decisions()
 
     def plus(self, *more: ReceiptCheck) -> Checked:
         return self._replace(checks=(*self.checks, *more))
@@ -66,10 +103,12 @@ class Checked(NamedTuple):
         if self.receipt is None:
             return "missing or unreadable"
         binding = self.receipt.binding
-        findings = binding.get("findings")
+        has_findings = isinstance(binding.get("findings"), list)
         parts = (
             self.verdict if self.holds else f"claims {self.verdict}",
-            counted(len(findings), "finding") if isinstance(findings, list) else "",
+            counted(self.decisions.open_findings(binding), "finding") if has_findings else "",
+            self.decisions.doubt(),
+            self.decisions.tally(),
             str(binding.get("gate_summary", "")),
             f"fix {fix}"[:16] if (fix := binding.get("fix_commit_hash")) else "",
             f"anchor {short_hash(self.receipt.anchor)}",
@@ -85,6 +124,8 @@ class Checked(NamedTuple):
             "anchor": self.receipt.anchor if self.receipt else None,
             "binding": self.receipt.binding if self.receipt else None,
             "checks": [check._asdict() for check in self.checks],
+            "requirements": [one._asdict() for one in self.decisions.requirements],
+            "weak_evidence": [{"finding": f, "why": why} for f, why in self.decisions.weak],
         }
 
 

@@ -11,7 +11,7 @@ from rereview_core.checks.weakness import weak_findings
 from rereview_core.log.events import Event
 from rereview_core.receipts.bindings import NO_RESOLUTION, digest
 from rereview_core.receipts.layout import record_path
-from rereview_core.receipts.report import ReceiptCheck, failed, proved
+from rereview_core.receipts.report import Decisions, ReceiptCheck, Requirement, failed, proved
 from rereview_core.receipts.stored_json import read_object
 from rereview_core.review.model import Assessment, Finding, Verdict, Version
 from rereview_core.review.state import Review
@@ -149,6 +149,21 @@ def record_notes(number: int, binding: Json, record: bytes | None) -> list[str]:
     except (ValueError, KeyError, TypeError):
         pass  # Signed as it is, but not in a shape that this release knows: say so below.
     return [f"The record of pass {number} is in a format that this release cannot read."]
+
+
+def recorded_decisions(binding: Json, record: bytes | None) -> Decisions:
+    """Nothing, unless the record is the signed one. Older records have neither list."""
+    if record is None or digest(record) != binding.get("resolution_hash"):
+        return Decisions()
+    try:
+        fields = read_object(record)
+        required, weak = fields.get("requirements", ()), fields.get("weak_evidence", ())
+        return Decisions(
+            tuple(Requirement(*(str(one[key]) for key in Requirement._fields)) for one in required),
+            tuple((str(one["finding"]), "; ".join(one["reasons"])) for one in weak),
+        )
+    except (ValueError, KeyError, TypeError):
+        return Decisions()  # `record_notes` says that it cannot be read.
 
 
 def _admissions(number: int, record: Json) -> list[str]:

@@ -10,7 +10,7 @@ from rereview_core.receipts.checks import Pins, ReceiptFiles, check_receipt, sta
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.layout import autofix_path, pass_of, receipt_path, record_path
 from rereview_core.receipts.report import Checked, ReceiptCheck, Report, failed, proved
-from rereview_core.receipts.round_record import check_record, record_notes
+from rereview_core.receipts.round_record import check_record, record_notes, recorded_decisions
 from rereview_core.receipts.spine import SpineRow
 from rereview_core.text import counted
 
@@ -49,6 +49,7 @@ def verify_chain(evidence: ReceiptFiles, presented: Presented, pins: Pins) -> Re
             binding, record = checked.receipt.binding, evidence.files.get(record_path(number))
             issue = inputs.check_issue(binding, presented.issue)
             checked = checked.plus(issue, *_links(binding, passes), *check_record(binding, record))
+            checked = checked._replace(decisions=recorded_decisions(binding, record))
             notes += record_notes(number, binding, record)
         passes.append(checked)
     passes[-1] = _against(passes[-1], presented)

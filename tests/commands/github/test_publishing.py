@@ -3,18 +3,24 @@ import pytest
 from rereview.actions.github.opening import open_pull
 from rereview.actions.github.publishing import publish_verdict
 from rereview.actions.handoff.warnings import warnings_for
+from rereview.actions.log.ledger import editing
 from rereview.actions.receipts.of_review import receipt_comment
 from rereview.actions.review.assessing import Decision, assess
 from rereview.actions.review.findings import raise_finding
+from rereview.actions.review.requirements import require
 from rereview.actions.review.submitting import submit
 from rereview.actions.review.verdicts import approve, reject
+from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 from rereview_core.github.log import thread_claims
+from rereview_core.log import drafts
 from rereview_core.log.drafts import NewFinding
 from rereview_core.receipts.comment import MARKER
 from rereview_core.review.anchors import parse_anchor
-from tests.commands.github.stand_in import Refusal
+from rereview_core.review.model import Subject
+from tests.commands.github.stand_in import PROJECT_URL, Refusal
 from tests.commands.github.work import SECOND
+from tests.support import Repo
 
 pytestmark = pytest.mark.peer
 
@@ -175,3 +181,83 @@ def test_a_clone_without_the_log_reads_the_findings_back(hub, workspace):
         return [(f.title, f.body, f.severity, f.anchor) for f in review.findings.values()]
 
     assert told(theirs) == told(ours)
+
+
+def suggest(workspace, place, replacement, body=""):
+    new = NewFinding("Cap it", body, anchor=parse_anchor(place))
+    return raise_finding(workspace, "pr-7", new, suggestion=replacement)[1]
+
+
+def test_a_suggestion_can_be_applied_only_on_the_very_lines_it_was_made_for(hub, workspace):
+    open_pull(workspace, "7")
+    suggest(workspace, "retry.py:6-7", "sleep(delay)\n\tlog('```')", body="```\nleft open")
+    suggest(workspace, "retry.py:5", "delay = 1")  # The next head edits this line.
+    suggest(workspace, "retry.py:31", "")
+    suggest(workspace, "retry.py:20", "outside = 1")
+    hub.push({"retry.py": SECOND})
+    open_pull(workspace, "7")
+    assess(
+        workspace, "pr-7", ["F1", "F2", "F3", "F4"], Decision("still-open", "reviewer", note="So.")
+    )
+    reject(workspace, "pr-7")
+    publish(workspace)
+
+    moved, edited, deleting = hub.comments
+    assert (moved["original_start_line"], moved["original_line"]) == (8, 9)
+    assert moved["body"].endswith("> left open\n\n````suggestion\nsleep(delay)\n\tlog('```')\n````")
+    assert deleting["original_line"] == 33 and deleting["body"].endswith("```suggestion\n```")
+    assert "in place of `retry.py:5` in v1:\n```\ndelay = 1" in edited["body"]
+    assert "outside = 1" in hub.reviews[0]["body"]
+    assert "```suggestion" not in edited["body"] + hub.reviews[0]["body"]
+
+
+def test_each_kind_of_finding_is_called_what_it_is(hub, workspace, tmp_path):
+    hub.author.git("rm", "-q", "README.md")
+    hub.push()
+    open_pull(workspace, "7")
+    require(workspace, "pr-7", ["Try five times", "Never after a 4xx", "Log each try"])
+    for new in (
+        NewFinding("Why not 429?", anchor=parse_anchor("retry.py:5"), kind="question"),
+        NewFinding("Say why", about=Subject("commit", hub.head)),
+        NewFinding("Keep it", anchor=parse_anchor("README.md:1")),
+    ):
+        raise_finding(workspace, "pr-7", new)
+    assess(workspace, "pr-7", ["F1"], Decision("met", "reviewer", [parse_anchor("retry.py:5")]))
+    assess(workspace, "pr-7", ["F2"], Decision("unmet", "reviewer", note="It retries all."))
+    with editing(workspace, "pr-7") as edit:
+        edit.append(drafts.reply("See the RFC.", edit.review.finding("F4"), by_worker=False))
+    reject(workspace, "pr-7")
+    publish(workspace)
+
+    body = hub.reviews[0]["body"]
+    assert "**F4 (question):** Why not 429?" in hub.comments[0]["body"]
+    for words in (
+        "with 2 findings and 1 question open",
+        f"About the message of commit {hub.head[:10]}",
+        "About the deleted README.md:1:\n> ```\n> # Uploads",
+        "- F1 Try five times: **met**",
+        "- F2 Never after a 4xx: **unmet** (reviewer: It retries all.)",
+        "- F3 Log each try: not decided",
+        "says, on F4:\n\n> See the RFC.",
+    ):
+        assert words in body
+    assert "3 open findings" in hub.discussion[0]["body"]
+    assert "1 of 3 requirements met, 1 undecided, 1 unmet" in hub.discussion[0]["body"]
+
+    Repo(tmp_path).git("clone", "-q", "--no-local", f"{PROJECT_URL}.git", "other")
+    titles = {f.title for f in open_pull(Workspace.open(tmp_path / "other"), "7").findings}
+    assert titles == {"Why not 429?", "Say why", "Keep it", "Not met: Never after a 4xx"}
+
+
+def test_an_approval_carries_its_message_and_its_weak_evidence(hub, workspace, tmp_path):
+    rejected(workspace, "retry.py:5")
+    hub.push({"retry.py": SECOND})
+    open_pull(workspace, "7")
+    assess(workspace, "pr-7", ["F1"], Decision("fixed", "reviewer", runs=["true"], typed=["true"]))
+    approve(workspace, "pr-7", message="- The cap is missing a test, but ship it.")
+    publish(workspace)
+    body = hub.reviews[-1]["body"]
+    assert "> - The cap is missing a test" in body and "**Weak evidence**\n\n- F1: `true`" in body
+    assert "weak evidence for F1" in hub.discussion[0]["body"]
+    Repo(tmp_path).git("clone", "-q", "--no-local", f"{PROJECT_URL}.git", "other")
+    assert not open_pull(Workspace.open(tmp_path / "other"), "7").findings

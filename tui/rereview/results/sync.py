@@ -1,8 +1,7 @@
 """A sync as JSON."""
 
-from collections import Counter
-
 from rereview.actions.sync.exchange import Synced
+from rereview.actions.sync.wording import events_gained
 from rereview.results.reply import error_json
 from rereview_core.canonical import Json
 
@@ -23,12 +22,3 @@ def sync_json(outcome: Synced, receive_only: bool) -> Json:
         "untrusted": [{"name": signer.judge, "key": signer.key} for signer in outcome.strangers],
         **(error_json(outcome.failure) if outcome.failure else {}),
     }
-
-
-def events_gained(outcome: Synced) -> Counter[str]:
-    """Events received, by the review's present name."""
-    names = {change.after.id: change.after.name for change in outcome.changes}
-    gains: Counter[str] = Counter()
-    for change in outcome.changes:
-        gains[names[change.after.id]] += change.gained
-    return +gains

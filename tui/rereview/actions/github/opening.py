@@ -91,7 +91,8 @@ def _create(
     url = pull.url if pull_at(pull.url) else address.url
     title = pull.title or str(address)
     workspace.git.pin(base.commit)
-    create(workspace, drafts.NewReview(name, title, talk.brief, *base, pull.branch, "", rules, url))
+    place = (base.commit, base.ref, pull.branch)
+    create(workspace, drafts.NewReview(name, title, talk.brief, *place, "", rules, url))
 
 
 def _refresh(

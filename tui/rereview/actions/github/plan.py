@@ -92,9 +92,8 @@ def plan_publication(workspace: Workspace, review: Review, gh: Gh) -> Publicatio
     if commit and base and all(part.inline for part in begun):
         inline = posts.inline_comments(new, places, read_diff(workspace.git, base.commit, commit))
     event = posts.APPROVE if verdict.approves else posts.REQUEST_CHANGES
-    posting = Posting(
-        then, then.verdicts[-1], new, places, inline, posts.COMMENT if is_own else event, commit
-    )
+    event, replies = posts.COMMENT if is_own else event, posts.new_replies(then, earlier)
+    posting = Posting(then, then.verdicts[-1], new, places, inline, event, commit, replies)
     return Publication(
         gh.address,
         pull.author,

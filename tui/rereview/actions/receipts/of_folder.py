@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from rereview.workspace.receipts.bundle import is_bundle, reviewed_files, stored_receipts
 from rereview.workspace.receipts.reading import autofix_evidence, review_evidence
-from rereview.workspace.trust.signers import folder_signers, named_signers
+from rereview.workspace.trust.signers import folder_signers, named_signers, signers_outside
+from rereview_core.errors import NotFound
 from rereview_core.receipts.allowed_signers import faults_in
 from rereview_core.receipts.bindings import BoundFinding
+from rereview_core.receipts.bundle import subject_of, verify_bundled, without_subject
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.report import Report
@@ -31,6 +34,30 @@ def verify_receipt(
     pins = _pins(here, workdir, signer_files)
     evidence = review_evidence(workdir, presented.pr_url, hash_prefix(expect_head))
     return _with_faults((verify_chain if chain else verify_single)(evidence, presented, pins), pins)
+
+
+def verify_bundle(
+    folder: Path,
+    *,
+    pr_url: str | None = None,
+    journal_head: str | None = None,
+    signer_files: Sequence[str] = (),
+    expect_head: str | None = None,
+    here: Path = Path(),
+) -> Report:
+    """As `verify_receipt`, for an export, which holds its own inputs. It cannot pin its signer."""
+    if not is_bundle(folder):
+        raise NotFound(
+            "no-receipt",
+            f"'{folder}' holds no receipts. Make a bundle with `rereview receipt export`.",
+        )
+    pins = named_pins(signer_files) if signer_files else Pins(*signers_outside(here, folder))
+    url = pr_url or subject_of(stored_receipts(folder))
+    if url is None:
+        return without_subject(str(folder))
+    evidence = review_evidence(folder, url, hash_prefix(expect_head))
+    report = verify_bundled(evidence, url, reviewed_files(folder), pins, journal_head)
+    return _with_faults(report, pins)
 
 
 def verify_autofix_receipt(

@@ -21,7 +21,7 @@ from rereview.workspace.trust.signers import (
 )
 from rereview_core.autofix.attempts import attempts_at
 from rereview_core.canonical import sha256_hex
-from rereview_core.errors import BadInput, Mismatch, Unavailable
+from rereview_core.errors import BadInput, Mismatch, NotFound, Unavailable
 from rereview_core.receipts.allowed_signers import Signer, faults_in
 from rereview_core.receipts.checks import Pins
 from rereview_core.receipts.comment import tracker_comment
@@ -59,6 +59,14 @@ def verify_review(
     return [*earlier, last._replace(notes=(*last.notes, *notes))]
 
 
+def has_review(workdir: Path, name: str) -> bool:
+    try:
+        load(Workspace.open(workdir), name)
+    except (BadInput, NotFound):
+        return False
+    return True
+
+
 def verify_finding_autofix(
     workspace: Workspace,
     name: str,
@@ -83,7 +91,8 @@ def verify_finding_autofix(
 def export_receipts(workspace: Workspace, name: str, folder: Path) -> Receipt:
     """Write the current chain as a bundle, and return its last receipt."""
     review = load(workspace, name)
-    spine = _intact_spine(workspace, review)
+    _intact_report(workspace, review)
+    spine = require_spine(review)
     diff = _diff(workspace, spine[-1])
     if diff is None:
         raise Unavailable(
@@ -98,19 +107,22 @@ def export_receipts(workspace: Workspace, name: str, folder: Path) -> Receipt:
 
 
 def receipt_comment(workspace: Workspace, name: str) -> Comment:
-    receipt = _intact_spine(workspace, load(workspace, name))[-1].receipt
-    return Comment(tracker_comment(receipt), receipt)
+    review = load(workspace, name)
+    decisions = _intact_report(workspace, review).passes[-1].decisions
+    receipt = require_spine(review)[-1].receipt
+    return Comment(tracker_comment(receipt, decisions), receipt)
 
 
-def _intact_spine(workspace: Workspace, review: Review) -> list[Logged]:
+def _intact_report(workspace: Workspace, review: Review) -> Report:
     """Nothing altered is passed on. Whom to trust is for the receiver to say."""
-    if failure := verify_log(review, lambda one: _diff(workspace, one), Pins())[-1].failure:
+    report = verify_log(review, lambda one: _diff(workspace, one), Pins())[-1]
+    if failure := report.failure:
         raise Mismatch(
             failure.code,
             f"The receipts of {review.name} do not verify ({failure.name}: {failure.reason}). "
             "Run `rereview doctor`, and restore the store from a backup or another clone.",
         )
-    return require_spine(review)
+    return report
 
 
 def _diff(workspace: Workspace, logged: Logged) -> bytes | None:

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from rereview.actions.github.opening import Opened, open_pull
 from rereview.actions.github.plan import Publication
 from rereview.actions.github.publishing import publish_verdict
+from rereview.actions.github.wording import news_of, opened_line, outcome_line, preview_parts
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span, agrees, can_ask, write
 from rereview.results.github import opened_json, published_json
 from rereview_core.errors import Refused
 from rereview_core.github.log import thread_claims
-from rereview_core.github.markers import unmarked
-from rereview_core.receipts.comment import MARKER
 from rereview_core.review.timeline import describe_version
-from rereview_core.text import counted, listed, visible_line
+from rereview_core.text import visible_line
 
 _MAX_LISTED = 30
 
@@ -57,15 +56,7 @@ def do_open(args: Namespace) -> Reply:
 
 def _opened_text(opened: Opened) -> Iterator[Span]:
     review, claims = opened.review, thread_claims(opened.review)
-    counts = {
-        "new version": len(opened.versions),
-        "new finding": len(opened.findings),
-        "updated finding": len(opened.updated),
-    }
-    news = [counted(count, noun) for noun, count in counts.items() if count]
-    news += [f"brief {review.brief.label}"] if opened.revised else []
-    did = "Opened" if opened.created else "Refreshed"
-    yield Span(f"{did} {review.name} from {opened.address}: {listed(news) or 'nothing new'}.\n")
+    yield Span(f"{opened_line(opened)}\n")
     for version in opened.versions:
         yield Span(f"  {visible_line(describe_version(version))}\n")
     findings = [*opened.findings, *opened.updated]
@@ -76,7 +67,7 @@ def _opened_text(opened: Opened) -> Iterator[Span]:
         yield Span(f"  (GitHub claims: {visible_line(claim)})\n" if claim else "\n", "dim")
     if more := findings[_MAX_LISTED:]:
         yield Span(f"  and {len(more):,} more\n")
-    if news:
+    if news_of(opened):
         yield Span(f"Review it with `rereview open {review.name}`.\n", "dim")
 
 
@@ -94,35 +85,12 @@ def do_publish(args: Namespace) -> Reply:
     told: list[str] = []
     workspace = workspace_for(args)
     review, plan, sent = publish_verdict(workspace, args.id, consents)
-    text = [Span(_outcome(plan))] if sent or not plan.has_work else list(_preview(plan))
+    text = [Span(outcome_line(plan))] if sent or not plan.has_work else list(_preview(plan))
     notices = [notice for notice in plan.notices if args.json or notice not in told]
     return reply_about(workspace, review, published_json(plan, sent), text, notices)
 
 
 def _preview(plan: Publication) -> Iterator[Span]:
-    posting = plan.posting
-    for number in plan.unsent:
-        request = posting.request(number)
-        yield from _shown(f"Review on {plan.address.url} ({request['event']})", request["body"])
-        for one in posting.inline if number == 1 else ():
-            yield from _shown(f"Comment at {visible_line(str(one.anchor))}", one.body)
-    if plan.tracker_fate != "unchanged":
-        heading = f"Tracker comment on {plan.address.url}, to be {plan.tracker_fate}"
-        yield from _shown(heading, plan.tracker.removeprefix(MARKER))
-
-
-def _shown(heading: str, body: str) -> Iterator[Span]:
-    yield Span(f"{heading}\n", "bold")
-    yield Span("".join(f"    {line}".rstrip() + "\n" for line in unmarked(body).split("\n")) + "\n")
-
-
-def _outcome(plan: Publication) -> str:
-    posting, tracker = plan.posting, f"The tracker comment is {plan.tracker_fate}."
-    if not plan.unsent:
-        return f"{plan.address} has round {posting.verdict.number} already. {tracker}"
-    inline = len(posting.inline)
-    return (
-        f"Posted round {posting.verdict.number} on {plan.address} as {posting.event}, with "
-        f"{counted(inline, 'new finding')} inline and {len(posting.new) - inline:,} in the body. "
-        f"{tracker}"
-    )
+    for heading, body in preview_parts(plan):
+        yield Span(f"{heading}\n", "bold")
+        yield Span("".join(f"    {line}".rstrip() + "\n" for line in body.split("\n")) + "\n")

@@ -3,8 +3,13 @@
 import argparse
 
 from rereview.actions.receipts.emitting import emit_receipt
-from rereview.actions.receipts.of_folder import verify_receipt
-from rereview.actions.receipts.of_review import export_receipts, receipt_comment, verify_review
+from rereview.actions.receipts.of_folder import verify_bundle, verify_receipt
+from rereview.actions.receipts.of_review import (
+    export_receipts,
+    has_review,
+    receipt_comment,
+    verify_review,
+)
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
@@ -16,15 +21,14 @@ from rereview.commands.receipts.report import (
 )
 from rereview.results.receipts import emitted_json, exported_json
 from rereview.workspace.context import Workspace
+from rereview.workspace.receipts.bundle import MAX_DIFF_BYTES, is_bundle
 from rereview.workspace.receipts.reading import require_workdir
-from rereview.workspace.system.files import MIB, read_bytes, read_document, source_name
+from rereview.workspace.system.files import read_bytes, read_document, source_name
 from rereview_core.errors import BadInput
 from rereview_core.receipts.bindings import ReviewBinding, digest, exact_text, text_digest
 from rereview_core.receipts.inputs import Presented
 from rereview_core.receipts.journal import MAX_JOURNAL_BYTES, journal_head
 from rereview_core.text import counted, decode_document, listed, visible_line
-
-MAX_DIFF_BYTES = 1024 * MIB
 
 
 def declare_emit(parser: argparse.ArgumentParser) -> None:
@@ -77,7 +81,7 @@ def do_emit(args: argparse.Namespace) -> Reply:
 
 def declare_verify(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("review", metavar="ID", nargs="?", help="check this review's receipts in place")
+    add("review", metavar="ID|DIR", nargs="?", help="a review, or an exported bundle")
     add("--chain", action="store_true", help="walk every pass, not the single receipt")
     add("--pr", metavar="URL", help="the pull request, spelled as at emit")
     add("--issue", metavar="FILE", help="what was asked for")
@@ -89,6 +93,7 @@ def declare_verify(parser: argparse.ArgumentParser) -> None:
     add_trust_options(parser)
     parser.epilog = examples(
         "rereview receipt verify upload-retry",
+        "rereview receipt verify ../upload-retry-receipts --signer reviewer.pub",
         "rereview receipt verify --pr URL --issue issue.md --diff pr.diff --signer reviewer.pub",
         "rereview receipt verify --chain --pr URL --issue issue.md --diff pr.diff --rules rules.md",
     )
@@ -99,9 +104,9 @@ def declare_verify(parser: argparse.ArgumentParser) -> None:
 
 def do_verify(args: argparse.Namespace) -> Reply:
     if args.review is not None:
-        return _verify_in_place(args)
+        return _verify_bundle(args) if _names_a_folder(args) else _verify_in_place(args)
     if missing := [f"--{name}" for name in ("pr", "issue", "diff") if getattr(args, name) is None]:
-        raise BadInput("usage", f"Give {listed(missing)}, or the ID of a review.")
+        raise BadInput("usage", f"Give {listed(missing)}, or a review's ID, or a bundle's folder.")
     _require_one_stdin(args, "issue", "diff", "rules", "plan", "journal")
     presented = Presented(
         pr_url=args.pr,
@@ -115,6 +120,33 @@ def do_verify(args: argparse.Namespace) -> Reply:
         workdir_of(args),
         presented,
         chain=args.chain,
+        signer_files=args.signer,
+        expect_head=args.expect_head,
+        here=args.folder,
+    )
+    return report_reply(report)
+
+
+def _names_a_folder(args: argparse.Namespace) -> bool:
+    """A review comes first: the work under review could hold a folder of its name."""
+    folder = args.folder / args.review
+    if args.review.startswith((".", "/")) or args.review.endswith("/"):
+        return True
+    return is_bundle(folder) and not has_review(workdir_of(args), args.review)
+
+
+def _verify_bundle(args: argparse.Namespace) -> Reply:
+    inputs = ("issue", "diff", "rules", "plan")
+    if given := [f"--{name}" for name in inputs if getattr(args, name) is not None]:
+        raise BadInput(
+            "usage",
+            f"A bundle is checked against its own files. Leave out {listed(given)}, or give the "
+            "folder with --workdir.",
+        )
+    report = verify_bundle(
+        args.folder / args.review,
+        pr_url=args.pr,
+        journal_head=_journal_head(args.journal),
         signer_files=args.signer,
         expect_head=args.expect_head,
         here=args.folder,
@@ -150,7 +182,8 @@ def do_export(args: argparse.Namespace) -> Reply:
     data = exported_json(receipt, args.bundle)
     text = (
         f"Exported {counted(data['passes'], 'pass', 'passes')} to {visible_line(args.bundle)}. "
-        f"To verify the bundle on any machine, run this in it:\n\n  {data['verify']}"
+        "`rereview receipt verify DIR` checks it on any machine. To name each input and the "
+        f"latest receipt, run this in it:\n\n  {data['verify']}"
     )
     return Reply(data, text)
 

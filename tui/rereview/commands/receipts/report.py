@@ -55,6 +55,11 @@ def _spans(report: Report) -> Iterator[Span]:
             for name, reason in lines:
                 yield Span(f"  {MARKS[outcome]} {name:<14}", colour)
                 yield Span(f"{visible_line(reason)}\n")
+    if report.passes and (requirements := report.passes[-1].decisions.requirements):
+        yield Span(f"\nRequirements, as of {report.passes[-1].title}\n", "bold")
+        for label, text, state in requirements:
+            yield Span(f"  {visible_line(state):<16}", "green" if state == "met" else "yellow")
+            yield Span(visible_line(f"{label} {text}") + "\n")
     if report.notes:
         yield Span("\n" + "".join(f"{visible_line(note)}\n" for note in report.notes), "yellow")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from rereview.widgets.base.safe import line, stacked
-from rereview_core.receipts.report import MARKS, Checked, Outcome, ReceiptCheck, Report
+from rereview_core.receipts.report import MARKS, Checked, Decisions, Outcome, ReceiptCheck, Report
 from rereview_core.text import visible_line
 
 # In the order of display: what failed comes first.
@@ -51,6 +51,9 @@ def details(report: Report, checked: Checked | None, width: int) -> Content:
     if checked:
         first = not checked.holds or not any(check.code for check in report.checks)
         sections.insert(0 if first else 1, (checked.title.title(), _checks(checked.checks, width)))
+        # A doubt about the work comes before the proofs, and after any failure.
+        at = 0 if report.verified else len(sections)
+        sections[at:at] = _decisions(checked.decisions, width)
         sections.append(("Open findings that it binds", list(_findings(checked, width))))
     notes = [_hanging("●", "$text-warning", note, width, 2) for note in report.notes]
     sections.append(("Worth knowing", notes))
@@ -66,9 +69,24 @@ def _checks(checks: Sequence[ReceiptCheck], width: int) -> list[Content]:
     ]
 
 
+def _decisions(decisions: Decisions, width: int) -> list[tuple[str, list[Content]]]:
+    weak = [_hanging(f"! {label}", "$text-warning", why, width) for label, why in decisions.weak]
+    requirements = [
+        _hanging(
+            f"  {state}",
+            STYLES["proved" if state == "met" else "unproved"],
+            f"{label} {text}",
+            width,
+        )
+        for label, text, state in decisions.requirements
+    ]
+    return [("Weak evidence", weak), (decisions.tally(), requirements)]
+
+
 def _findings(checked: Checked, width: int) -> Iterator[Content]:
     bound = checked.receipt.binding["findings"] if checked.receipt and checked.holds else []
-    findings = [finding for finding in bound if isinstance(finding, dict)]
+    required = {requirement.label for requirement in checked.decisions.requirements}
+    findings = [f for f in bound if isinstance(f, dict) and str(f.get("rule")) not in required]
     for finding in findings[:_FINDINGS_SHOWN]:
         place = f" ({finding['path']}:{finding.get('line')})" if finding.get("path") else ""
         said = f"{finding.get('summary')}{place}"

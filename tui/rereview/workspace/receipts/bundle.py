@@ -1,13 +1,15 @@
-"""Writing an exported bundle, over nothing but an earlier export."""
+"""An exported bundle: writing it over nothing but an earlier export, and reading it."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
-from rereview.workspace.system.files import write_atomically
+from rereview.workspace.receipts.reading import read_stored
+from rereview.workspace.system.files import MIB, read_bytes, write_atomically
 from rereview_core.errors import Refused
 from rereview_core.receipts import layout
 
-_SOMETIMES = ("plan.md", ".gitignore")
+MAX_DIFF_BYTES = 1024 * MIB
+_SOMETIMES = (layout.PLAN, ".gitignore")
 
 
 def write_bundle(folder: Path, files: Mapping[str, bytes], *, ignored: bool) -> None:
@@ -18,6 +20,24 @@ def write_bundle(folder: Path, files: Mapping[str, bytes], *, ignored: bool) -> 
         write_atomically(folder / path, data)
     for path in stale:
         (folder / path).unlink()
+
+
+def is_bundle(folder: Path) -> bool:
+    """Also if some of it has been removed, which verifying then shows."""
+    parts = (layout.REVIEW_RECEIPTS, layout.REVIEW_SPINE, layout.record_path(1))
+    return any((folder / part).exists() for part in parts)
+
+
+def stored_receipts(folder: Path) -> dict[str, bytes]:
+    paths = sorted((folder / layout.REVIEW_RECEIPTS).glob("*.json"))
+    found = {path.relative_to(folder).as_posix(): read_stored(path) for path in paths}
+    return {path: data for path, data in found.items() if data is not None}
+
+
+def reviewed_files(folder: Path) -> dict[str, bytes]:
+    """Those that are there, and are regular files: a pipe must not hang the reader."""
+    names = (layout.ISSUE, layout.DIFF, layout.RULES, layout.PLAN)
+    return {n: read_bytes(folder / n, MAX_DIFF_BYTES) for n in names if (folder / n).is_file()}
 
 
 def _earlier_export(folder: Path, files: Mapping[str, bytes]) -> set[str]:

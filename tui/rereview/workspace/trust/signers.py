@@ -91,5 +91,12 @@ def folder_signers(here: Path, workdir: Path) -> tuple[list[Signer], str]:
     return [], ""
 
 
+def signers_outside(here: Path, bundle: Path) -> tuple[list[Signer], str]:
+    """As `folder_signers`, for a bundle: no file in it counts, even if the user stands there."""
+    here, bundle = here.resolve(), bundle.resolve()
+    here = bundle.parent if here.is_relative_to(bundle) else here
+    return folder_signers(here, here)
+
+
 def _now() -> str:
     return time.strftime("%Y%m%d%H%M%S", time.gmtime())
