@@ -1,15 +1,15 @@
 """The SQLite store: the event log, its blobs, and a table of summaries derived from it."""
 
-import re
 import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rereview.workspace.store.failures import PATIENCE_SECONDS, store_failure, summaries_damaged
 from rereview.workspace.store.schema import STORE_FORMAT, TABLES
 from rereview.workspace.system.files import ignore_folder
 from rereview_core.canonical import canonical_json, sha256_hex
@@ -18,7 +18,15 @@ from rereview_core.json_codec import parse_json
 from rereview_core.log.events import Event, altered, read_event
 from rereview_core.review.summary import Summary, read_summary
 
-_PATIENCE_SECONDS = 60
+_WAL_BYTES = 4 << 20
+_SETTINGS = (
+    "synchronous = FULL",
+    # On macOS a plain fsync leaves the data in the drive's cache.
+    "fullfsync = ON",
+    # See `_checkpoint`.
+    "wal_autocheckpoint = 0",
+    f"journal_size_limit = {_WAL_BYTES}",
+)
 _EVENT_ROWS = "SELECT id, CAST(body AS BLOB), CAST(signature AS BLOB) FROM events WHERE"
 _UNWRITABLE = (
     sqlite3.SQLITE_READONLY,
@@ -74,6 +82,22 @@ class Store:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
+            self._checkpoint(connection)
+
+    def _checkpoint(self, connection: sqlite3.Connection) -> None:
+        """Copy a large WAL into the store, while no one else can write.
+
+        SQLite's own checkpoints run beside writers. Through 3.51.2 one can then miss that a writer
+        has restarted the WAL, and lose that writer's transaction.
+        """
+        # The transaction is safe in the WAL whatever happens here, and the next one tries again.
+        with suppress(OSError, sqlite3.OperationalError):
+            if _wal_of(self.path).stat().st_size <= _WAL_BYTES:
+                return
+            with closing(sqlite3.connect(self.path, timeout=0, isolation_level=None)) as guard:
+                _configure(guard)
+                guard.execute("BEGIN IMMEDIATE")
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -188,7 +212,7 @@ class Store:
         try:
             return [*map(read_summary, parse_json(b"[%s]" % b",".join(row for (row,) in rows)))]
         except (ValueError, TypeError, KeyError):
-            raise _summaries_damaged() from None
+            raise summaries_damaged() from None
 
     def put_summary(self, review_id: str, events: int, summary: Summary) -> None:
         self.drop_summary(review_id)
@@ -212,14 +236,14 @@ class Store:
             ignore_folder(self.folder)
         # Whichever thread drops the store closes the connections of all.
         connection = sqlite3.connect(
-            self.path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            self.path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
         )
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
             found = self._format(connection)
             if not found and not create:
                 return None
-            _execute(connection, "PRAGMA synchronous = FULL")
+            _configure(connection)
             if not found:
                 _lay_out(connection)
             unless_usable.pop_all()
@@ -241,7 +265,7 @@ class Store:
         try:
             yield
         except sqlite3.Error as error:
-            raise _store_failure(self.path, error) from None
+            raise store_failure(self.path, error) from None
 
 
 def _checked_event(event_id: str, body: bytes, signature: bytes) -> Event:
@@ -266,9 +290,18 @@ def _execute(
         raise sqlite3.DatabaseError("malformed database schema") from None
 
 
+def _configure(connection: sqlite3.Connection) -> None:
+    for setting in _SETTINGS:
+        _execute(connection, f"PRAGMA {setting}")
+
+
+def _wal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
 def _can_read_as_it_lies(path: Path, error: sqlite3.Error) -> bool:
     """On a read-only or full disk SQLite cannot make its shared memory, which only a WAL needs."""
-    wal = path.with_name(f"{path.name}-wal")
+    wal = _wal_of(path)
     return error.sqlite_errorcode & 0xFF in _UNWRITABLE and not (
         wal.exists() and wal.stat().st_size
     )
@@ -279,7 +312,7 @@ def _format_of(connection: sqlite3.Connection) -> int:
 
 
 def _lay_out(connection: sqlite3.Connection) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
@@ -294,37 +327,3 @@ def _lay_out(connection: sqlite3.Connection) -> None:
         for statement in chain(*TABLES.values(), [f"PRAGMA user_version = {STORE_FORMAT}"]):
             connection.execute(statement)
     connection.execute("COMMIT")
-
-
-def _summaries_damaged() -> Unavailable:
-    return Unavailable(
-        "store-damaged", "The table of summaries is damaged. Run `rereview doctor --repair`."
-    )
-
-
-def _store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return Unavailable(
-            "disk-full",
-            f"Cannot write {path} ({error}): the disk may be full. Free some space and try again. "
-            "Nothing was recorded.",
-        )
-    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-        return Unavailable(
-            "store-read-only",
-            f"Cannot open {path} for writing ({error}). Make its folder writable, or point "
-            "REREVIEW_STORE at a copy that is.",
-        )
-    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return Unavailable(
-            "store-busy",
-            f"Another program has held {path} for {_PATIENCE_SECONDS} s. End it and try again.",
-        )
-    if re.search(r"no such table: (reviews|signers)$", str(error)):
-        return _summaries_damaged()
-    return Unavailable(
-        "store-damaged",
-        f"{path} is damaged ({error}). Run `rereview doctor`; restore it from a backup, or move it "
-        "away and run `rereview sync`.",
-    )
