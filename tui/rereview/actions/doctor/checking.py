@@ -15,7 +15,7 @@ from rereview.actions.doctor.examining import (
 from rereview.actions.handoff.warnings import faulty_records, restore_records
 from rereview.actions.log.ledger import save_summary
 from rereview.actions.log.summaries import note_signers
-from rereview.actions.log.trusted_signers import pinned_signers
+from rereview.actions.log.trusted_signers import pinned_signers, signer_faults
 from rereview.workspace.context import Workspace
 from rereview.workspace.git import pins
 from rereview.workspace.git.scratch import clear_leftovers
@@ -105,6 +105,8 @@ class _Checkup:
     def _check_signers(self) -> Iterator[Problem]:
         try:
             self._pinned_signers = pinned_signers(self._workspace)
+            for fault in signer_faults(self._workspace):
+                yield Problem("bad-signers", "A line of the pinned signers is not used.", fault)
         except BadInput as error:
             yield Problem(error.code, "The pinned signers cannot be read.", error.message)
 
