@@ -1,12 +1,13 @@
 """The gate: is the very work in hand approved?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from rereview_core.review.left_out import Entry, changed_since, in_words
 from rereview_core.review.model import Verdict
 from rereview_core.review.rounds import Obstacle
 from rereview_core.review.state import Review
-from rereview_core.text import counted, listed
+from rereview_core.text import counted, first_few, listed
 
 
 class Gate(NamedTuple):
@@ -18,23 +19,53 @@ class Gate(NamedTuple):
         return not self.obstacles
 
 
-def judge_gate(review: Review, tree: str, left_out: Collection[str] = ()) -> Gate:
-    """`tree` is the work in hand; `left_out` names files beside it that no tree can hold."""
-    approval, obstacles = standing_approval(review)
-    if approval and (version := approval.version):
-        if tree != version.work.tree:
-            message = (
-                f"The approval is stale: the files differ from the approved {version.label}. "
-                f"Run `rereview submit {review.name}` and have them reviewed."
-            )
-            obstacles.append(Obstacle("stale-tree", message))
-        if unseen := sorted(set(left_out) - {path for path, _ in version.work.left_out}):
-            message = (
-                f"The approval is stale: {listed(unseen)} came after {version.label} and cannot be "
-                "reviewed. Remove or ignore what is not part of the work."
-            )
-            obstacles.append(Obstacle("stale-tree", message))
-    return Gate(approval, obstacles)
+def judge_gate(
+    review: Review,
+    tree: str,
+    left_out: Collection[Entry] = (),
+    *,
+    merged_into: str | None = None,
+    differing: Sequence[str] = (),
+    committing: bool = False,
+) -> Gate:
+    """`tree` is the work in hand, and `left_out` what lies beside it.
+
+    `differing` has the paths in which it is not the approved version, for the message.
+    """
+    gate = standing_approval(review)
+    if not gate.approval or not (version := gate.approval.version):
+        return gate
+    stale = []
+    if tree != version.work.tree:
+        stale.append(_other_files(review, version.label, differing, merged_into, committing))
+    stale += [
+        f"The approval is stale: {path} is {in_words(why)}, and is not as it was in "
+        f"{version.label}. Undo that, ignore what is not part of the work, or submit again."
+        for path, why in changed_since(version.work.left_out, left_out)
+    ]
+    obstacles = [*gate.obstacles, *(Obstacle("stale-tree", message) for message in stale)]
+    return gate._replace(obstacles=obstacles)
+
+
+def _other_files(
+    review: Review, label: str, differing: Sequence[str], merged_into: str | None, committing: bool
+) -> str:
+    where = f", in {first_few(differing)}" if differing else ""
+    if merged_into:
+        return (
+            f"The approved {label} is already merged into {merged_into}, and the files here "
+            f"have changed since{where}. Finish with `rereview move {review.name} done`; "
+            "further work needs a review of its own."
+        )
+    if committing:
+        return (
+            f"What is being committed differs from the approved {label}{where}. Stage all of the "
+            f"approved files, or run `rereview submit {review.name}` and have these reviewed."
+        )
+    return (
+        f"The approval is stale: the files differ from the approved {label}{where}. "
+        f"Run `rereview submit {review.name}` and have them reviewed."
+    )
 
 
 def standing_approval(review: Review) -> Gate:

@@ -7,7 +7,8 @@ from rereview.actions.log.ledger import creating, editing
 from rereview.actions.review.requirements import add_requirements, follow_brief
 from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.bases import named_base, proposed_base, short_ref
+from rereview.workspace.git.bases import named_base, proposed_base
+from rereview.workspace.git.branches import short_ref
 from rereview.workspace.git.checkout import read_checkout
 from rereview_core.log.drafts import NewReview, revision
 from rereview_core.names import free_label, parse_review_name, suggest_name
@@ -53,6 +54,8 @@ def start_review(
     )
     with creating(workspace, new_review) as edit:
         add_requirements(edit, requirements, from_checklist=require_checklist)
+    if chosen.notice:
+        workspace.notices.post(chosen.notice)
     return edit.review
 
 
@@ -81,6 +84,8 @@ def propose_review(workspace: Workspace) -> Proposal:
     head, branch, dirty = read_checkout(workspace.repository)
     base = proposed_base(git, head, branch)
     shown = short_ref(base.ref) if base.ref and base.ref != f"refs/heads/{branch}" else ""
+    if shown and base.notice:
+        shown = ""  # By its name alone, the branch would be another base than the one chosen.
     span = f"{base.commit}..{head}"
     if head == base.commit and not dirty and git.find_commit("HEAD~1"):
         # With nothing in progress, the last commit is the likeliest thing to review.

@@ -40,9 +40,15 @@ def place_named(workspace: Workspace, version: Version, text: str, folder: Path)
     if text.startswith(("/", "./", "../")):
         return from_here
     from_top = parse_anchor(text)
-    return (
-        from_here if workspace.git.read_file(version.work.head, from_top.path) is None else from_top
+    at_top, here = workspace.git.read_files(
+        [(version.work.head, anchor.path) for anchor in (from_top, from_here)]
     )
+    if at_top is not None and here is not None:
+        workspace.notices.post(
+            f"{from_top.path} is taken from the top of the repository. "
+            f"For {from_here.path}, write ./{text}."
+        )
+    return from_here if at_top is None else from_top
 
 
 def place_findings(

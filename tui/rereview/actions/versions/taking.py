@@ -2,18 +2,27 @@
 
 import shlex
 
+from rereview.actions.versions.detached import check_detached_work
+from rereview.actions.versions.merging import merged_into
+from rereview.actions.versions.patching import commit_as_stated, commit_where_it_fits
 from rereview.workspace.config.settings import differing_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git import bases
+from rereview.workspace.git.branches import HEADS, branch_named, is_long_lived, short_ref
 from rereview.workspace.git.checkout import (
     Checkout,
-    apply_patch,
+    Snapshot,
     operation_under_way,
     read_checkout,
     take_snapshot,
 )
+from rereview.workspace.git.forks import Forks
+from rereview.workspace.git.ignored import newly_ignored
+from rereview.workspace.git.left_out import left_out_of
 from rereview.workspace.git.repository import worktrees
-from rereview_core.errors import BadInput, Refused
+from rereview_core.diffs.patches import read_series
+from rereview_core.errors import Refused
+from rereview_core.review.left_out import Entry, guarded, not_reviewed
 from rereview_core.review.model import Submission, Version
 from rereview_core.review.state import Review
 
@@ -25,6 +34,7 @@ def take_work(
     patch: bytes | None,
     base_ref: str | None,
 ) -> Submission:
+    """What there is to say about the base goes to the workspace's notices."""
     git = workspace.git
 
     def base_for(commit: str | None, branch: str | None) -> bases.Base:
@@ -33,18 +43,34 @@ def take_work(
         return bases.present_base(git, review, commit, branch)
 
     def work(base: bases.Base, head: str, source: str, branch: str | None) -> Submission:
+        if base.notice:
+            workspace.notices.post(base.notice)
+        if merged := merged_into(workspace, review):
+            workspace.notices.post(
+                f"What was approved in {review.name} is already merged into {merged}. "
+                "Further work is clearer in a review of its own."
+            )
         tree = git.tree(head)
         empty = tree == git.tree(base.commit)
         return Submission(base.commit, head, tree, empty, source, branch, base.ref)
 
     if head_ref is not None:
-        head, ref = git.commit(head_ref), bases.branch_named(git, head_ref)
-        branch = bases.short_ref(ref) if ref and ref.startswith("refs/heads/") else None
+        head, ref = git.commit(head_ref), branch_named(git, head_ref)
+        branch = short_ref(ref) if ref and ref.startswith(HEADS) else None
         return work(base_for(head, branch), head, "commit", branch)
     checkout = read_checkout(workspace.repository)
-    base = base_for(checkout.head, checkout.branch)
     if patch is not None:
-        return work(base, _patched(workspace, base, checkout.head, patch), "patch", None)
+        series = read_series(patch)
+        if stated := commit_as_stated(workspace, series):
+            return work(base_for(stated, None), stated, "patch", None)
+        base = base_for(checkout.head, checkout.branch)
+        tried = [base.commit] if base_ref else [base.commit, review.base]
+        in_doubt = not base_ref and checkout.branch == review.branch
+        head = commit_where_it_fits(workspace, series, tried, checkout if in_doubt else None)
+        if not git.is_ancestor(base.commit, head):
+            base = bases.Base(review.base, review.base_ref)
+        return work(base, head, "patch", None)
+    base = base_for(checkout.head, checkout.branch)
     _refuse_wrong_checkout(workspace, review, checkout)
     _refuse_half_done(workspace, "U" in checkout.dirty.values())
     snapshot = take_snapshot(workspace.repository, checkout)
@@ -53,24 +79,20 @@ def take_work(
     else:
         head = git.commit_tree(snapshot.tree, [checkout.head or base.commit], "Uncommitted work")
         taken = work(base, head, "uncommitted", checkout.branch)
-    return taken._replace(left_out=snapshot.left_out)
+    if checkout.branch is None and not base_ref:
+        check_detached_work(workspace, review, taken)
+    return taken._replace(left_out=_left_out(workspace, review, snapshot, base.commit))
 
 
-def _patched(workspace: Workspace, base: bases.Base, head: str | None, patch: bytes) -> str:
-    """A patch holds the whole work or, as plain `git diff` writes it, the part since HEAD."""
-    if not patch.strip():
-        raise BadInput("bad-patch", "The patch is empty. Make it with `git diff BASE`.")
-    complaints = []
-    for parent in dict.fromkeys((base.commit, head or base.commit)):
-        tree, complaint = apply_patch(workspace.repository, parent, patch)
-        if tree:
-            return workspace.git.commit_tree(tree, [parent], "Work from a patch")
-        complaints.append(complaint)
-    raise BadInput(
-        "bad-patch",
-        f"The patch fits neither the base, {base.commit[:10]}, nor HEAD ({complaints[0]}). "
-        f"Make it with `git diff --binary {base.commit[:10]}`, or name its base with --base.",
-    )
+def _left_out(
+    workspace: Workspace, review: Review, snapshot: Snapshot, base: str
+) -> tuple[Entry, ...]:
+    repository, latest = workspace.repository, review.latest_version
+    found = left_out_of(repository, snapshot)
+    same_files = latest and (latest.work.tree, latest.work.base) == (snapshot.tree, base)
+    if latest and same_files and guarded(latest.work.left_out) == found:
+        return latest.work.left_out  # More ignored build output makes no new version.
+    return (*found, *newly_ignored(repository, base, snapshot.tree))
 
 
 def _refuse_wrong_checkout(workspace: Workspace, review: Review, here: Checkout) -> None:
@@ -106,7 +128,12 @@ def _refuse_half_done(workspace: Workspace, in_conflict: bool) -> None:
 def version_notices(workspace: Workspace, version: Version) -> list[str]:
     """What a reviewer should know of a version that its diff does not say."""
     work = version.work
-    notices = [f"Not reviewed: {path} is {why}." for path, why in work.left_out]
+    notices = not_reviewed(work.left_out)
+    if _has_no_trunk(workspace, work):
+        notices.append(
+            f"{version.label} is measured from {work.base[:10]} on its own branch, not from a "
+            "trunk, so earlier commits are not reviewed. To include them, submit with --base."
+        )
     if work.empty:
         notices.append(f"{version.label} changes nothing against its base, {work.base[:10]}.")
     notices += [
@@ -114,6 +141,12 @@ def version_notices(workspace: Workspace, version: Version) -> list[str]:
         for path in differing_settings(workspace.repository, work.base, work.head)
     ]
     return notices
+
+
+def _has_no_trunk(workspace: Workspace, work: Submission) -> bool:
+    if work.branch is None or work.base_ref != HEADS + work.branch or is_long_lived(work.branch):
+        return False
+    return not Forks(workspace.git, work.head, work.branch).is_on_a_trunk()
 
 
 def workspace_of(workspace: Workspace, review: Review) -> Workspace | None:

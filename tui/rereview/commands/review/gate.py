@@ -2,37 +2,72 @@
 
 from argparse import ArgumentParser, Namespace
 
-from rereview.actions.review.gate import check_gate
+from rereview.actions.review.gate import GateReport, report_gate, report_gate_of_commit
+from rereview.actions.review.listing import review_of_this_branch
+from rereview.actions.versions.detached import detached_notice
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
-from rereview.results.review import gate_json
+from rereview.results.gate import gate_report_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout
+from rereview_core.checks.weakness import weak_notices
+from rereview_core.errors import NotFound
+from rereview_core.review.left_out import not_reviewed
+from rereview_core.review.model import Verdict
 from rereview_core.review.state import Review
 from rereview_core.review.timeline import describe_verdict
 from rereview_core.text import visible_line
 
 
 def declare_gate(parser: ArgumentParser) -> None:
-    common.takes_review(parser)
+    parser.add_argument(
+        "id",
+        nargs="?",
+        metavar="ID",
+        help="the review (default: the one that has the files of --head, or else this branch's)",
+    )
     parser.add_argument("--head", metavar="REF", help="ask about this commit, not the working tree")
-    parser.epilog = examples("rereview gate upload-retry --head HEAD && git push")
+    parser.epilog = examples(
+        "rereview gate upload-retry --head HEAD && git push",
+        "rereview gate        # in a pre-commit hook, it asks about what is being committed",
+    )
 
 
 def do_gate(args: Namespace) -> Reply:
     workspace = common.workspace_for(args)
-    review, found = check_gate(workspace, args.id, args.head)
-    if found.open and found.approval:
-        approval = visible_line(f"{found.approval.actor} {describe_verdict(found.approval)}")
-        text = [Span("Open: ", "bold green"), Span(f"{approval}, and these are its files.")]
+    if args.id is None and args.head is not None:
+        report = report_gate_of_commit(workspace, args.head)
     else:
-        text = [Span("Shut.\n", "bold red")]
-        text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in found.obstacles]
-    stale = any(obstacle.code == "stale-tree" for obstacle in found.obstacles)
-    notices = _other_branch(workspace, review) if stale and args.head is None else []
-    reply = common.reply_about(workspace, review, gate_json(found), text, notices)
-    return reply._replace(exit_code=DONE if found.open else ATTENTION)
+        report = report_gate(workspace, _named(workspace, args.id), args.head)
+    review, gate = report.review, report.gate
+    of = "" if args.id else f" for {review.name}"
+    if gate.open and gate.approval:
+        text = [Span(f"Open{of}: ", "bold green"), *_why_open(report, gate.approval)]
+    else:
+        text = [Span(f"Shut{of}.\n", "bold red")]
+        text += [Span(f"{visible_line(obstacle.message)}\n") for obstacle in gate.obstacles]
+    stale = any(obstacle.code == "stale-tree" for obstacle in gate.obstacles)
+    elsewhere = stale and args.head is None and not report.merged_into
+    notices = _other_branch(workspace, review) if elsewhere else []
+    reply = common.reply_about(workspace, review, gate_report_json(report), text, notices)
+    return reply._replace(exit_code=DONE if gate.open else ATTENTION)
+
+
+def _named(workspace: Workspace, name: str | None) -> str:
+    if name is None and not (name := review_of_this_branch(workspace)):
+        said = detached_notice(workspace) or "This branch has no review. Give a review's ID."
+        raise NotFound("no-review", said)
+    return name
+
+
+def _why_open(report: GateReport, approval: Verdict) -> list[Span]:
+    files = "its files are being committed" if report.committing else "these are its files"
+    said = f"{approval.actor} {describe_verdict(approval)}, and {files}."
+    if report.merged_into:
+        said += f" It is already merged into {report.merged_into}."
+    doubts = [*weak_notices(report.review, approval.version), *not_reviewed(report.unread)]
+    return [Span(visible_line(said)), *(Span(f"\n{visible_line(d)}", "yellow") for d in doubts)]
 
 
 def _other_branch(workspace: Workspace, review: Review) -> list[str]:

@@ -11,6 +11,7 @@ from rereview.commands.base.common import reply_about, takes_review, workspace_f
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.results.review import required_json
+from rereview.workspace.git.bases import describe_base
 from rereview.workspace.system.files import read_document
 from rereview_core.errors import BadInput, NotFound
 from rereview_core.receipts.ruleset import parse_ruleset
@@ -105,11 +106,13 @@ def do_new(args: Namespace) -> Reply:
         require_checklist=args.require_checklist,
     )
     said = (
-        f"Started {review.name}, from {review.base[:10]}.{_lines('Required', review.requirements)}"
+        f"Started {review.name}, from {visible_line(describe_base(review))}."
+        f"{_lines('Required', review.requirements)}"
         f"\nNext: `rereview handoff {review.name} --worker NAME`, "
         f"or `rereview submit {review.name}` if the work is done."
     )
-    return reply_about(workspace, review, {"base": review.base}, said, _gaps(review.brief.rules))
+    data = {"base": review.base, "base_ref": review.base_ref}
+    return reply_about(workspace, review, data, said, _gaps(review.brief.rules))
 
 
 def do_brief(args: Namespace) -> Reply:

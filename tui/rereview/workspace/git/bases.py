@@ -1,39 +1,37 @@
-"""Choosing the commit that a piece of work is measured from."""
+"""Choosing the commit that a piece of work is measured from.
 
-from typing import NamedTuple
+Showing somebody else's commit is a nuisance, but hiding one of the worker's gets it approved
+unread. So a nearer base is taken only on evidence, and what it leaves out is said.
+"""
 
+from rereview.workspace.git.branches import (
+    HEADS,
+    TRUNKS,
+    bare_name,
+    branch_named,
+    is_long_lived,
+    short_ref,
+)
 from rereview.workspace.git.checkout import empty_commit
-from rereview.workspace.git.command import Git, remote_twin
+from rereview.workspace.git.command import Git
+from rereview.workspace.git.forks import Base as Base
+from rereview.workspace.git.forks import Forks
+from rereview.workspace.git.landing import has_landed
 from rereview_core.errors import NotFound
 from rereview_core.review.state import Review
 
-_TRUNKS = ("main", "master", "trunk", "develop")
 
-
-class Base(NamedTuple):
-    commit: str
-    # The branch that it follows, in full; None for a fixed commit.
-    ref: str | None = None
-
-
-def short_ref(ref: str) -> str:
-    return ref.removeprefix("refs/heads/").removeprefix("refs/remotes/")
-
-
-def branch_named(git: Git, name: str) -> str | None:
-    """The full name of the branch that `name` stands for, if it stands for one."""
-    full = git.answer(
-        "rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name
-    )
-    return full if full and full.startswith(("refs/heads/", "refs/remotes/")) else None
+def describe_base(review: Review) -> str:
+    commit = review.base[:10]
+    return f"{short_ref(review.base_ref)} ({commit})" if review.base_ref else commit
 
 
 def find_trunk(git: Git) -> str | None:
-    """The branch that work here is usually merged into."""
+    """The default branch of this clone and `origin`. No other remote has a say in it."""
     default = git.answer("symbolic-ref", "-q", "refs/remotes/origin/HEAD")
     names = [default.removeprefix("refs/remotes/origin/")] if default else []
     wanted = [
-        f"refs/{at}/{name}" for name in (*names, *_TRUNKS) for at in ("heads", "remotes/origin")
+        f"refs/{at}/{name}" for name in (*names, *TRUNKS) for at in ("heads", "remotes/origin")
     ]
     present = git.text("for-each-ref", "--format=%(refname)", *wanted).split("\n")
     return next((ref for ref in wanted if ref in present), None)
@@ -45,57 +43,114 @@ def named_base(git: Git, name: str, head: str | None) -> Base:
     ref = None if name in ("HEAD", "@") else branch_named(git, name)
     if head is None:
         return Base(commit, ref)
-    fork = _fork_point(git, ref, head) if ref else git.answer("merge-base", commit, head)
+    fork = Forks(git, head).point(ref) if ref else git.answer("merge-base", commit, head)
     if fork is None:
         raise _unrelated(git, name)
     return Base(fork, ref)
 
 
 def proposed_base(git: Git, head: str | None, branch: str | None) -> Base:
+    """Where the work on `head` left a trunk, or the branch that it is stacked on."""
     if head is None:
-        return Base(empty_commit(git), f"refs/heads/{branch}")
-    trunk = find_trunk(git)
-    if trunk is None or trunk == f"refs/heads/{branch}":
-        # On the trunk itself, the work is what has not been pushed.
-        pushed = git.answer("merge-base", head, "@{upstream}") if branch else None
-        return Base(pushed or head, f"refs/heads/{branch}" if branch else None)
-    return named_base(git, trunk, head)
+        return Base(empty_commit(git), f"{HEADS}{branch}")
+    forks = Forks(git, head, branch)
+    if branch and forks.is_on_a_trunk():
+        return Base(forks.pushed() or head, HEADS + branch)
+    trunk = forks.nearest_trunk()
+    if trunk is None and (unrelated := forks.trunks()):
+        raise _unrelated(git, unrelated[0])
+    if stacked := forks.parent_beyond(trunk):
+        return stacked
+    return forks.past_landed_commits(trunk) if trunk else _without_trunk(forks)
 
 
 def present_base(git: Git, review: Review, head: str | None, branch: str | None) -> Base:
     """The review's base for work on `head`: it moves on with a rebase, and never eats the work."""
-    kept = Base(review.base, review.base_ref)
+    ref = review.base_ref
     if head is None:
+        return Base(review.base, ref)
+    kept = Base(git.answer("merge-base", review.base, head) or review.base, ref)
+    if ref is None:
         return kept
-    if review.base_ref and review.base_ref != f"refs/heads/{branch}":
-        fork = _fork_point(git, review.base_ref, head)
-        if fork == review.base:
-            return kept
-        if fork and _moves_on(git, review, fork, head, branch):
-            return Base(fork, review.base_ref)
-    return Base(git.answer("merge-base", review.base, head) or review.base, review.base_ref)
-
-
-def _moves_on(git: Git, review: Review, fork: str, head: str, branch: str | None) -> bool:
-    # A base branch that was amended under a stack has forked earlier, but the work has not.
-    slid_back = git.is_ancestor(fork, review.base) and git.is_ancestor(review.base, head)
-    return not (slid_back or (fork == head and branch is None) or holds_work(git, review, fork))
-
-
-def _fork_point(git: Git, ref: str, head: str) -> str | None:
-    """A local branch may lag behind its remote, or be missing, so both count."""
-    twin = remote_twin(ref)
-    tips = [tip for name in dict.fromkeys((ref, twin)) if (tip := git.find_commit(name))]
-    return git.answer("merge-base", head, *tips) if tips else None
+    forks = Forks(git, head, branch)
+    if ref == f"{HEADS}{branch}":
+        return _after_pull(forks, review, kept)
+    fork = forks.point(ref)
+    if fork and fork != review.base and _moves_on(forks, review, fork):
+        kept = Base(fork, ref)
+    gone = not forks.branches.copies(ref)
+    if gone or not is_long_lived(bare_name(ref)):
+        kept = _after_parent(forks, review, kept)
+    if gone and kept.ref == ref:
+        notice = (
+            f"The base branch, {short_ref(ref)}, is gone, so the work is still measured from "
+            f"{kept.commit[:10]}. To follow another branch, submit with --base."
+        )
+        return kept._replace(notice=notice)
+    return kept
 
 
 def holds_work(git: Git, review: Review, commit: str) -> bool:
     """Whether the commits of the latest version have landed in `commit`."""
+    committed = _committed_work(git, review)
+    return committed is not None and git.is_ancestor(committed, commit)
+
+
+def _without_trunk(forks: Forks) -> Base:
+    commit = forks.pushed() or forks.head
+    notice = (
+        f"No trunk such as main was found here, so {commit[:10]} and all commits before it are "
+        "left out of the review. If some are part of the work, fetch the trunk and submit with "
+        "--base."
+    )
+    return Base(commit, HEADS + forks.branch if forks.branch else None, notice)
+
+
+def _committed_work(git: Git, review: Review) -> str | None:
     if review.latest_version is None:
-        return False
+        return None
     work = review.latest_version.work
     committed = work.head if work.source == "commit" else git.find_commit(f"{work.head}^")
-    return committed not in (None, work.base) and git.is_ancestor(str(committed), commit)
+    return None if committed == work.base else committed
+
+
+def _moves_on(forks: Forks, review: Review, fork: str) -> bool:
+    git, head = forks.git, forks.head
+    # A base branch that was amended under a stack has forked earlier, but the work has not.
+    slid_back = git.is_ancestor(fork, review.base) and git.is_ancestor(review.base, head)
+    all_of_it = fork == head and forks.branch is None
+    return not (slid_back or all_of_it or holds_work(git, review, fork))
+
+
+def _after_parent(forks: Forks, review: Review, kept: Base) -> Base:
+    """Once the branch below has landed and the work has taken in the trunk, that is the base."""
+    git, trunk = forks.git, forks.nearest_trunk()
+    if trunk is None or git.is_ancestor(trunk.commit, kept.commit):
+        return kept
+    if not _moves_on(forks, review, trunk.commit):
+        return kept
+    below, name = short_ref(str(kept.ref)), short_ref(str(trunk.ref))
+    shared = git.answer("merge-base", kept.commit, trunk.commit)
+    if shared == kept.commit or (shared and has_landed(git, shared, kept.commit, trunk.commit)):
+        return trunk._replace(notice=f"The work has moved from {below} onto {name}, its new base.")
+    notice = (
+        f"The work has merged {name}, whose {forks.count(kept.commit, trunk.commit)} will show as "
+        f"the worker's. To avoid that, merge {name} into {below} first."
+    )
+    return kept._replace(notice=notice)
+
+
+def _after_pull(forks: Forks, review: Review, kept: Base) -> Base:
+    """For work on the trunk itself, that was rebased onto what others have pushed."""
+    git, pushed = forks.git, forks.pushed()
+    if pushed is None or pushed == forks.head or git.is_ancestor(pushed, kept.commit):
+        return kept
+    committed = _committed_work(git, review)
+    if committed is None or committed not in forks.start.own or holds_work(git, review, pushed):
+        return kept
+    if forks.holds_own_commit(kept.commit, pushed):
+        return kept
+    return kept if has_landed(git, kept.commit, committed, pushed) else Base(pushed, kept.ref)
 
 
 def _unrelated(git: Git, name: str) -> NotFound:

@@ -29,7 +29,10 @@ _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--untracked-files=all", "--ignore-submodules=dirty"),
 )
-_PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.fsmonitor=false")
+# Each of these settings can make git take a changed file for an unchanged one.
+_THOROUGH = ("-c", "core.fsmonitor=false", "-c", "core.ignoreStat=false")
+PRIVATE = ("-c", "core.splitIndex=false", *_THOROUGH)
+_APPLY_NEWS = r"(?m)^(?:error: (?!while searching)|fatal: |Hunk #\d+ succeeded).*"
 
 
 class Checkout(NamedTuple):
@@ -61,7 +64,7 @@ def require_git(repository: Repository) -> Path:
 def read_checkout(repository: Repository) -> Checkout:
     require_git(repository)
     facts, dirty = {}, {}
-    for row in repository.git.text(*_STATUS).split("\0"):
+    for row in repository.git.text(*_THOROUGH, *_STATUS).split("\0"):
         if row.startswith("# "):
             key, _, value = row[2:].partition(" ")
             facts[key] = value
@@ -89,26 +92,26 @@ def take_snapshot(repository: Repository, checkout: Checkout | None = None) -> S
         return Snapshot(checkout, git.tree(checkout.head), tuple(left_out.items()))
     gone = [path for path, state in checkout.dirty.items() if state == "D"]
     edited = [p for p, state in checkout.dirty.items() if state not in ".D" and p not in left_out]
-    with _private_index(repository, copied=True) as env:
+    with private_index(repository, require_git(repository) / "index") as env:
         _update(git, ("--force-remove",), gone, env)
         _update(git, ("--add", "--remove", "--replace"), edited, env)
-        tree = git.text(*_PRIVATE, "write-tree", env=env)
+        tree = git.text(*PRIVATE, "write-tree", env=env)
     return Snapshot(checkout, tree, tuple(left_out.items()))
 
 
 def apply_patch(
-    repository: Repository, commit: str, patch: bytes, *, reverse: bool = False
+    repository: Repository, commit: str, patch: bytes, *, reverse: bool = False, strip: int = 1
 ) -> tuple[str | None, str]:
-    """The tree of `commit` with the patch applied; or None, and what git said against it."""
+    """The tree of `commit` with the patch applied, or None; and what git said about it."""
     git = repository.git
-    options = ["--cached", "--whitespace=nowarn", *(["--reverse"] if reverse else [])]
-    with _private_index(repository, copied=False) as env:
-        git.run(*_PRIVATE, "-c", "core.sparseCheckout=false", "read-tree", commit, env=env)
+    options = ["--cached", "--verbose", "--whitespace=nowarn", f"-p{strip}"]
+    options += ["--reverse"] if reverse else []
+    with private_index(repository) as env:
+        git.run(*PRIVATE, "-c", "core.sparseCheckout=false", "read-tree", commit, env=env)
         exact = ("-c", "apply.ignoreWhitespace=no")
-        result = git.attempt(*_PRIVATE, *exact, "apply", *options, stdin=patch, env=env)
-        if result.returncode:
-            return None, " ".join(decode_source(result.stderr).split())
-        return git.text(*_PRIVATE, "write-tree", env=env), ""
+        result = git.attempt(*PRIVATE, *exact, "apply", *options, stdin=patch, env=env)
+        said = " ".join(re.findall(_APPLY_NEWS, decode_source(result.stderr)))
+        return None if result.returncode else git.text(*PRIVATE, "write-tree", env=env), said
 
 
 def as_git_wrote_it(patch: bytes, source: str) -> bytes:
@@ -120,6 +123,18 @@ def as_git_wrote_it(patch: bytes, source: str) -> bytes:
     if re.search(rb"^(?:diff --git |\+\+\+ )[^\n]*\r\n", patch, re.MULTILINE):
         patch = patch.replace(b"\r\n", b"\n")
     return patch if patch.endswith(b"\n") else patch + b"\n"
+
+
+def tree_being_committed(repository: Repository) -> str | None:
+    """In a commit hook, what git is about to commit. Only there does git name an index."""
+    if not (named := os.environ.get("GIT_INDEX_FILE")):
+        return None
+    index = (repository.root / named).resolve()
+    of_another_checkout = index.parent != repository.git_dir and (index.parent / "HEAD").exists()
+    if of_another_checkout or not index.is_file():
+        return None
+    with private_index(repository, index) as env:
+        return repository.git.text(*PRIVATE, "write-tree", env=env)
 
 
 def empty_commit(git: Git) -> str:
@@ -140,11 +155,11 @@ def _unfit(root: Path, path: str) -> str:
 def _update(git: Git, options: Sequence[str], paths: Sequence[str], env: dict[str, str]) -> None:
     if paths:
         listing = encode_source("\0".join(paths) + "\0")
-        git.run(*_PRIVATE, "update-index", *options, "-z", "--stdin", stdin=listing, env=env)
+        git.run(*PRIVATE, "update-index", *options, "-z", "--stdin", stdin=listing, env=env)
 
 
 @contextmanager
-def _private_index(repository: Repository, *, copied: bool) -> Iterator[dict[str, str]]:
+def private_index(repository: Repository, copy_of: Path | None = None) -> Iterator[dict[str, str]]:
     git_dir = require_git(repository)
     path, in_use = git_dir / f"rereview-index-{os.urandom(6).hex()}", git_dir / "rereview-indexes"
     with file_lock(in_use, wait=False) as alone:
@@ -152,9 +167,9 @@ def _private_index(repository: Repository, *, copied: bool) -> Iterator[dict[str
             left_by_a_kill.unlink(missing_ok=True)
     with file_lock(in_use, shared=True):
         try:
-            if copied and (real := git_dir / "index").exists():
-                stamp = real.stat().st_mtime_ns
-                write_atomically(path, real.read_bytes(), durable=False)
+            if copy_of and copy_of.exists():
+                stamp = copy_of.stat().st_mtime_ns
+                write_atomically(path, copy_of.read_bytes(), durable=False)
                 # Git tells by this time which entries it must not take on trust.
                 os.utime(path, ns=(stamp, stamp))
             yield {"GIT_INDEX_FILE": str(path)}
