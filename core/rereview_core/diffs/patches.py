@@ -65,7 +65,8 @@ def read_series(patch: bytes) -> Series:
     if not steps:
         raise BadInput(
             "bad-patch",
-            "The patch holds no diff. Make it with `git diff --binary --no-color BASE`.",
+            "The patch holds no diff, or colours or changed line ends have spoiled it. "
+            "Make it with `git diff --binary --no-color BASE`.",
         )
     if len(steps) > MAX_STEPS:
         raise BadInput(

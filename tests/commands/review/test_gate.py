@@ -159,6 +159,18 @@ def test_a_change_that_was_merged_in_part_or_altered_is_not_called_merged(repo):
         assert cli.json("gate", "up", code=3)["merged_into"] is None
 
 
+def test_an_open_gate_shows_weak_evidence(repo):
+    cli = started(repo)
+    cli.work({"retry.py": V1}, "--worker", "agent")
+    cli.find("No cap", "--at", "retry.py:5")
+    cli("reject", "up")
+    cli.work({"retry.py": V2}, "--worker", "agent")
+    cli.assess("F1", "fixed", "--run", "true")
+    cli("approve", "up")
+    assert "Weak evidence for F1" in cli("gate", "up").stdout
+    assert [weak["finding"] for weak in cli.json("gate", "up")["weak"]] == ["F1"]
+
+
 def test_with_no_id_a_commits_files_find_their_review(repo):
     cli = started(repo)
     approve(cli)

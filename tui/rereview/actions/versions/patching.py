@@ -59,14 +59,19 @@ def commit_where_it_fits(
     parent = next(iter(fits))
     if checkout and head in fits and fits[head] != fits[parent]:
         here = take_snapshot(workspace.repository, checkout).tree
-        if here not in (fits[parent], fits[head]):
+        both = f"The patch fits both the base, {parent[:10]}, and HEAD"
+        if here == fits[head]:
+            parent = head
+        elif here != fits[parent] and any(step.blobs for step in series.steps):
             raise BadInput(
                 "bad-patch",
-                f"The patch fits both the base, {parent[:10]}, and HEAD, and gives other files on "
-                f"each. If it holds the whole work, add --base {parent[:10]}. If it adds to HEAD, "
-                "apply it with `git apply` and submit the working tree.",
+                f"{both}, and gives other files on each. If it holds the whole work, add --base "
+                f"{parent[:10]}. If it adds to HEAD, apply it and submit the working tree.",
             )
-        parent = head if here == fits[head] else parent
+        elif here != fits[parent]:  # Git did not write it, so it is no diff of this checkout.
+            workspace.notices.post(
+                f"{both}. It is taken as the whole work, without HEAD's commits."
+            )
     return _commit(git, fits[parent], parent)
 
 
