@@ -108,6 +108,15 @@ def test_files_that_the_work_newly_ignores_are_pointed_out(repo):
     assert unread == {"src/:hack.py", "src/later_hack.py", "out/", "kept.cfg"}
 
 
+def test_a_folder_that_ignores_itself_is_pointed_out_unless_a_tool_made_it(repo):
+    cli = started(repo)
+    approve(cli)
+    repo.write({"env/.gitignore": "*\n", "env/pyvenv.cfg": "", "plugins/.gitignore": "*\n"})
+    repo.write({"plugins/hack.py": "x"})
+    said = cli("gate", "up").stdout
+    assert "plugins/hack.py is newly ignored" in said and "env/" not in said
+
+
 @pytest.mark.parametrize("linked", [False, True])
 def test_in_a_commit_hook_it_judges_what_is_being_committed(repo, tmp_path, linked):
     hook = repo.path / ".git/hooks/pre-commit"

@@ -69,9 +69,7 @@ def commit_where_it_fits(
                 f"{parent[:10]}. If it adds to HEAD, apply it and submit the working tree.",
             )
         elif here != fits[parent]:  # Git did not write it, so it is no diff of this checkout.
-            workspace.notices.post(
-                f"{both}. It is taken as the whole work, without HEAD's commits."
-            )
+            workspace.notices.post(f"{both}. It is taken as the whole work, on the base.")
     return _commit(git, fits[parent], parent)
 
 

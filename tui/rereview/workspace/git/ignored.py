@@ -17,12 +17,15 @@ _NAMED_PER_RULE = 3
 def newly_ignored(repository: Repository, base: str, tree: str) -> list[Entry]:
     """The ignored paths in the working tree that the rules of `base` would have let in."""
     git = repository.git
-    if not any(map(_holds_rules, changed_paths(git, base, tree))):
-        return []
     status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     rows = git.text(*status, "--ignored=matching", "--ignore-submodules=all").split("\0")
-    now = _rules_for(git, [row[3:] for row in rows if row.startswith("!! ")])
-    now = {path: rule for path, rule in now.items() if not _ignores_itself(rule, now)}
+    ignored = [row[3:] for row in rows if row.startswith("!! ")]
+    self_ignoring = set(filter(_holds_rules, ignored))
+    of_tools = {source for source in self_ignoring if _is_a_tools(repository.root, source)}
+    changed = any(map(_holds_rules, changed_paths(git, base, tree)))
+    if not ignored or not (changed or self_ignoring - of_tools):
+        return []
+    now = {path: rule for path, rule in _rules_for(git, ignored).items() if rule[0] not in of_tools}
     before = _ignored_at(repository, base, [*now])
     by_rule: dict[tuple[str, str], list[str]] = {}
     for path, rule in now.items():
@@ -41,9 +44,11 @@ def _holds_rules(path: str) -> bool:
     return PurePosixPath(path).name == ".gitignore"
 
 
-def _ignores_itself(rule: tuple[str, str], ignored: dict[str, tuple[str, str]]) -> bool:
-    """As the folders of caches and virtual environments do."""
-    return rule[0] in ignored
+def _is_a_tools(root: Path, source: str) -> bool:
+    """Caches, editors and virtual environments make folders that ignore themselves."""
+    folder = PurePosixPath(source).parent
+    marked = any((root / folder / mark).exists() for mark in ("CACHEDIR.TAG", "pyvenv.cfg"))
+    return marked or any(part.startswith(".") for part in folder.parts)
 
 
 def _ignored_at(repository: Repository, commit: str, paths: Sequence[str]) -> set[str]:

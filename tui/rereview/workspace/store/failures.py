@@ -39,8 +39,9 @@ def store_failure(path: Path, error: sqlite3.Error) -> Unavailable:
     if exact in (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE):
         return Unavailable(
             "disk-full",
-            f"Cannot make the shared memory beside {path}. If the disk has room, its file system "
-            f"does not support SQLite's write-ahead log. {_MOVE_IT} Nothing was recorded.",
+            f"Cannot make the shared memory beside {path}. Free some space if the disk has none. "
+            f"Otherwise its file system cannot keep SQLite's write-ahead log. {_MOVE_IT} "
+            "Nothing was recorded.",
         )
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return Unavailable(
