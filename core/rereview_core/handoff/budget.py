@@ -5,16 +5,22 @@ from typing import NamedTuple
 
 from rereview_core.errors import BadInput
 from rereview_core.handoff.warnings import FallThrough
+from rereview_core.text import fenced
 
+# Coding agents cut a command's output at 10,000 characters.
+AGENT_CHARS = 9_500
 _GAP = "\n\n"
+_LEAST_SLICE = 200
 
 
 class Part(NamedTuple):
-    """A piece of a prompt that is given whole or not at all. Rank 0 is never left out."""
+    """A section of a prompt that is given whole or not at all. Rank 0 is never left out."""
 
     name: str
     text: str
     rank: int = 0
+    # The ids of the owed pieces that it holds.
+    pieces: tuple[str, ...] = ()
 
 
 class Fitted(NamedTuple):
@@ -44,13 +50,11 @@ def fit(
     required = {at for at, part in enumerate(parts) if not part.rank}
     least = len(assemble(required).text)
     if least > budget:
-        raise BadInput(
-            "budget-too-small",
-            f"{budget:,} characters cannot even name what would be left out. "
-            f"Allow at least {min(least, len(whole.text)) + 10:,}.",
-        )
+        raise too_small(budget, min(least, len(whole.text)) + 10)
     room, chosen = budget - least, []
-    for at in sorted(set(range(len(parts))) - required, key=lambda at: (parts[at].rank, at)):
+    optional = set(range(len(parts))) - required
+    # Within a rank, what the worker never had comes first.
+    for at in sorted(optional, key=lambda at: (parts[at].rank, not parts[at].pieces, at)):
         if (cost := len(parts[at].text) + len(_GAP)) <= room:
             chosen.append(at)
             room -= cost
@@ -58,3 +62,27 @@ def fit(
     while len((fitted := assemble(required.union(chosen))).text) > budget:
         chosen.pop()
     return fitted
+
+
+def slice_of(text: str, title: str, start: int, room: int) -> tuple[str, int] | None:
+    """As much of a text from `start` as fits in `room`, under a heading, and where that ends."""
+    size = room
+    while size >= _LEAST_SLICE:
+        end = min(start + size, len(text))
+        if end < len(text):
+            end = text.rfind("\n", start + size // 2, end) + 1 or end
+        shown = (
+            f"## {title}: characters {start + 1:,} to {end:,} of {len(text):,}{_GAP}"
+            f"{fenced(text[start:end])}"
+        )
+        if (over := len(shown) + len(_GAP) - room) <= 0:
+            return shown, end
+        size = max(end - start - over, (end - start) // 2)
+    return None
+
+
+def too_small(budget: int, needed: int) -> BadInput:
+    return BadInput(
+        "budget-too-small",
+        f"{budget:,} characters cannot even name what would be left out. Allow at least {needed:,}.",
+    )

@@ -3,13 +3,16 @@
 import shlex
 from collections.abc import Sequence
 
+from rereview_core.handoff.owed import Piece, came_without, due_to
+from rereview_core.handoff.owed import cycle_name as cycle_name
+from rereview_core.handoff.owed import present_worker as present_worker
 from rereview_core.handoff.records import RecordFault
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES, WORKER_LANES
 from rereview_core.pointers import latest_pointer
 from rereview_core.review.model import Cycle, Finding, Handoff, Version
 from rereview_core.review.state import Review
-from rereview_core.text import counted, listed
+from rereview_core.text import counted, first_few
 
 RECORD_MEND = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
 _MAX_NAMED = 150
@@ -32,30 +35,37 @@ def labels_of(findings: Sequence[Finding]) -> str:
     return ", ".join([*runs, *(label for label in labels if not label[1:].isdigit())])
 
 
-def present_worker(review: Review) -> str | None:
-    """Whoever took the last handoff, or else made the latest version."""
-    handoff, version = review.last_handoff(), review.latest_version
-    return handoff.worker if handoff else version.worker if version else None
-
-
 def handoff_command(review: Review, worker: str | None) -> str:
     return f"rereview handoff {review.name} --worker {shlex.quote(worker) if worker else 'NAME'}"
+
+
+def wait_command(review: Review, worker: str) -> str:
+    return f"rereview wait {review.name} --worker {shlex.quote(worker)}"
 
 
 def standing_warnings(review: Review) -> list[FallThrough]:
     """What the log shows to be falling through now."""
     if review.lane in ENDED_LANES:
         return []
-    handoff = review.last_handoff()
-    mend = f"Run `{handoff_command(review, present_worker(review))}`."
-    unsent = _unsent(review) if review.lane in WORKER_LANES else []
-    held = set(handoff.findings) if handoff else set()
+    worker = present_worker(review)
+    advice = f"Run `{handoff_command(review, worker)}`."
+    due, handoff = due_to(review, worker), review.last_handoff(worker)
+    unheld = {piece.finding.id for piece in due if piece.finding}
+    unsent = [f for f in _unsent(review) if f.id in unheld] if review.lane in WORKER_LANES else []
+    cut = cut_from(review, handoff)
+    # Each piece is told of once: under the budget that cut it, or with its finding, or by itself.
+    due = [
+        piece
+        for piece in due
+        if piece.finding not in unsent and not (cut and handoff and review.saw(handoff.id, piece.id))
+    ]
     found = (
-        _no_pointer(review, mend),
-        _unsent_findings(review, [finding for finding in unsent if finding.id not in held], mend),
-        _not_delivered(review, mend),
-        _worked_from_old_brief(review, mend) or _holds_old_state(review, mend),
-        _still_truncated(review, mend),
+        _no_pointer(review, advice),
+        _unsent_findings(review, unsent, advice),
+        _not_delivered(review, due, advice),
+        _worked_from_old_brief(review, advice) or _holds_old_state(review, due, advice),
+        _unsent_words(review, due, advice),
+        _still_truncated(review, handoff, advice),
     )
     return [warning for warning in found if warning]
 
@@ -66,7 +76,7 @@ def handoff_warnings(review: Review) -> list[FallThrough]:
     found = (
         _no_pointer(review, "Ask the reviewer for what the text below may lack."),
         _unsent_findings(review, _unsent(review), "This handoff carries what is open."),
-        _not_delivered(review, mend),
+        _not_delivered(review, due_to(review, present_worker(review)), mend),
         _worked_from_old_brief(review, mend),
         _unknown_events(review),
     )
@@ -92,11 +102,6 @@ def missed_cycle(review: Review, version: Version) -> Cycle | None:
     settled = [v.id for v in review.counted_verdicts if v.approves and review.saw(v.id, cycle.id)]
     settled += [handoff.id for handoff in review.handoffs if cycle.id in handoff.cycles]
     return None if any(review.saw(version.id, event_id) for event_id in settled) else cycle
-
-
-def cycle_name(review: Review, cycle: Cycle) -> str:
-    verdict = next((v for v in review.verdicts if v.id == cycle.id), None)
-    return f"round {verdict.number}" if verdict else f"the send-back by {cycle.actor}"
 
 
 def _no_pointer(review: Review, mend: str) -> FallThrough | None:
@@ -125,7 +130,7 @@ def _unsent(review: Review) -> list[Finding]:
     answers = _answers(review)
     return [
         finding
-        for finding in review.open_findings
+        for finding in review.open_feedback
         if not any(review.saw(answer, finding.opened_in) for answer in answers)
     ]
 
@@ -143,18 +148,38 @@ def _answered(review: Review, version: Version) -> bool:
     return any(review.saw(answer, version.id) for answer in _answers(review))
 
 
-def _not_delivered(review: Review, mend: str) -> FallThrough | None:
+def _named(review: Review, pieces: Sequence[Piece]) -> str:
+    """A rejection stands for all that it carried."""
+    rejections = [piece for piece in pieces if piece.kind == "rejection"][-1:]
+    rest = (p for p in pieces if not any(review.saw(last.id, p.id) for last in rejections))
+    return first_few(list(dict.fromkeys(piece.name for piece in (*rejections, *rest))))
+
+
+def _missed(review: Review, due: Sequence[Piece]) -> list[Piece]:
     version = review.latest_version
-    cycle = missed_cycle(review, version) if version else None
-    if not version or not cycle or _answered(review, version):
+    if version is None or _answered(review, version):
+        return []
+    return [piece for piece in due if came_without(review, version, piece)]
+
+
+def _not_delivered(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
+    if not (missed := _missed(review, due)):
         return None
-    if any(cycle.id in handoff.cycles for handoff in review.handoffs):
-        return None
+    version = review.version()
     came = f"{version.worker} submitted {version.label}" if version.worker else None
-    cause = (
-        f"{came or f'{version.label} came in'} without being handed {cycle_name(review, cycle)}."
-    )
+    cause = f"{came or f'{version.label} came in'} without being handed {_named(review, missed)}."
     return FallThrough("not-delivered", review.name, cause, mend)
+
+
+def _unsent_words(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
+    """While the work is not with the worker, no handoff is coming that would carry these."""
+    told = {piece.id for piece in _missed(review, due)} | review.mirrored_ids
+    waiting = [piece for piece in due if piece.id not in told]
+    if review.lane in WORKER_LANES or not waiting:
+        return None
+    worker = present_worker(review) or "the worker"
+    cause = f"{worker} has not been handed {_named(review, waiting)}."
+    return FallThrough("unsent-feedback", review.name, cause, mend)
 
 
 def _held(review: Review) -> Handoff | None:
@@ -165,18 +190,22 @@ def _held(review: Review) -> Handoff | None:
     return handoff
 
 
-def _holds_old_state(review: Review, mend: str) -> FallThrough | None:
+def _holds_old_state(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
     handoff = _held(review)
     if handoff is None:
         return None
-    newer = [cycle for cycle in pending_cycles(review) if not review.saw(handoff.id, cycle.id)]
+    missed = {piece.id for piece in _missed(review, due)}
+    newer = [piece for piece in due if piece.id not in missed and review.lane in WORKER_LANES]
+    asked = [f for f in review.requirements if not review.saw(handoff.id, f.id) and f.only_asked_for]
     if newer:
-        cause = f"{handoff.worker} holds a handoff from before {cycle_name(review, newer[-1])}."
+        cause = f"{handoff.worker} holds a handoff from before {_named(review, newer)}."
     elif handoff.brief and handoff.brief.content != review.brief.content:
         cause = (
             f"{handoff.worker} holds brief {handoff.brief.label}, "
             f"and the brief is now {review.brief.label}."
         )
+    elif asked:
+        cause = f"{handoff.worker} holds a handoff from before the brief required {labels_of(asked)}."
     else:
         return None
     return FallThrough("stale-handoff", review.name, cause, mend)
@@ -195,17 +224,20 @@ def _worked_from_old_brief(review: Review, mend: str) -> FallThrough | None:
     return FallThrough("stale-handoff", review.name, cause, mend)
 
 
-def _still_truncated(review: Review, mend: str) -> FallThrough | None:
-    handoff = review.last_handoff()
+def cut_from(review: Review, handoff: Handoff | None) -> list[str]:
+    """What a size budget kept from a handoff, until an approval or a rejection follows it."""
     if handoff is None or any(review.saw(v.id, handoff.id) for v in review.counted_verdicts):
-        return None
-    known = review.findings
-    missing = [
+        return []
+    known, older = review.findings, handoff.said is None
+    return [
         known[part].label if part in known else part
         for part in handoff.left_out
-        if part not in known or known[part].open
+        if part not in known or known[part].open or not older
     ]
-    if not missing:
+
+
+def _still_truncated(review: Review, handoff: Handoff | None, mend: str) -> FallThrough | None:
+    if not (handoff and (missing := cut_from(review, handoff))):
         return None
-    cause = f"a size budget kept {listed(missing)} from {handoff.worker}."
+    cause = f"a size budget kept {first_few(missing, _MAX_NAMED)} from {handoff.worker}."
     return FallThrough("truncated", review.name, cause, mend)

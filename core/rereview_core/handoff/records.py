@@ -46,6 +46,12 @@ def render_feedback(message: str, findings: Sequence[Finding]) -> str:
     return visible("\n\n".join(parts)) + "\n"
 
 
+def quoted(text: str, indent: str = "") -> str:
+    """A Markdown quotation, which ends any heading, list or code block that `text` leaves open."""
+    lines = text.strip("\n").split("\n") if text.strip() else []
+    return "\n".join(f"{indent}> {line}" if line else f"{indent}>" for line in lines)
+
+
 def says_more(message: str, findings: Sequence[Finding]) -> bool:
     """False if the message is blank, or became one finding word for word."""
     text = message.strip()
@@ -53,7 +59,7 @@ def says_more(message: str, findings: Sequence[Finding]) -> bool:
 
 
 def finding_heading(finding: Finding) -> str:
-    return f"## {finding.label} ({finding.severity}): {visible_line(finding.title)}"
+    return f"## {finding.label} ({finding.weight}): {visible_line(finding.title)}"
 
 
 def _entry(finding: Finding) -> str:

@@ -12,6 +12,7 @@ Code = Literal[
     "log-unreachable",
     "render-failed",
     "unsent-findings",
+    "unsent-feedback",
     "truncated",
     "not-delivered",
     "stale-handoff",

@@ -13,16 +13,19 @@ def keeping(summary: str, text: str, report: str) -> Draft:
     return Draft(KIND, data, (report,) if report else ())
 
 
+def imported_texts(review: Review) -> dict[str, str]:
+    """The prose of each import that had any, by its event's id."""
+    bodies = review.bodies_of(KIND, ImportBody)
+    return {event.id: text for event, body in bodies if (text := body["text"].strip())}
+
+
 def unsent_texts(review: Review) -> list[str]:
     """Imported reviews that no rejection has carried, and no approval has answered."""
     endings = [cycle.id for cycle in review.cycles]
     endings += [verdict.id for verdict in review.counted_verdicts if verdict.approves]
-    texts = (
-        body["text"].strip()
-        for event, body in review.bodies_of(KIND, ImportBody)
-        if not any(review.saw(ending, event.id) for ending in endings)
-    )
-    return list(dict.fromkeys(filter(None, texts)))
+    texts = imported_texts(review)
+    unsent = (key for key in texts if not any(review.saw(ending, key) for ending in endings))
+    return list(dict.fromkeys(texts[key] for key in unsent))
 
 
 def with_unsent_texts(review: Review, message: str) -> str:

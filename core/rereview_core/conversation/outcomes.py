@@ -1,0 +1,53 @@
+"""When a worker's wait ends, and when its reviewer is called."""
+
+from typing import Literal
+
+from rereview_core.conversation.threads import bounced, unanswered
+from rereview_core.handoff.delivery import cut_from, pending_cycles
+from rereview_core.handoff.owed import due_to
+from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES, WORKER_LANES
+from rereview_core.review.gate import standing_approval
+from rereview_core.review.state import Review
+
+Outcome = Literal["approved", "changes_requested", "message", "canceled", "timeout"]
+
+
+def outcome_for(review: Review, worker: str) -> Outcome | None:
+    """None while there is nothing for the worker to hear."""
+    if review.lane in SETTLED_LANES:
+        if review.lane != "canceled" and standing_approval(review).open:
+            return "approved"
+        if review.lane != "approved":
+            return "canceled"
+    due, handoff = due_to(review, worker), review.last_handoff(worker)
+    cut = cut_from(review, handoff)
+    sent_back = bounced(review) or (review.lane in WORKER_LANES and pending_cycles(review))
+    if any(piece.kind in ("rejection", "bounce") for piece in due) or (cut and sent_back):
+        return "changes_requested"
+    # A brief, a requirement or a lane that changed since the worker last heard or spoke.
+    marks = [mark.id for mark in (handoff, review.latest_version) if mark]
+    changes = [review.brief.id, *(finding.id for finding in review.requirements)]
+    changes += [move.id for move in review.moves[-1:] if review.lane in ("approved", "blocked")]
+    news = marks and any(not any(review.saw(m, change) for m in marks) for change in changes)
+    return "message" if due or cut or news else None
+
+
+def reason_to_call(review: Review) -> tuple[str, str] | None:
+    """The last event that waits for a reviewer, and what its worker did, as in `submitted v2`."""
+    reasons = []
+    if review.lane in REVIEWER_LANES and (version := review.latest_version) and not bounced(review):
+        reasons.append((version.id, f"submitted {version.label}"))
+    for reply in unanswered(review):
+        on = review.findings[reply.finding].label if reply.finding else ""
+        asked = f"asks about {on}" if on else "asks a question"
+        reasons.append((reply.id, asked if reply.act == "asks" else f"disputes {on or 'the review'}"))
+    return max(reasons, key=lambda reason: review.ancestry.position(reason[0]), default=None)
+
+
+def speaks_as_worker(review: Review, actor: str, act: str) -> bool:
+    """A name that took or made the work is a worker's, and one that judged it is a reviewer's."""
+    if review.is_worker(actor):
+        return True
+    judges = [verdict.actor for verdict in review.verdicts] + [c.actor for c in review.cycles]
+    judges += [finding.raised_by for finding in review.open_feedback]
+    return act == "disputes" and actor.casefold() not in map(str.casefold, judges)
