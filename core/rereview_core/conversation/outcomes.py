@@ -40,7 +40,9 @@ def reason_to_call(review: Review) -> tuple[str, str] | None:
     for reply in unanswered(review):
         on = review.findings[reply.finding].label if reply.finding else ""
         asked = f"asks about {on}" if on else "asks a question"
-        reasons.append((reply.id, asked if reply.act == "asks" else f"disputes {on or 'the review'}"))
+        reasons.append(
+            (reply.id, asked if reply.act == "asks" else f"disputes {on or 'the review'}")
+        )
     return max(reasons, key=lambda reason: review.ancestry.position(reason[0]), default=None)
 
 

@@ -1,5 +1,6 @@
 """All that was said of a finding, and what the worker has asked that nobody has answered."""
 
+import re
 from typing import NamedTuple
 
 from rereview_core.review.model import Finding, Reply
@@ -31,7 +32,27 @@ def thread_of(review: Review, finding: Finding | None) -> list[Message]:
             for made in finding.assessments
             if made.note
         ]
+        said += told_again(finding).values()
     return sorted(said, key=lambda message: review.ancestry.position(message.id))
+
+
+def told_again(finding: Finding) -> dict[str, Message]:
+    """Later reports of a finding that add something to it, by id."""
+    told, known = {}, _words(f"{finding.title} {finding.body}")
+    for repeat in finding.repeats:
+        text, origin = f"{repeat.title}\n\n{repeat.body}".strip(), repeat.origin
+        if origin.get("claim"):
+            told[repeat.id] = (repeat.actor, repeat.body or repeat.title, "claims")
+        elif origin.get("news"):
+            told[repeat.id] = (repeat.actor, str(origin["news"]), "repeats")
+        elif not origin and _words(text) - known:  # No import has weighed it.
+            told[repeat.id] = (repeat.actor, text, "repeats")
+            known |= _words(text)
+    return {key: Message(key, *said, by_worker=False) for key, said in told.items()}
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def unanswered(review: Review) -> list[Reply]:

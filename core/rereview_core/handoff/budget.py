@@ -84,5 +84,6 @@ def slice_of(text: str, title: str, start: int, room: int) -> tuple[str, int] | 
 def too_small(budget: int, needed: int) -> BadInput:
     return BadInput(
         "budget-too-small",
-        f"{budget:,} characters cannot even name what would be left out. Allow at least {needed:,}.",
+        f"{budget:,} characters cannot even name what would be left out. "
+        f"Allow at least {needed:,}.",
     )

@@ -57,7 +57,8 @@ def standing_warnings(review: Review) -> list[FallThrough]:
     due = [
         piece
         for piece in due
-        if piece.finding not in unsent and not (cut and handoff and review.saw(handoff.id, piece.id))
+        if piece.finding not in unsent
+        and not (cut and handoff and review.saw(handoff.id, piece.id))
     ]
     found = (
         _no_pointer(review, advice),
@@ -196,7 +197,9 @@ def _holds_old_state(review: Review, due: Sequence[Piece], mend: str) -> FallThr
         return None
     missed = {piece.id for piece in _missed(review, due)}
     newer = [piece for piece in due if piece.id not in missed and review.lane in WORKER_LANES]
-    asked = [f for f in review.requirements if not review.saw(handoff.id, f.id) and f.only_asked_for]
+    asked = [
+        f for f in review.requirements if not review.saw(handoff.id, f.id) and f.only_asked_for
+    ]
     if newer:
         cause = f"{handoff.worker} holds a handoff from before {_named(review, newer)}."
     elif handoff.brief and handoff.brief.content != review.brief.content:
@@ -205,7 +208,9 @@ def _holds_old_state(review: Review, due: Sequence[Piece], mend: str) -> FallThr
             f"and the brief is now {review.brief.label}."
         )
     elif asked:
-        cause = f"{handoff.worker} holds a handoff from before the brief required {labels_of(asked)}."
+        cause = (
+            f"{handoff.worker} holds a handoff from before the brief required {labels_of(asked)}."
+        )
     else:
         return None
     return FallThrough("stale-handoff", review.name, cause, mend)

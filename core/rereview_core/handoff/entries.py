@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rereview_core.checks.statuses import FAILED, STATUSES
 from rereview_core.conversation.threads import thread_of
-from rereview_core.handoff.owed import says_something, telling_repeats
+from rereview_core.handoff.owed import says_something
 from rereview_core.handoff.records import finding_heading, quoted
 from rereview_core.review.anchors import Placed
 from rereview_core.review.evidence import excerpt
@@ -62,14 +62,14 @@ def history(review: Review, finding: Finding | None) -> str:
         said.id: _item(f"{said.actor} {said.act}", said.text) for said in thread_of(review, finding)
     }
     if finding:
-        told |= {a.id: _item(f"{a.actor} {describe_amendment(finding, a)}") for a in finding.amendments}
+        told |= {
+            a.id: _item(f"{a.actor} {describe_amendment(finding, a)}") for a in finding.amendments
+        }
         for made in finding.assessments:
             told[made.id] = _decision(review, made) if finding.open or says_something(made) else ""
-        for repeat in telling_repeats(finding):
-            weight = repeat.origin.get("severity")
-            lead = f"{repeat.actor} reported it again{f', as {weight}' if weight else ''}"
-            told[repeat.id] = _item(lead, f"{repeat.title}\n\n{repeat.body}")
-    return "\n".join(filter(None, (told[key] for key in sorted(told, key=review.ancestry.position))))
+    return "\n".join(
+        filter(None, (told[key] for key in sorted(told, key=review.ancestry.position)))
+    )
 
 
 def _item(lead: str, text: str = "") -> str:

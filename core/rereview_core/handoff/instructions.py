@@ -50,22 +50,21 @@ def opening(review: Review, request: Request, findings: Sequence[Finding], misse
     """`missed`: the latest version came in without some of what follows."""
     if review.lane in (*SETTLED_LANES, "blocked"):
         return _at_rest(review, findings)
-    where = _where(review, request)
     if request.may_wait and is_with_reviewer(review):
-        return f"{_with_reviewer(review, request, missed)}{where}"
+        return _with_reviewer(review, request, missed)
     if bounced(review):
         return (
             f"# Fix {review.name}: a check sent {review.version().label} back\n\n"
             "No reviewer has seen it. Make the failing commands below pass and submit again. If "
-            f"you cannot, or a finding is wrong, say so in a reply.{where}"
+            f"you cannot, or a finding is wrong, say so in a reply."
         )
     if not findings:
-        return f"# {review.name}: {visible_line(review.title)}{where}"
+        return f"# {review.name}: {visible_line(review.title)}"
     cycles = pending_cycles(review)
     occasion = f"after {cycle_name(review, cycles[-1])}" if cycles else "so far"
     return (
         f"# Fix {review.name}: {counted(len(findings), 'finding')} open {occasion}\n\n"
-        f"Deal with {labels_of(findings)}. Only a reviewer can close one.{where}"
+        f"Deal with {labels_of(findings)}. Only a reviewer can close one."
     )
 
 
@@ -84,9 +83,10 @@ def takeover(review: Review, worker: str) -> str:
         said.append("It handed nothing in.")
     if (handoff := review.last_handoff(before)) and (state := read_standing(handoff.stood)):
         place = f"worktree {state.worktree}" if state.worktree else "the main checkout"
+        at = f", at commit {state.head[:10]}" if state.head else ""
         said.append(
-            f"It was in {place}, on {state.branch or 'no branch'}, at {state.head[:10]}. Look "
-            "there with `git status` and `git log` for work that it did not submit."
+            f"It started in {place}, on {state.branch or 'no branch'}{at}. Look there with "
+            "`git status` and `git log` for work that it did not submit."
         )
     return f"## You take over from {visible_line(before)}\n\n{visible_line(' '.join(said))}"
 
@@ -97,10 +97,12 @@ def closing(review: Review, request: Request, findings: Sequence[Finding]) -> st
     brief = request.max_chars is not None and request.max_chars < _ROOM_FOR_ADVICE
     advice = "" if brief or not request.may_wait else _how_to_talk(review, request, findings)
     if move := request.submit_command:
-        return f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}{advice}"
+        return (
+            f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}{advice}"
+        )
     command = f"rereview submit {review.name} --worker {shlex.quote(request.worker)}"
     command += "".join(f" --claim {finding.label}='what you did'" for finding in findings[:5])
-    command += " --wait" if request.may_wait else ""
+    command += " --wait" if request.continuing else ""
     waits = request.may_wait and is_with_reviewer(review)
     parts = ["## If you change anything" if waits else "## When you are done"]
     if findings:
@@ -110,16 +112,24 @@ def closing(review: Review, request: Request, findings: Sequence[Finding]) -> st
             parts[-1] += " If you disagree with one, say so in its claim."
         if not brief:
             parts[-1] += (
+                f" If you cannot do one, write `--claim {label}='Cannot: why'`."
                 f" Back each claim with `--cite {label}=PATH:LINE-LINE` for the lines that do it, "
                 f"and `--proof {label}='COMMAND'` for a test that failed before and passes now."
             )
-    return "\n\n".join([*parts, fenced(command, "sh")]) + advice
+    parts.append(fenced(command, "sh"))
+    if request.may_wait and not request.continuing:
+        parts.append("Add `--wait` to call the reviewer and get the verdict in the same step.")
+    return "\n\n".join(parts) + advice
 
 
-def _where(review: Review, request: Request) -> str:
-    branch = own_branch(review)
-    places = [f"in {request.folder}"] * bool(request.folder) + [f"on branch {branch}"] * bool(branch)
-    return f"\n\nWork {visible_line(', '.join(places))}." if places else ""
+def where(review: Review, request: Request) -> str:
+    branch, at_work = own_branch(review), review.lane not in SETTLED_LANES
+    places = [f"in {request.folder}"] * bool(request.folder) + [f"on branch {branch}"] * bool(
+        branch
+    )
+    return (
+        f"## Where to work\n\nWork {visible_line(', '.join(places))}." if places and at_work else ""
+    )
 
 
 def _at_rest(review: Review, findings: Sequence[Finding]) -> str:
@@ -158,5 +168,6 @@ def _how_to_talk(review: Review, request: Request, findings: Sequence[Finding]) 
     return (
         f"\n\n## To ask{', dispute' * bool(findings)} or wait\n\nA reply needs no new version. "
         "Waiting ends with the reviewer's answer or verdict, and exits 0 only for an approval. If "
-        f"it times out or is stopped, wait again: nothing is lost.\n\n{commands}"
+        f"it times out or is stopped, wait again: nothing is lost. If you have "
+        f"rereview's MCP tools, use those in place of these commands.\n\n{commands}"
     )

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from rereview_core.conversation.threads import told_again
 from rereview_core.imports.kept import imported_texts
 from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
 from rereview_core.names import same_person
-from rereview_core.review.model import Assessment, Cycle, Finding, Handoff, Repeat, Version
-from rereview_core.review.severity import SEVERITIES, gravest
+from rereview_core.review.model import Assessment, Cycle, Finding, Handoff, Version
 from rereview_core.review.state import Review
 from rereview_core.review.transitions import TRANSITIONS
 
@@ -90,7 +90,9 @@ def came_without(review: Review, version: Version, piece: Piece) -> bool:
     """Whether the piece was there for the worker to take while it made `version`."""
     if not review.saw(version.id, piece.id):
         return False
-    about = next((v for v in reversed(review.versions.values()) if review.saw(piece.id, v.id)), None)
+    about = next(
+        (v for v in reversed(review.versions.values()) if review.saw(piece.id, v.id)), None
+    )
     return about is None or any(
         review.saw(cycle.id, about.id) and review.saw(version.id, cycle.id)
         for cycle in review.cycles
@@ -127,21 +129,6 @@ def says_something(assessment: Assessment) -> bool:
     return bool(written or assessment.despite) or TRANSITIONS[assessment.transition].to_open
 
 
-def telling_repeats(finding: Finding) -> Iterator[Repeat]:
-    """Those that are graver than the finding, or have words that it and earlier ones lack."""
-    known, severity = _words(f"{finding.title} {finding.body}"), finding.severity
-    for repeat in finding.repeats:
-        words, weight = _words(f"{repeat.title} {repeat.body}"), repeat.origin.get("severity")
-        graver = gravest(severity, weight) if weight in tuple(SEVERITIES) else severity
-        if graver != severity or words - known:
-            yield repeat
-        known, severity = known | words, graver
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
-
-
 def _pieces_on(review: Review, finding: Finding) -> Iterator[Piece]:
     label = finding.label
     if not finding.only_asked_for:
@@ -151,8 +138,8 @@ def _pieces_on(review: Review, finding: Finding) -> Iterator[Piece]:
             yield Piece(amendment.id, "amendment", f"the change to {label}", finding)
     for made in filter(says_something, finding.assessments):
         yield Piece(made.id, "note", f"the decision on {label}", finding)
-    for repeat in telling_repeats(finding):
-        yield Piece(repeat.id, "repeat", f"a new report of {label}", finding)
+    for repeat_id in told_again(finding):
+        yield Piece(repeat_id, "repeat", f"a new report of {label}", finding)
 
 
 def _counts_for(review: Review, handoff: Handoff, worker: str | None) -> bool:

@@ -46,7 +46,10 @@ def build_prompt(
     layout = sections.Layout(review, request, placed)
     parts, findings = layout.parts(), layout.findings
     fitting = partial(
-        fit, warnings, budget=request.max_chars, announce=partial(_truncated, review, request, findings)
+        fit,
+        warnings,
+        budget=request.max_chars,
+        announce=partial(_truncated, review, request, findings),
     )
     fitted, slices = fitting(parts), list[str]()
     if request.continuing and fitted.left_out:
@@ -142,6 +145,6 @@ def _truncated(
     if cut and kept and not request.continuing:
         cause += f" Given here: {labels_of(kept)}."
     advice = f"Run `{handoff_command(review, request.worker)}` to print it all."
-    if request.may_wait:
+    if request.continuing or request.lead:  # The reader is an agent, whose shell would cut it all.
         advice = f"Before you start, run `{wait_command(review, request.worker)}` for the rest."
     return FallThrough("truncated", review.name, cause, advice)

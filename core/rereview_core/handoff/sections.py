@@ -71,7 +71,6 @@ class Layout:
             for piece in self._owed
         ) or bool(self._previous and self._previous.left_out)
         body = [
-            Part("what the earlier worker left", instructions.takeover(review, request.worker), 1),
             *(self._entry(finding, 1) for finding in self.findings),
             *self._messages(),
             Part("the conversation", self._conversation(), 2, _ids(self._on.get("reply", ()))),
@@ -80,13 +79,15 @@ class Layout:
             Part("what was waived or withdrawn", _declined(review), 5),
             Part(BRIEF_CHANGE, self._brief_change(), 3),
             *self._brief(),
+            Part("what the earlier worker left", instructions.takeover(review, request.worker), -1),
+            Part("", instructions.where(review, request)),
             Part("", instructions.closing(review, request, self.findings)),
         ]
         # A rejection with no words of its own is told by the opening, and so is a bounce.
         placed = {piece for part in body if part.text.strip() for piece in part.pieces}
         wordless = _ids(p for p in self._owed if p.id not in placed and p.finding is None)
         parts = [
-            Part("what changed since the last handoff", request.lead, 1),
+            Part("what changed since the last handoff", request.lead, -1),
             Part("", instructions.opening(review, request, self.findings, missed), 0, wordless),
             *body,
         ]
@@ -122,11 +123,21 @@ class Layout:
         cut = self._previous.left_out if self._previous else ()
         latest = pending_cycles(review)[-1:]
         texts = [
-            (c.id, text_of(review, c), f"What {c.actor} wrote in {cycle_name(review, c)}", c.message)
+            (
+                c.id,
+                text_of(review, c),
+                f"What {c.actor} wrote in {cycle_name(review, c)}",
+                c.message,
+            )
             for c in review.cycles
         ]
         texts += [
-            (v.id, f"the message of round {v.number}", f"What {v.actor} wrote on approving", v.message)
+            (
+                v.id,
+                f"the message of round {v.number}",
+                f"What {v.actor} wrote on approving",
+                v.message,
+            )
             for v in review.counted_verdicts
         ]
         texts += [
@@ -162,7 +173,9 @@ class Layout:
         ]
         heading = "## Requirements\n\nThe reviewer decides on each. Claim each by its label.\n"
         required = Part(REQUIREMENTS, "\n".join([heading, *asked]) if asked else "", 3)
-        whole = self._placed is None or request.with_brief or self.owed_of_brief & {BRIEF, PLAN, RULES}
+        whole = (
+            self._placed is None or request.with_brief or self.owed_of_brief & {BRIEF, PLAN, RULES}
+        )
         if not (whole or not (self.findings or request.continuing)):
             again = f"`rereview show {review.name} --brief` prints the whole brief again."
             return [required, Part("", again)]

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -32,8 +32,14 @@ def main(words: Sequence[str]) -> int:
     try:
         args = parse(words)
         args.folder, args.notices = _enter(args.directory), notices
+        if getattr(args, "id", "") is None and "default_id" in args:
+            args.id = args.default_id(args)
         reply = args.run(args)
-        return _deliver(reply._replace(notices=[*notices.take(), *reply.notices]), args.json)
+        exit_code = _deliver(reply._replace(notices=[*notices.take(), *reply.notices]), args.json)
+        if reply.written:
+            as_json = False  # Its one JSON document is out.
+            _record(reply.written)
+        return exit_code
     except RereviewError as error:
         return _fail(error, notices, as_json)
     except KeyboardInterrupt:
@@ -46,13 +52,31 @@ def main(words: Sequence[str]) -> int:
         return _fail(system_failure(error), notices, as_json)
 
 
+def _record(written: Callable[[], object]) -> None:
+    try:
+        written()
+    except BrokenPipeError:
+        raise _not_delivered("its reader ended without reading all of it") from None
+    except RereviewError as error:
+        message = (
+            f"The prompt was printed, but could not be recorded, so it stays owed. {error.message}"
+        )
+        raise Unavailable(error.code, message) from None
+
+
+def _not_delivered(why: object) -> Unavailable:
+    return Unavailable("output-failed", f"The prompt was not delivered: {why}. It stays owed.")
+
+
 def _deliver(reply: Reply, as_json: bool) -> int:
     try:
         return deliver(reply, as_json)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if isinstance(error, BrokenPipeError) and not reply.written:
+            raise
         _abandon(sys.stdout)
+        if reply.written:
+            raise _not_delivered(f"it could not be written ({error.strerror})") from None
         raise Unavailable(
             "output-failed",
             f"The command was carried out, but its output could not be written: {error.strerror}. "

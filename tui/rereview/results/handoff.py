@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rereview.actions.handoff.prompting import Delivery
 from rereview_core.canonical import Json
 from rereview_core.handoff.audit import Rejection
 from rereview_core.handoff.drift.model import Drift
@@ -22,8 +23,12 @@ def prompt_json(review: Review, prompt: Prompt) -> Json:
     }
 
 
-def resume_json(review: Review, prompt: Prompt, items: Sequence[Drift]) -> Json:
-    return {**prompt_json(review, prompt), "drift": [item.as_json() for item in items]}
+def delivery_json(delivery: Delivery) -> Json:
+    return prompt_json(delivery.review, delivery.prompt) | {"lane": delivery.lane}
+
+
+def resume_json(delivery: Delivery, items: Sequence[Drift]) -> Json:
+    return {**delivery_json(delivery), "drift": [item.as_json() for item in items]}
 
 
 def drift_json(worker: str, items: Sequence[Drift]) -> Json:

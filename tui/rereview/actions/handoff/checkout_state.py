@@ -56,18 +56,30 @@ def _workers_checkout(
     workspace: Workspace, here: Checkout, review: Review, worker: str
 ) -> tuple[Workspace, Checkout]:
     """This one, unless the worker is plainly in another: a reviewer often asks from outside."""
-    branch, repository = own_branch(review), workspace.repository
-    if (branch and here.branch == branch) or not (repository.common_dir / "worktrees").is_dir():
+    folder = (
+        None
+        if here.branch and here.branch == own_branch(review)
+        else folder_for(workspace, review, worker)
+    )
+    if folder is None or folder == workspace.root:
         return workspace, here
+    there = workspace.in_worktree(folder)
+    return there, read_checkout(there.repository)
+
+
+def folder_for(workspace: Workspace, review: Review, worker: str) -> Path | None:
+    """The worktree that has the review's branch, or that the worker was last in; else this one."""
+    branch, repository = own_branch(review), workspace.repository
+    if repository.git_dir is None:
+        return None
+    if not (repository.common_dir / "worktrees").is_dir():
+        return workspace.root
     trees = [(folder, on) for folder, on in worktrees(workspace.git) if folder.is_dir()]
     found = [folder for folder, on in trees if branch and on == branch]
     handoff = review.last_handoff(worker)
     if handoff and (held := read_standing(handoff.stood)) and not _is_linked(workspace):
         found += [folder for folder, _ in trees[1:] if folder.name == held.worktree]
-    if not found:
-        return workspace, here
-    there = workspace.in_worktree(found[0])
-    return there, read_checkout(there.repository)
+    return found[0] if found else workspace.root
 
 
 def _is_linked(workspace: Workspace) -> bool:

@@ -1,13 +1,13 @@
 """Finding what has changed since a worker's last handoff, and bringing it up to date."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from rereview.actions.handoff.checkout_state import WorkerCheckout, look_at_checkout
-from rereview.actions.handoff.prompting import preview_handoff, record_handoff
+from rereview.actions.handoff.prompting import Delivery, Measure, look_for_worker, preview_handoff
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.fingerprints import MAX_TEXT_BYTES
 from rereview_core.errors import BadInput
+from rereview_core.handoff.budget import AGENT_CHARS
 from rereview_core.handoff.drift.checkout import Commit, checkout_drift
 from rereview_core.handoff.drift.checkout_state import is_text_map, read_standing
 from rereview_core.handoff.drift.log import log_drift, no_handoff
@@ -45,27 +45,31 @@ def find_drift(workspace: Workspace, review: Review, worker: str) -> Drifted:
     return _drift(workspace, review, worker, look_at_checkout(workspace, review, worker))
 
 
+def prepare_resume(
+    workspace: Workspace,
+    name: str,
+    worker: str,
+    max_chars: int | None = AGENT_CHARS,
+    measure: Measure = len,
+) -> tuple[Delivery, Drifted]:
+    """The drift and then a whole handoff. `wait` brings whatever does not fit."""
+    review, checkout = look_for_worker(workspace, name, worker)
+    drifted = _drift(workspace, review, parse_person(worker, "worker"), checkout)
+    request = Request(worker, max_chars, True, resume_lead(drifted.items, max_chars), may_wait=True)
+    prompt = preview_handoff(workspace, review, request, measure)
+    return Delivery(workspace, review, prompt, checkout), drifted
+
+
 def resume(
     workspace: Workspace,
     name: str,
     worker: str,
     max_chars: int | None = None,
-    measure: Callable[[str], int] = len,
+    measure: Measure = len,
 ) -> Resumed:
-    """The drift and then a whole handoff. `measure` counts as the reader of the prompt does."""
-    worker, found = parse_person(worker, "worker"), []
-
-    def compose(review: Review, checkout: WorkerCheckout) -> Prompt:
-        found.append(_drift(workspace, review, worker, checkout))
-        budget = max_chars
-        while True:
-            lead = resume_lead(found[-1].items, budget)
-            prompt = preview_handoff(workspace, review, Request(worker, budget, True, lead))
-            if max_chars is None or (size := measure(prompt.text)) <= max_chars:
-                return prompt
-            budget = len(prompt.text) * max_chars // size
-
-    return Resumed(*record_handoff(workspace, name, worker, compose), found[-1])
+    """Prepare and record at once, for a prompt that cannot fail to arrive."""
+    delivery, drifted = prepare_resume(workspace, name, worker, max_chars, measure)
+    return Resumed(delivery.record(), delivery.prompt, drifted)
 
 
 def _drift(workspace: Workspace, review: Review, worker: str, checkout: WorkerCheckout) -> Drifted:

@@ -1,20 +1,22 @@
 """Handing in a version: a commit, the working tree as it stands, or a patch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.review.starting import start_review
+from rereview.actions.tracking.following import cited, place_named
 from rereview.actions.versions.taking import take_work, version_notices, workspace_of
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import (
     take_snapshot,
 )
-from rereview_core.errors import Refused
+from rereview_core.errors import BadInput, Refused
 from rereview_core.log.drafts import repeats_latest, submission
 from rereview_core.names import parse_person
 from rereview_core.receipts.journal import journal_head
-from rereview_core.review.model import Version
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.model import Submission, Version
 from rereview_core.review.rounds import rejected_twin
 from rereview_core.review.state import Review
 from rereview_core.text import encode_source
@@ -32,6 +34,9 @@ class NewVersion(NamedTuple):
     claims: Mapping[str, str] = {}
     # The worker's tool calls, as JSON Lines, and what to call that text in an error.
     journal: tuple[str, str] | None = None
+    # The evidence for claims, by finding label: places as PATH:LINE[-LINE], and a command.
+    cites: Mapping[str, Sequence[str]] = {}
+    proofs: Mapping[str, str] = {}
 
 
 class Submitted(NamedTuple):
@@ -48,6 +53,13 @@ def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Su
     claims = {before.finding(label).id: text for label, text in new.claims.items()}
     worker = None if new.worker is None else parse_person(new.worker, "worker")
     work = take_work(workspace, before, new.head, new.patch, new.base)
+    if not all(command.strip() for command in new.proofs.values()):
+        raise BadInput("empty-command", "An empty command is no proof. Is a variable unset?")
+    proofs = {before.finding(label).id: command for label, command in new.proofs.items()}
+    cites = {
+        before.finding(label).id: [_cited(workspace, before, work, place) for place in places]
+        for label, places in new.cites.items()
+    }
     workspace.git.pin(work.base, work.head)
     with editing(workspace, name, before) as edit:
         draft = submission(
@@ -57,6 +69,8 @@ def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Su
             claims,
             _keep_journal(workspace, new),
             submitter=workspace.actor,
+            cites=cites,
+            proofs=proofs,
         )
         if not repeats_latest(edit.review, draft, worker):
             edit.append(draft)
@@ -75,11 +89,19 @@ def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Su
 
 
 def start_on_present_changes(
-    workspace: Workspace, name: str, brief: str, base: str | None, worker: str | None
+    workspace: Workspace,
+    name: str,
+    brief: str,
+    base: str | None,
+    worker: str | None,
+    *,
+    require_checklist: bool = False,
 ) -> Review:
     """Start a review and, if the working tree differs from the base, submit it: both or neither."""
     with workspace.store.transaction():
-        review = start_review(workspace, name, brief, base=base)
+        review = start_review(
+            workspace, name, brief, base=base, require_checklist=require_checklist
+        )
         if take_snapshot(workspace.repository).tree == workspace.git.tree(review.base):
             return review
         return submit(workspace, review.name, NewVersion(worker=worker)).review
@@ -95,6 +117,13 @@ def submit_from_its_worktree(workspace: Workspace, review: Review) -> Submitted:
             f"`rereview submit {review.name} --head REF`.",
         )
     return submit(there, review.name)
+
+
+def _cited(workspace: Workspace, review: Review, work: Submission, place: str) -> Anchor:
+    """Raises unless the work has these lines, so that the worker hears of a slip at once."""
+    now = Version("", "your work", 0, work, review.brief, None, {}, "", "", 0)
+    anchor = place_named(workspace, now, place, workspace.repository.start or workspace.root)
+    return cited(workspace, now, anchor).anchor
 
 
 def _keep_journal(workspace: Workspace, new: NewVersion) -> tuple[str, str] | None:

@@ -10,11 +10,36 @@ from rereview.commands.table import ALIASES, COMMANDS, GROUPS, Command
 from rereview_core.errors import BadInput
 from rereview_core.text import listed
 
+# By an option's placeholder in the help. For any other, such as a name or a number, the last wins.
+_TEXTS = ("TEXT", "REASON")
+_INPUTS = ("FILE", "CMD", "PATH", "TITLE", "TEXT", "F1", "F3", "HASH")
+
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         # Given a width, argparse does not import shutil to ask the terminal for one.
         super().__init__(prog, max_help_position=28, width=96)
+
+
+class _Store(argparse.Action):
+    """An option given twice loses nothing: texts are joined, and a second input is refused."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option: str | None = None,
+    ) -> None:
+        given = vars(namespace).setdefault("given_options", set())
+        before, kind = getattr(namespace, self.dest, None), str(self.metavar or self.dest).upper()
+        if self.dest in given and values != before:
+            if kind in _TEXTS and self.dest != "suggest":
+                values = f"{before}\n\n{values}".strip()
+            elif kind.startswith(_INPUTS):
+                parser.error(f"{option} is given twice, and one would be lost. Give it once")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,7 +49,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser(prog: str, description: str) -> argparse.ArgumentParser:
-    return _Parser(prog, description=description, formatter_class=_Formatter, allow_abbrev=False)
+    parser = _Parser(prog, description=description, formatter_class=_Formatter, allow_abbrev=False)
+    parser.register("action", None, _Store)
+    return parser
 
 
 def parser_for(command: Command) -> argparse.ArgumentParser:
@@ -34,6 +61,10 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     verb = command.name.split()[-1]
     getattr(module, f"declare_{verb}")(parser)
     parser.set_defaults(run=getattr(module, f"do_{verb}"))
+    words = [action for action in parser._actions if not action.option_strings]
+    if parser.get_default("default_id") and len(words) == 1:
+        words[0].nargs, words[0].required = "?", False
+        words[0].help = f"{words[0].help} (default: this branch's)"
     common = parser.add_argument_group("for every command")
     common.add_argument("--json", action="store_true", help="print the result as JSON")
     common.add_argument(

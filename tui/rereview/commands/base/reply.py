@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TextIO
 
@@ -36,6 +36,8 @@ class Reply(NamedTuple):
     # Worth saying on stderr, but no fall-through.
     notices: Sequence[str] = ()
     exit_code: int = DONE
+    # Records a delivery. It is called only once the last byte has been written.
+    written: Callable[[], object] | None = None
 
 
 def deliver(reply: Reply, as_json: bool) -> int:

@@ -3,14 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
-from rereview.actions.handoff.drift import find_drift, resume
+from rereview.actions.handoff.drift import find_drift, prepare_resume
 from rereview.actions.log.ledger import load
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.diffs.text import diff_spans
-from rereview.commands.handoff.prompting import prompt_reply, takes_budget, takes_worker
+from rereview.commands.handoff.prompting import prompt_reply, takes_worker
 from rereview.results.handoff import drift_json, resume_json
+from rereview_core.handoff.budget import AGENT_CHARS
 from rereview_core.handoff.drift.model import Drift
 from rereview_core.handoff.drift.prompt import by_urgency
 from rereview_core.text import counted, source_lines, visible_line
@@ -30,8 +31,9 @@ def declare_drift(parser: ArgumentParser) -> None:
 def declare_resume(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
-    takes_budget(parser)
-    parser.epilog = examples("rereview resume upload-retry --worker agent | claude -p")
+    budget = f"print at most this; `wait` brings the rest (default: {AGENT_CHARS:,})"
+    parser.add_argument("--max-chars", type=int, default=AGENT_CHARS, metavar="N", help=budget)
+    parser.epilog = examples("rereview resume upload-retry --worker agent")
 
 
 def do_drift(args: Namespace) -> Reply:
@@ -44,9 +46,17 @@ def do_drift(args: Namespace) -> Reply:
 
 
 def do_resume(args: Namespace) -> Reply:
-    review, prompt, found = resume(workspace_for(args), args.id, args.worker, args.max_chars)
-    reply = prompt_reply(review, prompt, resume_json(review, prompt, found.items))
-    return reply._replace(notices=reply.notices or found.notices)
+    measure = len if args.json else _with_stderr
+    delivery, found = prepare_resume(
+        workspace_for(args), args.id, args.worker, args.max_chars, measure
+    )
+    notices = found.notices if delivery.checkout.state else []
+    return prompt_reply(delivery, resume_json(delivery, found.items), notices)
+
+
+def _with_stderr(prompt: str) -> int:
+    """An agent's shell joins the two streams, and the warnings are in both."""
+    return len(prompt) + sum(len(line) for line in prompt.split("\n") if line.startswith("**⚠"))
 
 
 def _report(items: Sequence[Drift]) -> Iterator[Span]:

@@ -2,11 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from rereview.actions.review.submitting import NewVersion, submit
+from rereview.actions.conversation.handing_in import hand_in
+from rereview.actions.conversation.waiting import check_patience
+from rereview.actions.review.submitting import NewVersion
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
-from rereview.commands.base.reply import Reply
-from rereview.results.review import submitted_json
+from rereview.commands.base.reply import ATTENTION, DONE, Reply
+from rereview.commands.checks.monitoring import monitored
+from rereview.commands.conversation.waiting import EXITS, takes_wait_options, tell, wait_reply
+from rereview.results.conversation import handed_in_json
 from rereview.workspace.git.checkout import MAX_PATCH_BYTES, as_git_wrote_it
 from rereview.workspace.system.files import read_bytes, read_document, source_name
 from rereview_core.errors import BadInput
@@ -20,38 +24,77 @@ def declare_submit(parser: ArgumentParser) -> None:
     source.add_argument("--patch", metavar="FILE|-", help="this patch, not the working tree")
     parser.add_argument("--base", metavar="REF", help="measure the work from here from now on")
     parser.add_argument("--worker", metavar="NAME", help="default: who took the last handoff")
-    parser.add_argument(
-        "--claim", action="append", default=[], metavar="F1=TEXT", help="what was done about F1"
-    )
-    parser.add_argument("--journal", metavar="FILE", help="the worker's tool calls, as JSON Lines")
-    parser.epilog = examples(
-        "rereview submit upload-retry",
+    for flag, value, meaning in (
+        ("--claim", "F1=TEXT", "what was done about F1"),
+        ("--cite", "F1=PATH:LINE[-LINE]", "the lines that do it"),
+        ("--proof", "F1=CMD", "a command that failed before, and passes now"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar=value, help=meaning)
+    add = parser.add_argument
+    add("--journal", metavar="FILE", help="the worker's tool calls, as JSON Lines")
+    add("--check", action="store_true", help="run the findings' commands, and say which fail")
+    add("--wait", action="store_true", help="call the reviewer, and print the verdict")
+    add("--brief", metavar="FILE|-", help="for a review that --wait starts (default: the commits)")
+    takes_wait_options(parser)
+    parser.set_defaults(default_id=lambda _: None)  # With none, `--wait` may start one.
+    shown = examples(
+        "rereview submit --wait              # starts this branch's review if there is none",
         "rereview submit upload-retry --worker agent --claim F1='Capped the delay at 60 s'",
+        "rereview submit --cite F1=src/retry.py:42 --proof F1='pytest tests/test_cap.py' --check",
         "git diff main | rereview submit upload-retry --patch -",
+    )
+    parser.epilog = (
+        f"{EXITS}\nWithout --wait, --check exits 3 if a command needs attention.\n\n{shown}"
     )
 
 
 def do_submit(args: Namespace) -> Reply:
-    workspace = workspace_for(args)
+    if not args.wait and (args.timeout, args.max_chars, args.brief) != (None, None, None):
+        raise BadInput("usage", "--timeout, --max-chars and --brief go with --wait. Add it.")
+    if [args.patch, args.brief, args.journal].count("-") > 1:
+        raise BadInput("usage", "Only one input can come from standard input. Give files.")
+    check_patience(args.timeout)
+    workspace, new = workspace_for(args), _new_version(args)
+    brief = None if args.brief is None else read_document(args.brief)
+    options = {"brief": brief, "check": args.check, "to_wait": args.wait}
+    handed = monitored(lambda monitor: hand_in(workspace, args.id, new, monitor=monitor, **options))
+    said, notices, data = handed.describe(), handed.submitted.notices, handed_in_json(handed)
+    if not args.wait:
+        reply = reply_about(workspace, handed.review, data, said, notices)
+        needs_attention = args.check and handed.checked and handed.checked.needs_attention
+        return reply._replace(exit_code=ATTENTION if needs_attention else DONE)
+    tell(told := "\n".join([said, *notices]))
+    reply = wait_reply(workspace, handed.review.name, args, len(told))
+    return reply._replace(data=data | reply.data, notices=notices if args.json else ())
+
+
+def _new_version(args: Namespace) -> NewVersion:
     patch = journal = None
     if args.patch:
         patch = as_git_wrote_it(read_bytes(args.patch, MAX_PATCH_BYTES), source_name(args.patch))
     if args.journal:
         journal = read_document(args.journal, MAX_JOURNAL_BYTES), source_name(args.journal)
-    new = NewVersion(args.head, patch, args.base, args.worker, _claims(args.claim), journal)
-    review, version, is_new, notices = submit(workspace, args.id, new)
-    said = f"Submitted {version.label} of {review.name}."
-    if not is_new:
-        said = f"Nothing has changed since {version.label}, which stays the latest version."
-    data = submitted_json(review, version, is_new)
-    return reply_about(workspace, review, data, said, notices)
+    claims = _by_label(args.claim, "claim", "'what you did'")
+    proofs = _by_label(args.proof, "proof", "'a command'")
+    if twice := [label for label, commands in proofs.items() if len(set(commands)) > 1]:
+        raise BadInput("usage", f"{twice[0]} has two proofs. Join them with &&.")
+    return NewVersion(
+        args.head,
+        patch,
+        args.base,
+        args.worker,
+        {label: "\n".join(texts) for label, texts in claims.items()},
+        journal,
+        _by_label(args.cite, "citation", "PATH:LINE"),
+        {label: commands[0] for label, commands in proofs.items()},
+    )
 
 
-def _claims(words: list[str]) -> dict[str, str]:
-    claims: dict[str, str] = {}
+def _by_label(words: list[str], noun: str, example: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for word in words:
         label, _, text = (part.strip() for part in word.partition("="))
         if not label or not text:
-            raise BadInput("usage", f"'{word}' is no claim. Write it as F1='what you did'.")
-        claims[label.upper()] = f"{claims.get(label.upper(), '')}\n{text}".strip()
-    return claims
+            raise BadInput("usage", f"'{word}' is no {noun}. Write it as F1={example}.")
+        found.setdefault(label.upper(), []).append(text)
+    return found

@@ -20,9 +20,11 @@ from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.reading import Reading
 from rereview.widgets.base.safe import line, prose
 from rereview.workspace.context import Workspace
+from rereview.workspace.system.desktop import copy_with_programs
 from rereview.workspace.system.files import write_atomically
 from rereview_core.errors import Refused, RereviewError
-from rereview_core.handoff.delivery import handoff_command, present_worker
+from rereview_core.handoff.delivery import handoff_command
+from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.prompt import Prompt, Request
 from rereview_core.names import parse_person
 from rereview_core.review.state import Review
@@ -45,9 +47,11 @@ class HandoffScreen(Page):
         super().__init__()
         self.workspace: Workspace = workspace
         self._review_name = name
-        self._request = Request("")
+        self._request = Request("", may_wait=True)
         self._shown: tuple[Review, Prompt] | None = None
         self._handed = False
+        # The text that only the terminal was asked to copy, which it may have ignored.
+        self._offered = ""
         self._title, self._notices, self._text = TitleBar(), NoticeBar(), Static()
         self._page = Reading(self._text)
 
@@ -65,13 +69,30 @@ class HandoffScreen(Page):
 
     @binding("y", "Copy the prompt, and record it as handed over", "copy")
     def action_copy(self) -> None:
-        def copy(prompt: Prompt) -> None:
-            self.shell.copy(prompt.text)
-            self.shell.tell(f"Copied {counted(len(prompt.text), 'character')}.")
+        def copy(shown: tuple[Review, Prompt]) -> tuple[Review, Prompt] | None:
+            text = shown[1].text
+            sure = self.app.is_headless or copy_with_programs(text) or text == self._offered
+            return self._hand_over(shown) if sure or self._handed else None
+
+        def copied(text: str, handed: tuple[Review, Prompt] | None) -> None:
+            self.app.copy_to_clipboard(text)
+            size, again = counted(len(text), "character"), self.key_for("copy")
+            if handed:
+                self._take(handed, True)
+                self.shell.tell(
+                    f"{'Sent the terminal' if text == self._offered else 'Copied'} {size}."
+                )
+                return
+            self._offered = text
+            unsure = (
+                f"Asked the terminal to copy {size}, which some ignore. If it pastes, press "
+                f"{again} again to record it as handed over. "
+                f"If not, {self.key_for('save')} saves it."
+            )
+            self._notices.show([unsure])
 
         if self._shown:
-            work = partial(self._hand_over, self._shown)
-            self.perform(work, lambda handed: copy(self._take(handed, True)))
+            self.perform(partial(copy, self._shown), partial(copied, self._shown[1].text))
 
     @binding("s", "Save the prompt to a file, and record it as handed over", "save")
     def action_save(self) -> None:

@@ -1,10 +1,14 @@
-"""The user's editor and clipboard."""
+"""The user's editor and clipboard, and the ways of getting their attention."""
 
+import html
 import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
+import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from rereview.workspace.system.files import read_document
@@ -25,6 +29,7 @@ _TAKE_FILE_COLON_LINE = {
     "subl": (),
     "zed": (),
 }
+_FAILS_WITHIN_SECONDS = 0.3
 
 
 def copy_with_programs(text: str) -> list[str]:
@@ -41,6 +46,57 @@ def copy_with_programs(text: str) -> list[str]:
                 continue
             took += [command[0]] if done.returncode == 0 else []
     return took
+
+
+def app_command(root: Path, review: str) -> list[str]:
+    """Opens a review on the same store and key, from any folder and any environment."""
+    moved = [name for name in ("REREVIEW_HOME", "REREVIEW_STORE") if os.environ.get(name)]
+    settings = [f"{name}={os.path.abspath(os.environ[name])}" for name in moved]
+    # With -P, no `rereview` folder in the work under review is imported in place of ours.
+    program = [sys.executable, "-P", "-m", "rereview"]
+    return ["env", "-u", "REREVIEW_ACTOR", *settings, *program, "-C", str(root), "open", review]
+
+
+def open_with(line: str, command: Sequence[str], folder: Path, review: str) -> bool:
+    """Start the user's own shell line, in which `{}` stands for the words of `command`."""
+    return _started(["/bin/sh", "-c", line.replace("{}", shlex.join(command))], folder, review)
+
+
+def open_tmux_popup(command: Sequence[str], folder: Path) -> bool:
+    popup = ["tmux", "display-popup", "-E", "-w", "95%", "-h", "95%", shlex.join(command)]
+    return bool(os.environ.get("TMUX")) and _started(popup, folder)
+
+
+def notify(title: str, text: str) -> bool:
+    script = (
+        "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
+    )
+    if sys.platform == "darwin":
+        return _started(["osascript", "-e", script, title, text], Path("/"))
+    # Notification servers read the text as markup.
+    return _started(["notify-send", "--", title, html.escape(text, quote=False)], Path("/"))
+
+
+def _started(command: Sequence[str], folder: Path, review: str = "") -> bool:
+    """False if it fails at once. It outlives us, and does not act under the worker's name."""
+    env = {name: value for name, value in os.environ.items() if name != "REREVIEW_ACTOR"}
+    quiet = subprocess.DEVNULL
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**env, "REREVIEW_ID": review},
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            start_new_session=True,
+        )
+        return process.wait(_FAILS_WITHIN_SECONDS) == 0
+    except OSError:
+        return False
+    except subprocess.TimeoutExpired:
+        threading.Thread(target=process.wait, daemon=True).start()
+        return True
 
 
 def open_in_editor(path: Path, line: int = 0) -> None:

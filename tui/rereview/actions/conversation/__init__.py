@@ -1,0 +1,1 @@
+"""Waiting, replying, and calling the reviewer."""

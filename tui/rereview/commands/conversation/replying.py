@@ -1,0 +1,55 @@
+"""`reply`."""
+
+from argparse import ArgumentParser, Namespace
+
+from rereview.actions.agents.runs import activity_of
+from rereview.actions.conversation.replying import reply
+from rereview.actions.handoff.warnings import warnings_for
+from rereview.actions.log.ledger import load
+from rereview.commands.base.common import takes_review, workspace_for
+from rereview.commands.base.parsing import examples
+from rereview.commands.base.reply import Reply
+from rereview.results.conversation import replied_json
+from rereview.workspace.system.files import read_document
+from rereview_core.handoff.delivery import wait_command
+from rereview_core.text import visible_line
+
+_DONE = {"says": "replied", "asks": "asked", "disputes": "disputed"}
+
+
+def declare_reply(parser: ArgumentParser) -> None:
+    takes_review(parser)
+    add = parser.add_argument
+    add("text", metavar="TEXT", help="what you have to say; - reads standard input")
+    add("--on", metavar="F1", help="the finding (default: the review as a whole)")
+    act = parser.add_mutually_exclusive_group().add_argument
+    act("--ask", dest="act", action="store_const", const="asks", help="it needs an answer")
+    act("--dispute", dest="act", action="store_const", const="disputes", help="you disagree")
+    add("--worker", metavar="NAME", help="reply as this worker, and not as a reviewer")
+    parser.set_defaults(act="says")
+    parser.epilog = examples(
+        "rereview reply upload-retry --worker agent --ask 'Should a 429 be retried?'",
+        "rereview reply upload-retry --worker agent --on F2 --dispute 'The caller sets it'",
+        "rereview reply upload-retry --on F2 'Not every caller does: see cli.py'",
+    )
+
+
+def do_reply(args: Namespace) -> Reply:
+    workspace, as_worker = workspace_for(args), args.worker is not None
+    if as_worker:
+        workspace = workspace.acting_as(args.worker)
+    text = read_document("-") if args.text == "-" else args.text
+    # Asked first, since a worker that hears the reply stops waiting.
+    activity = activity_of(workspace, load(workspace, args.id).name, 0)
+    replied = reply(workspace, args.id, text, args.on, args.act, by_worker=as_worker or None)
+    review, made, called = replied
+    on = f" on {review.findings[made.finding].label}" if made.finding else ""
+    side = "the worker" if made.by_worker else "a reviewer"
+    said = [f"{made.actor} {_DONE[made.act]}{on}, as {side}.", called]
+    warnings = warnings_for(workspace, review)
+    if made.by_worker and made.act != "says":
+        said.append(f"For the answer, run `{wait_command(review, made.actor)}`.")
+    elif not made.by_worker and activity and activity.state == "waiting":
+        said.append(f"{activity.who} is waiting, and gets it now.")
+        warnings = [w for w in warnings if w.code not in ("unsent-feedback", "stale-handoff")]
+    return Reply(replied_json(replied), "\n".join(map(visible_line, filter(None, said))), warnings)
