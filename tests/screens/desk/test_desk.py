@@ -20,10 +20,11 @@ async def test_brief_diff_and_finding_stand_side_by_side(repo):
     cli = second_version(repo)
     cli("brief", "up", cli.file("# Retry uploads\n\nNever retry 4xx.\n"))
     async with desk(repo) as ui:
+        await ui.keys("J")
         for words in ("Brief r2 (changed)", "+ Never retry 4xx.", "v1 → v2", "Capped at 30"):
             assert words in ui.text
         assert "- return 2**attempt" in ui.text and "+ return min(2**attempt, 30)" in ui.text
-        await ui.keys("J")
+        await ui.keys("K")
         assert str(ui.screen.desk.diff.selection().anchor) == "retry.py:10"
         await ui.keys("D")
         assert "base → v2" in ui.text
@@ -43,20 +44,17 @@ async def test_at_80_columns_the_brief_folds_away_and_one_key_brings_it(repo):
 
 async def test_nothing_is_preselected_and_the_core_refuses_in_its_own_words(repo):
     cli = second_version(repo)
-    refusal = cli.json("assess", "up", "F1", "fixed", "--assessor", "x", code=1)["error"]["message"]
     async with desk(repo) as ui:
-        await ui.keys("a", "enter")
-        assert (
-            "There is no default" in ui.words and "●" not in ui.text.partition("Assess F1")[2][:900]
-        )
-        await ui.keys("1", "enter")
-        assert refusal[:60] in ui.words
+        await ui.keys("J", "a", "enter")
+        assert "There is no default" in ui.words and "[x]" not in ui.text and "[1" not in ui.text
+        await ui.keys("4", "enter")
+        assert "To call F1 'withdrawn' give a note that says why." in ui.words
         assert cli.finding("F1")["assessments"] == []
-        await ui.keys("r", "a", "ctrl+u")
+        await ui.keys("1", "r", "a", "ctrl+u")
         await ui.type("second")
         await ui.keys("enter")
     (assessment,) = cli.finding("F1")["assessments"]
-    assert assessment["assessor"] == "second" and assessment["evidence"][0]["exit_code"] == 0
+    assert assessment["assessor"] == "second" and assessment["evidence"][-1]["exit_code"] == 0
 
 
 async def test_a_command_that_the_user_did_not_type_is_shown_before_it_runs(repo):
@@ -64,7 +62,7 @@ async def test_a_command_that_the_user_did_not_type_is_shown_before_it_runs(repo
     for accepted in (repo.path / ".git/rereview/accepted").iterdir():
         accepted.unlink()
     async with desk(repo) as ui:
-        await ui.keys("a", "1", "r", "enter")
+        await ui.keys("J", "a", "1", "r", "enter")
         assert "Run this command?" in ui.text
         await ui.keys("enter")
         assert cli.finding("F1")["open"]
@@ -87,7 +85,7 @@ async def test_a_drafted_reason_for_passing_own_work_is_shown_again(repo, monkey
     second_version(repo)
     monkeypatch.setenv("REREVIEW_ACTOR", "worker-1")
     async with desk(repo) as ui:
-        await ui.keys("a", "1", "h", "enter")
+        await ui.keys("J", "a", "1", "h", "enter")
         await ui.type("Alone")
         await ui.keys("escape", "a")
         assert "Own work Alone" in ui.words
@@ -164,7 +162,7 @@ async def test_a_closed_dialog_keeps_its_draft_and_a_saved_one_drops_it(repo):
 async def test_findings_are_amended_and_anchored_anew_and_work_is_sent_back(repo):
     cli = second_version(repo)
     async with desk(repo) as ui:
-        await ui.keys("k", "p", "enter", "e")
+        await ui.keys("J", "k", "p", "enter", "e")
         await ui.type("!")
         await ui.keys("enter", "M", "tab")
         await ui.type("Start over")
@@ -193,7 +191,7 @@ async def test_the_editor_writes_long_text_and_opens_the_line(repo, tmp_path, mo
     monkeypatch.setenv("EDITOR", str(editor))
     cli = second_version(repo)
     async with desk(repo) as ui:
-        await ui.keys("E")
+        await ui.keys("J", "E")
         assert (tmp_path / "args").read_text() == f"+5 {repo.path}/retry.py\n"
         await ui.keys("y", "c", "T", "ctrl+o", "ctrl+s")
         assert ui.app.clipboard == "    return min(2**attempt, 30)"

@@ -4,20 +4,26 @@ What the first frame does not need is imported where it is used.
 """
 
 import os
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from rereview.actions.checks.changed_tests import changed_tests
+from rereview.actions.diffs.commits import Commit
 from rereview.actions.diffs.comparing import Comparison, compare
+from rereview.actions.diffs.reading import read_for_review
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
 from rereview.actions.log.withheld import require_files, sync_obstacles
+from rereview.actions.review.scope import with_out_of_scope
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.diffs import read_diff
+from rereview_core.checks.edits import ChangedTest
 from rereview_core.diffs.model import Diff
 from rereview_core.errors import Unavailable
 from rereview_core.handoff.delivery import standing_warnings
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.log.fold import as_of
+from rereview_core.review.changes import Change
 from rereview_core.review.model import Version
 from rereview_core.review.rounds import awaiting_decision, last_judged_before
 from rereview_core.review.state import Review
@@ -28,10 +34,12 @@ class VersionRange(NamedTuple):
 
     version: Version
     since: Version | None
+    # One of the version's commits, in place of all that.
+    commit: Commit | None = None
 
 
 class Shown(NamedTuple):
-    span: VersionRange
+    compared: VersionRange
     comparison: Comparison
     diff: Diff
 
@@ -53,6 +61,11 @@ class Details(NamedTuple):
     # For closed findings that await a decision, by id: why the closure may no longer hold.
     doubts: dict[str, str]
     notices: list[str]
+    # The hunks since the last verdict, and the edits to tests among them.
+    changes: Sequence[Change] = ()
+    tests: Sequence[ChangedTest] = ()
+    # The ids of the findings whose code has changed. None: that is not known.
+    touched: Collection[str] | None = None
 
 
 class LiveState(NamedTuple):
@@ -85,25 +98,30 @@ def first_overview(
     if (version := overview.review.latest_version) is None:
         return overview
     try:
-        shown = show_span(workspace, second_look(overview.review, version), ignore_whitespace)
+        shown = show_range(workspace, second_look(overview.review, version), ignore_whitespace)
     except Unavailable as error:
         return overview._replace(problem=error.message)
     return overview._replace(shown=shown)
 
 
-def show_span(workspace: Workspace, span: VersionRange, ignore_whitespace: bool) -> Shown:
-    comparison = compare(workspace, span.since, span.version)
-    return Shown(span, comparison, diff_of(workspace, comparison, ignore_whitespace))
+def show_range(workspace: Workspace, compared: VersionRange, ignore_whitespace: bool) -> Shown:
+    version, since, commit = compared
+    old, new = since and with_out_of_scope(workspace, since), with_out_of_scope(workspace, version)
+    comparison = commit.comparison if commit else compare(workspace, old, new)
+    return Shown(compared, comparison, diff_of(workspace, version, comparison, ignore_whitespace))
 
 
-def diff_of(workspace: Workspace, comparison: Comparison, ignore_whitespace: bool) -> Diff:
-    return read_diff(
-        workspace.git, comparison.old, comparison.new, ignore_whitespace=ignore_whitespace
+def diff_of(
+    workspace: Workspace, version: Version, comparison: Comparison, ignore_whitespace: bool
+) -> Diff:
+    return read_for_review(
+        workspace, comparison.old, comparison.new, version.work.base, ignore_whitespace
     )
 
 
-def study(workspace: Workspace, review: Review, version: Version) -> Details:
+def read_details(workspace: Workspace, review: Review, version: Version) -> Details:
     from rereview.actions.checks.rechecking import recheck
+    from rereview.actions.review.changes import changes_since_verdict
     from rereview.actions.versions.taking import version_notices
 
     found = locate_findings(workspace, review, version, list(review.findings.values()))
@@ -113,20 +131,21 @@ def study(workspace: Workspace, review: Review, version: Version) -> Details:
         require_files(workspace, version)
         notices += version_notices(workspace, version)
         for finding in awaiting_decision(review, version):
-            if not finding.open and (doubt := recheck(workspace, version, finding, None).doubt):
-                doubts[finding.id] = doubt
+            grounds = (
+                None if finding.open else recheck(workspace, version, finding, None, review.brief)
+            )
+            if grounds and grounds.doubt:
+                doubts[finding.id] = grounds.doubt
+        changes = changes_since_verdict(workspace, review, version)
+        tests = changed_tests(workspace, review, version)
     except Unavailable as error:
-        notices = notices or [error.message]
-    return Details(found, doubts, notices)
-
-
-def seen_files(workspace: Workspace, review: Review) -> set[str]:
-    return set(workspace.local_data("seen").get(review.id))
-
-
-def mark_seen(workspace: Workspace, review: Review, key: str, seen: bool) -> None:
-    keys = seen_files(workspace, review) - {key} | ({key} if seen else set())
-    workspace.local_data("seen").put(review.id, dict.fromkeys(keys, True))
+        return Details(found, doubts, notices or [error.message])
+    if last_judged_before(review, version):
+        touched = {review.finding(label).id for change in changes for label in change.answers}
+    else:
+        moved = ("same", "moved")
+        touched = {key for key, at in found.placed.items() if at.location.status not in moved}
+    return Details(found, doubts, notices, changes, tests, touched)
 
 
 class WorkWatch:

@@ -13,6 +13,13 @@ from rereview_core.errors import RereviewError
 _Result = TypeVar("_Result")
 
 
+def ask_to_run(
+    screen: Keyed[Any], refusal: NotAccepted, then: Callable[[bool | None], None]
+) -> None:
+    said = f"It comes from {refusal.origin}, and runs with your rights.\n\n{refusal.command}"
+    screen.app.push_screen(Question("Run this command?", said, "run"), then)
+
+
 def perform_with_consent(
     screen: Keyed[Any],
     workspace: Workspace,
@@ -36,7 +43,6 @@ def perform_with_consent(
         if not isinstance(error, NotAccepted):
             (failed or screen.refused)(error)
             return
-        said = f"It comes from {error.origin}, and runs with your rights.\n\n{error.command}"
-        screen.app.push_screen(Question("Run this command?", said, "run"), partial(answered, error))
+        ask_to_run(screen, error, partial(answered, error))
 
     screen.perform(work, then, ask)

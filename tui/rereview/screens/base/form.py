@@ -15,6 +15,7 @@ from rereview.actions.desk.drafting import Drafts
 from rereview.actions.monitor import Monitor
 from rereview.screens.base.consent import perform_with_consent
 from rereview.screens.base.dialog import Dialog
+from rereview.screens.base.wording import without_flags
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Edited, Field, LongText, ShortText
 from rereview.widgets.base.key_bar import Hint
@@ -50,7 +51,7 @@ class Form(Dialog[_Result]):
         self._saving = 0.0
         self._status = Static(id="status")
         self.self_review = ShortText("self_review", "Own work", hint="why you pass your own work")
-        self.self_review.display = False
+        self.despite = ShortText("despite", "Despite", hint="why it stands all the same")
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -65,12 +66,13 @@ class Form(Dialog[_Result]):
 
     def contents(self) -> ComposeResult:
         drafted = self.drafted()
-        for widget in (*self.fields(), self.self_review):
+        for widget in (*self.fields(), self.self_review, self.despite):
             if isinstance(widget, Field) and widget.key in drafted:
                 widget.value = drafted[widget.key]
             yield widget
         # A reason from a draft must not be signed unseen.
-        self.self_review.display = bool(self.self_review.value)
+        for reason in (self.self_review, self.despite):
+            reason.display = bool(reason.value)
         yield self._status
 
     def values(self) -> dict[str, str]:
@@ -79,8 +81,10 @@ class Form(Dialog[_Result]):
     def hints(self) -> list[Hint]:
         hints = super().hints()
         keys = next(key.keys for key in self.actions if key.action == "save").split(",")
-        save = Hint(keys[-1] if self._long_text() else keys[0], self.VERB, "save")
-        return [save, *(hint for hint in hints if hint.action != "save")]
+        text = self._long_text()
+        save = Hint(keys[-1] if text and not text.enter_saves else keys[0], self.VERB, "save")
+        more = [Hint("ctrl+j", "new line", "")] if text and text.enter_saves else []
+        return [save, *more, *(hint for hint in hints if hint.action != "save")]
 
     def say(self, text: str, style: str = "$text-muted") -> None:
         self._status.display = bool(text)
@@ -97,12 +101,15 @@ class Form(Dialog[_Result]):
 
     def refused(self, error: RereviewError) -> None:
         self._saving = 0.0
-        self.say(error.message, "bold $text-error")
+        labels = {field.key: field.label for field in self.query(Field)}
+        self.say(without_flags(error.message, labels), "bold $text-error")
         if error.code == "self-review":
-            self.self_review.display = True
             self.self_review.take_focus()
+        elif error.code == "contradicted":
+            self.despite.take_focus()
 
     async def ready_for_keys(self) -> None:
+        await super().ready_for_keys()
         while self._saving and self.is_active and time.monotonic() < self._saving + _BRIEF_SAVE:
             await asyncio.sleep(0.01)
 

@@ -1,5 +1,6 @@
 """What every screen and dialog has: its declared keys, and work off the UI thread."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -40,6 +41,7 @@ class Keyed(BaseScreen[_Dismissed]):
         self.parts = adopt(self, self)
         # Set when the screen closes, so that commands it started are ended too.
         self.closing = threading.Event()
+        self._holding = 0
         self._newest: dict[str, object] = {}
         for key in self.actions:
             rebind(self, filter(None, key.keys.split(",")), key.action)
@@ -88,16 +90,20 @@ class Keyed(BaseScreen[_Dismissed]):
         failed: Callable[[RereviewError], object] | None = None,
         *,
         latest: str | None = None,
+        holds_keys: bool = False,
     ) -> None:
         """Run `work` on a thread, then `then` or `failed` here.
 
         Of the reads that share a `latest` name only the newest is delivered. Writes take none.
+        With `holds_keys`, which is for brief work, keys typed meanwhile act on its outcome.
         """
         ticket = object()
+        self._holding += holds_keys
         if latest:
             self._newest[latest] = ticket
 
         def deliver(outcome: Callable[[], object]) -> None:
+            self._holding -= holds_keys
             if not latest or self._newest.get(latest) is ticket:
                 outcome()
 
@@ -115,6 +121,8 @@ class Keyed(BaseScreen[_Dismissed]):
 
     async def ready_for_keys(self) -> None:
         """Keys wait for this, so that a screen about to close does not swallow them."""
+        while self._holding and self.is_active:
+            await asyncio.sleep(0.005)
 
     def refused(self, error: RereviewError) -> None:
         self.shell.tell(error.message, error=True)

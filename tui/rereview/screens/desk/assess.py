@@ -1,198 +1,304 @@
-"""The assess dialog: one explicit transition, an assessor, and evidence."""
+"""Recording a decision: one explicit transition, an assessor, and the evidence that is ticked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
-from textual.content import Content
-from textual.widgets import Static
+from textual.containers import Horizontal
 
-from rereview.actions.review.assessing import Decision, assess
-from rereview.actions.review.evidence import Offers, offered_evidence
+from rereview.actions.desk import deciding
+from rereview.actions.review.assessing import Decision, assess_each
 from rereview.screens.desk.review_form import ReviewForm
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Field, ShortText
-from rereview.widgets.base.safe import diff_lines, line, stacked
+from rereview.widgets.base.safe import line
+from rereview.widgets.desk.decision_panel import DecisionPanel, Row
+from rereview.widgets.desk.note_line import NoteLine
 from rereview.widgets.desk.transition_picker import TransitionPicker
-from rereview_core.errors import BadInput
-from rereview_core.github.log import thread_claims
+from rereview_core.conversation.threads import answer_to
+from rereview_core.desk.decision import Choice, Item, common_transitions
+from rereview_core.errors import BadInput, RereviewError
+from rereview_core.review.changes import Change
 from rereview_core.review.model import Finding
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import TRANSITIONS, transitions_from
+
+_HINTS = {"reason": "why? This needs a reason", "answer": "the answer, if not the worker's"}
 
 
 class AssessForm(ReviewForm):
+    """It takes the place of the desk's panel, and leaves the code in view and scrolling."""
+
     SCOPES = ("assess", *ReviewForm.SCOPES)
     VERB = "record"
+    AUTO_FOCUS = "NoteLine"
     DEFAULT_CSS = """
-    AssessForm .said, AssessForm #offers { text-wrap: nowrap; text-overflow: ellipsis; }
-    AssessForm #offers { margin-top: 1; }
-    AssessForm #hunk {
-        display: none; margin-left: 10; padding: 0 1; background: $background; overflow-y: auto;
-        text-wrap: nowrap; text-overflow: ellipsis; scrollbar-background: $background;
-    }
-    AssessForm #first-field { margin-top: 1; }
+    AssessForm { align: left bottom; background: transparent; }
+    AssessForm > #box { width: 100%; padding: 0; background: $background; }
+    AssessForm Field, AssessForm #status { padding: 0 1; margin: 0; }
+    AssessForm Field > .label { width: 9; }
+    AssessForm Field > Input { background: $surface; }
+    AssessForm #words { height: 1; }
+    AssessForm #assessor { width: 26; }
+    AssessForm KeyBar { margin: 0; padding: 0 1; background: $background; }
     """
-    # The rows that all but the hunk need.
-    _OTHER_ROWS = 21
 
-    def __init__(self, desk: Desk, finding: Finding) -> None:
-        heading = f"Assess {finding.label} on {desk.version_label}"
-        super().__init__(heading, desk, f"assess {finding.id}")
-        self._finding = finding
+    def __init__(self, desk: Desk, findings: Sequence[Finding], digit: int = 0) -> None:
+        super().__init__("", desk, f"assess {' '.join(finding.id for finding in findings)}")
+        self._desk, self._findings = desk, findings
         self._version = desk.version or desk.review.version()
-        self._offers: Offers | None = None
-        self._ticked: set[str] = set()
-        self._picker = TransitionPicker(transitions_from(finding.open), self._picked)
-        self._by = ShortText("by", "Replaced", hint="the open finding that replaces it, such as F3")
-        self._by.display = False
+        self._transitions = common_transitions(findings)
+        self._choice = Choice()
+        # What was chosen before the keys that the note holds, and the last of those.
+        self._before: Choice | None = None
+        self._last_held = ""
+        self._first_digit, self._wants_digit = digit, True
+        self._hunks: set[Change] = set()
+        self._panel = DecisionPanel(self._takes)
+        self._note = NoteLine(self)
+        self._fields = {
+            field.key: field
+            for field in (
+                ShortText("note", "Note", control=self._note),
+                ShortText("assessor", "Assessor", self.actor or self.workspace.actor),
+                ShortText("by", "Replaced", hint="the open finding that replaces it, such as F3"),
+                ShortText("cite", "Cite", hint="PATH:LINE-LINE, or several with commas between"),
+                ShortText("run", "Run", hint="a command, run on the version"),
+                ShortText("commit", "Commit", hint="one made since the finding, such as HEAD"),
+            )
+        }
+
+    def fields(self) -> ComposeResult:
+        drafted = self.drafted()
+        for key, field in self._fields.items():
+            field.id, field.value = key, drafted.get(key, field.value)
+            field.display = key in ("note", "assessor") or bool(field.value)
+        note, assessor, *others = self._fields.values()
+        yield from (self._panel, Horizontal(note, assessor, id="words"), *others)
 
     def drafted(self) -> dict[str, str]:
         """A draft's words come back, but never a transition: that is always chosen afresh."""
         return {key: value for key, value in super().drafted().items() if value}
 
-    def fields(self) -> ComposeResult:
-        finding, version = self._finding, self._version
-        said = [
-            Content.assemble(line(finding.title, "bold"), (f"  {finding.severity}", "$text-muted"))
-        ]
-        if claim := version.claims.get(finding.id):
-            said.append(
-                line(f"{version.worker or 'The worker'} claims: {claim}", "italic $text-accent")
-            )
-        if claim := thread_claims(self.review).get(finding.id):
-            said.append(line(f"GitHub claims: {claim}", "italic $text-accent"))
-        yield Static(stacked(said), classes="said")
-        yield self._picker
-        yield Static(self._offer_rows(), id="offers")
-        yield Static(id="hunk")
-        note = ShortText("note", "Note", hint="what you saw, or why")
-        note.id = "first-field"
-        yield from (note, self._by)
-        yield ShortText(
-            "cite", "Cite", hint=f"PATH:LINE-LINE; {self.key_for('cite')} takes the diff's"
-        )
-        yield ShortText("run", "Run", hint="a command, run in a throwaway worktree")
-        yield ShortText("commit", "Commit", hint="one made since the finding")
-        yield ShortText("assessor", "Assessor", self.actor)
-
     def on_mount(self) -> None:
-        offers = partial(
-            offered_evidence, self.workspace, self.review, self._version, self._finding
+        desk, box = self._desk, self.query_one("#box")
+        box.border_title = desk.heading_for(self._findings)
+        box.border_subtitle = line(f"on {self._version.label} · ↑↓ scroll the code")
+        self._panel.styles.height = desk.panel_rows
+        self._panel.show_thread(desk.said_of(self._findings))
+        self._panel.show_evidence(None)
+        self._choose(self._choice)
+        self._pick_for_good(self._first_digit)
+        subject = (self.workspace, self.review, self._version)
+
+        def gather() -> tuple[list[Item], list[Change]]:
+            return deciding.evidence_for(*subject, self._findings), deciding.hunks_of(*subject)
+
+        # No key acts before the evidence that it would record is on the screen.
+        self.perform(gather, lambda found: self._take(*found), self._take_nothing, holds_keys=True)
+
+    def on_screen_resume(self) -> None:
+        self.watch(self.query_one("#box"), "virtual_size", self._keep_room)
+
+    def on_unmount(self) -> None:
+        self._desk.keep_room(0)
+
+    def _keep_room(self) -> None:
+        self.call_after_refresh(
+            lambda: self._desk.keep_room(self.query_one("#box").outer_size.height)
         )
-        self.perform(offers, self._take_offers)
 
-    def _picked(self) -> None:
-        transition = self._picker.chosen
+    def _take(self, items: list[Item], hunks: list[Change]) -> None:
+        cited = [
+            item.offer.evidence.anchor for item in items if item.group == "hunk" and item.offer
+        ]
+        self._panel.show_evidence(items, [h for h in hunks if not any(map(h.is_cited_by, cited))])
+
+    def _take_nothing(self, error: RereviewError) -> None:
+        self._take([], [])
+        self.refused(error)
+
+    def _takes(self, row: Row) -> bool:
+        return row in self._hunks if isinstance(row, Change) else self._choice.takes(row)
+
+    def _choose(self, choice: Choice) -> None:
+        self._choice, transition = choice, choice.transition
+        self._panel.picker.show(self._transitions, transition)
+        self._panel.rows.refresh()
+        hint = transition and _HINTS.get(transition.needs, f"optional ({transition.meaning})")
+        self._note.placeholder = hint or "first a digit for the transition"
+        self._fields["by"].display = transition is not None and transition.needs == "replacement"
+
+    def _pick(self, digit: int) -> bool:
+        if not 1 <= digit <= len(self._transitions):
+            return False
+        self._wants_digit = False
         self.say("")
-        self._by.display = transition is not None and transition.needs == "replacement"
-        if self._by.display:
-            self._by.take_focus()
-        elif transition and transition.needs == "reason":
-            self._edit("note")
+        self._choose(self._choice._replace(transition=self._transitions[digit - 1]))
+        return True
 
-    @binding("h", "Use the changed hunk as evidence")
-    def action_toggle_hunk(self) -> None:
-        self._toggle("hunk", self._offers is None or self._offers.hunk is not None)
+    def _pick_for_good(self, digit: int) -> bool:
+        picked = self._pick(digit)
+        if picked:
+            self._note.release(as_text=False)
+        if picked and self._fields["by"].display:
+            self._edit("by")
+        return picked
 
-    @binding("r", "Run the reproduction command as evidence")
-    def action_toggle_repro(self) -> None:
-        self._toggle("repro", bool(self._finding.repro))
+    def on_transition_picker_clicked(self, event: TransitionPicker.Clicked) -> None:
+        self._pick_for_good(event.digit)
 
-    @binding("x", "Use the passed autofix as evidence")
-    def action_toggle_autofix(self) -> None:
-        self._toggle("autofix", self._offers is None or self._offers.autofix is not None)
+    def take_key(self, key: str) -> bool:
+        return self._wants_digit and key.isdecimal() and self._pick_for_good(int(key))
+
+    def try_key(self, key: str) -> bool:
+        before = self._before or self._choice
+        own = (k.action for k in self.actions if key in k.keys.split(","))
+        action = next(own, "")
+        if action.startswith("toggle_") or action == "cite":
+            getattr(self, f"action_{action}")()
+        elif action not in ("note", "assessor") and not (key.isdecimal() and self._pick(int(key))):
+            return False
+        self._before, self._last_held = before, action
+        return True
+
+    def settle_keys(self, *, take_back: bool) -> None:
+        if take_back and self._before:
+            self._choose(self._before)
+        self._before, self._last_held, self._wants_digit = None, "", False
+
+    def clear_key(self) -> bool:
+        if self._last_held != "assessor":
+            return False
+        self._fields["assessor"].value = ""
+        self._edit("assessor")
+        return True
+
+    @binding("h", "Use the changed hunks as evidence", call=("toggle_hunk", "hunk"))
+    @binding("r", "Run the reproduction command as evidence", call=("toggle_repro", "repro"))
+    @binding("x", "Use the passed autofix as evidence", call=("toggle_autofix", "autofix"))
+    def _ask_for(self, group: str) -> None:
+        self._choose(self._choice.asking_for([i for i in self._panel.items if i.group == group]))
 
     @binding("c", "Cite the lines selected in the diff")
     def action_cite(self) -> None:
-        chosen = self.selection
-        self._field("cite").value = str(chosen.anchor) if chosen and chosen.anchor.first else ""
-        if not self._field("cite").value:
-            self._field("cite").take_focus()
+        chosen = self._desk.selection
+        anchor = chosen.anchor if chosen and chosen.anchor.first and not chosen.deleted else None
+        if anchor:
+            item = Item("", cite=anchor)
+            self._panel.add_item(item)
+            self._choose(self._choice.asking_for([item]))
 
-    @binding("n", "Write a note", "note", call=("note", "note"))
-    @binding("a", "Change the assessor", "assessor", call=("assessor", "assessor"))
+    @binding("n", "Write a note", call=("note", "note"))
+    @binding("a", "Change the assessor: this key, then ctrl+u", call=("assessor", "assessor"))
     def _edit(self, key: str) -> None:
-        self._field(key).take_focus()
+        self._fields[key].take_focus()
+
+    @binding("space", "Tick the evidence under the cursor, or untick it", "tick", when="_in_list")
+    def action_tick(self) -> None:
+        if isinstance(row := self._panel.rows.current, Change):
+            self._hunks ^= {row}
+        elif row:
+            self._choice = self._choice.toggling(row)
+        self._panel.rows.refresh()
+
+    @binding(
+        "down", "Scroll the code down; in the evidence, the next row", call=("down", "line_down")
+    )
+    @binding("up", "Scroll the code up; in the evidence, the row above", call=("up", "line_up"))
+    @binding("pagedown", "The code's next page", call=("next_page", "next_page"))
+    @binding("pageup", "The code's previous page", call=("previous_page", "previous_page"))
+    def _scroll_code(self, action: str) -> None:
+        getattr(self._desk.diff, f"action_{action}")()
+
+    def on_mouse_scroll_down(self) -> None:
+        self._desk.diff.view.wheel(1, 0)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._desk.diff.view.wheel(-1, 0)
+
+    @property
+    def _in_list(self) -> bool:
+        return self.focused is self._panel.rows
+
+    def action_next_field(self) -> None:
+        """From the note to the evidence, and on to the fields that are seldom needed."""
+        if self.focused is self._note:
+            self.set_focus(self._panel.rows)
+        elif self._in_list:
+            self._edit("assessor")
+        else:
+            for key in ("cite", "run", "commit"):
+                self._fields[key].display = True
+            fields = [field for field in self.query(Field) if field.display]
+            at = next((at for at, field in enumerate(fields) if field.control is self.focused), -1)
+            fields[(at + 1) % len(fields)].take_focus()
+
+    def on_key(self, event: events.Key) -> None:
+        if self._in_list and event.key in ("j", "k"):
+            self._panel.rows.move(1 if event.key == "j" else -1)
+        elif self._in_list and event.key.isdecimal():
+            self._pick(int(event.key))
+
+    def on_descendant_focus(self, _event: events.DescendantFocus) -> None:
+        self.on_row_list_moved()
+
+    def on_row_list_moved(self) -> None:
+        self._panel.show_preview()
+        if self._in_list and (row := self._panel.rows.current) and row.anchor:
+            self._desk.diff.reveal(row.anchor)
+
+    def on_row_list_chosen(self) -> None:
+        self.action_tick()
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
-        transition, finding, ticked = self._picker.chosen, self._finding, set(self._ticked)
+        self._note.release(as_text=False)
+        transition, version, review = self._choice.transition, self._version, self.review
         if transition is None:
-            self.set_focus(self._picker)
+            self._wants_digit = True
             raise BadInput(
                 "bad-transition", "Choose a transition with its digit. There is no default."
             )
-        cite = self.anchor_of(values["cite"])
+        items = [item for item in self._panel.items if self._choice.takes(item)]
+        hunks = sorted(self._hunks)
         typed = [values["run"]] if values["run"].strip() else []
-        decision = Decision(
+        shared = Decision(
             transition.name,
             values["assessor"],
-            [cite] if cite else [],
-            [finding.repro] * ("repro" in ticked) + typed,
-            values["commit"].split(),
-            values["note"],
-            values["by"].strip() or None if self._by.display else None,
-            values["self_review"],
+            [*self.anchors_of(values["cite"]), *(item.cite for item in items if item.cite)],
+            commits=[deciding.in_version(version, ref) for ref in values["commit"].split()],
+            by=values["by"].strip() or None if transition.needs == "replacement" else None,
+            self_review=values["self_review"],
             typed=typed,
+            despite=values["despite"],
         )
 
-        def record() -> Review:
-            offers = self._offers or offered_evidence(
-                self.workspace, self.review, self._version, finding
+        def decision(finding: Finding, picked: list[Item]) -> Decision:
+            own = [item for item in (*items, *picked) if item.label in ("", finding.label)]
+            answer = transition.needs == "answer" and answer_to(review, finding)
+            return shared._replace(
+                captured=[item.offer.evidence for item in own if item.offer],
+                runs=[*(item.command for item in own if item.command), *typed],
+                note=values["note"].strip() or (answer.text if answer else ""),
             )
-            chosen = [offers.hunk] * ("hunk" in ticked) + [offers.autofix] * ("autofix" in ticked)
-            given = decision._replace(captured=[item for item in chosen if item])
-            subject = (self.workspace, self.review.name, [finding.label])
-            return assess(*subject, given, self._version.label, self.monitor).review
+
+        def record() -> Review:
+            picked = list(
+                map(partial(deciding.picked_hunk, self.workspace, review, version), hunks)
+            )
+            decisions = {finding.label: decision(finding, picked) for finding in self._findings}
+            return assess_each(
+                self.workspace, review.name, decisions, version.label, self.monitor
+            ).review
 
         return record
 
-    def _field(self, key: str) -> Field:
-        return next(field for field in self.query(Field) if field.key == key)
-
-    def _toggle(self, offer: str, available: bool) -> None:
-        if available:
-            self._ticked ^= {offer}
-            self.query_one("#offers", Static).update(self._offer_rows())
-
-    def _take_offers(self, offers: Offers) -> None:
-        self._offers = offers
-        self._ticked -= {name for name in ("hunk", "autofix") if not getattr(offers, name)}
-        self.query_one("#offers", Static).update(self._offer_rows())
-        preview, room = self.query_one("#hunk", Static), self.app.size.height - self._OTHER_ROWS
-        preview.display = bool(offers.preview) and room > 1
-        preview.styles.max_height = max(1, min(room, 14))
-        rows = offers.preview.rstrip("\n").split("\n")
-        changed = [row for row in rows if not row.startswith(" ")]
-        preview.update(diff_lines(rows if len(rows) <= room else changed))
-
-    def _offer_rows(self) -> Content:
-        offers, finding = self._offers, self._finding
-        rows = []
-        if finding.repro:
-            rows.append(self._offer("repro", f"run {finding.repro}"))
-        if offers and offers.autofix:
-            rows.append(self._offer("autofix", offers.autofix.describe()))
-        if offers and offers.hunk:
-            where = offers.hunk.anchor if offers.hunk.kind == "cite" else offers.hunk.summary
-            rows.append(self._offer("hunk", f"the changed hunk: {where}"))
-        elif finding.anchor:
-            said = "Nothing has changed at its code." if offers else "Looking for the change…"
-            rows.append(line(said, "$text-muted"))
-        if not finding.open:
-            holds = TRANSITIONS["holds"].name
-            rows.append(
-                line(f"With none, {holds} checks the earlier evidence again.", "$text-muted")
+    def refused(self, error: RereviewError) -> None:
+        if error.code == "needs-evidence":
+            needs = self._choice.transition.needs if self._choice.transition else "any"
+            more = f" {self.key_for('next_field')} leads to the list of changes." * (
+                needs == "checkable"
             )
-        labels = [Content.styled("Evidence  ", "$text-muted"), *[Content(" " * 10)] * len(rows)]
-        return stacked(
-            map(Content.assemble, labels, rows or [line("Give it below.", "$text-muted")])
-        )
-
-    def _offer(self, name: str, text: str) -> Content:
-        ticked = name in self._ticked
-        return Content.assemble(
-            (f"{self.key_for(f'toggle_{name}')} ", "bold $text-primary"),
-            line(f"[{'x' if ticked else ' '}] {text}", "bold $text-success" if ticked else ""),
-        )
+            error = BadInput(error.code, f"{error.message.rpartition(' (')[0]}.{more}")
+        super().refused(error)

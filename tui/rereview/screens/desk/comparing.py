@@ -6,11 +6,14 @@ from typing import NoReturn
 
 from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Shown, VersionRange
+from rereview.actions.diffs.commits import Commit, commits_of
+from rereview.actions.review.scope import scope_labels
 from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.following import Following
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
+from rereview.widgets.base.safe import block, line, stacked
 from rereview_core.errors import RereviewError
 from rereview_core.review.state import Review
 
@@ -25,16 +28,17 @@ class Comparing:
         """Show a newer state. The desk stays on its version."""
         desk = self.desk
         desk.review = review
-        if desk.compared and desk.compared.version.id in review.versions:
-            desk.compared = desk.compared._replace(
-                version=review.versions[desk.compared.version.id]
-            )
+        if desk.compared and (same := review.versions.get(desk.compared.version.id)):
+            since = desk.compared.since and review.versions.get(desk.compared.since.id)
+            desk.compared = desk.compared._replace(version=same, since=since)
         elif review.latest_version:
             self.look_at(loading.second_look(review, review.latest_version))
             return
-        desk.brief.show(review)
+        desk.brief.show_review(review)
         desk.findings.show(review, desk.version)
         if version := desk.version:
+            if desk.findings.known.touched is None:
+                self.cursor.provisional = desk.findings.selected
             self.following.start(review, version)
         desk.show_status()
 
@@ -43,8 +47,8 @@ class Comparing:
         if desk.version is None or compared.version.id != desk.version.id:
             # What was known of another version must not be shown as this one's.
             desk.findings.forget()
-            desk.diff.set_notes([])
         desk.compared, self.cursor.reveal_when_placed = compared, False
+        desk.show_marks()
 
         def arrived(shown: Shown) -> None:
             self.show_diff(shown)
@@ -53,14 +57,23 @@ class Comparing:
                 self.cursor.reveal_selected()
             desk.show_status()
 
-        reading = partial(loading.show_span, desk.workspace, compared, desk.diff.ignore_whitespace)
+        reading = partial(loading.show_range, desk.workspace, compared, desk.diff.ignore_whitespace)
         desk.page.perform(reading, arrived, self._lose_diff, latest="diff")
         self.take(desk.review)
 
     def show_diff(self, shown: Shown) -> None:
         desk = self.desk
-        desk.compared, comparison = desk.compared or shown.span, shown.comparison
-        source = partial(loading.diff_of, desk.workspace, comparison)
+        desk.compared, comparison = desk.compared or shown.compared, shown.comparison
+        source = partial(loading.diff_of, desk.workspace, shown.compared.version, comparison)
+        version, since, commit = shown.compared
+        desk.diff.set_folded(scope_labels(since, version))
+        desk.message.display = commit is not None
+        if commit:
+            subject, _, body = commit.message.strip().partition("\n")
+            heading = line(subject, "bold") + line(f"  {commit.author}", "$text-muted")
+            desk.message.update(
+                stacked([heading, block(body.strip())]) if body.strip() else heading
+            )
         desk.diff.show(source, shown.diff, caption=comparison.caption, notices=comparison.notices)
 
     @binding(
@@ -86,6 +99,31 @@ class Comparing:
                 desk.page.shell.tell("This is the whole change: no earlier version had a verdict.")
             else:
                 self.look_at(VersionRange(now.version, None if now.since else since))
+
+    @binding("f", "Next commit, with its message", call=("next_commit", 1))
+    @binding("comma", "Previous commit", call=("previous_commit", -1))
+    def _step_commit(self, direction: int) -> None:
+        """Past either end is the comparison that the first step left."""
+        desk = self.desk
+
+        def step(commits: list[Commit]) -> None:
+            if not commits:
+                desk.tell(f"{desk.version_label} has no commits of its own.")
+            elif desk.compared:
+                ring = [None, *commits]
+                at = ring.index(desk.commit) if desk.commit in ring else 0
+                self.look_at(desk.compared._replace(commit=ring[(at + direction) % len(ring)]))
+
+        if desk.version:
+            desk.page.perform(partial(commits_of, desk.workspace, desk.version), step)
+
+    def leave_commit(self) -> bool:
+        """False if no single commit was on show."""
+        compared = self.desk.compared
+        if not compared or not compared.commit:
+            return False
+        self.look_at(compared._replace(commit=None))
+        return True
 
     @binding("V", "Go to the latest version")
     def action_latest(self) -> None:

@@ -5,8 +5,8 @@ from functools import partial
 
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview_core.review.evidence import Evidence
-from rereview_core.review.model import Finding
+from rereview_core.desk.decision import Item
+from rereview_core.review.model import Finding, Version
 
 
 @dataclass
@@ -14,6 +14,8 @@ class FindingCursor:
     desk: Desk
     # The selected finding's code is still being looked for.
     reveal_when_placed: bool = False
+    # The desk's own first choice, which it may correct once it knows what each finding needs.
+    provisional: Finding | None = None
 
     @binding(
         "J",
@@ -26,14 +28,37 @@ class FindingCursor:
     def _move(self, distance: int) -> None:
         self.desk.findings.rows.move(distance)
 
-    @binding("u", "Next finding that needs a decision")
+    @binding("U", "Next finding that needs a decision")
     def action_next_undecided(self) -> None:
         if not self.select_undecided():
             self.desk.page.shell.tell("No finding needs a decision.")
 
+    @binding("space", "Mark the finding, to decide several at once", writes=True)
+    def action_mark(self) -> None:
+        if finding := self.require():
+            self.desk.findings.marked ^= {finding.id}
+            self.desk.findings.rows.move(1)
+
+    @binding("asterisk", "Mark every undecided finding that is in the same state", writes=True)
+    def action_mark_alike(self) -> None:
+        findings = self.desk.findings
+        if finding := self.require():
+            need = findings.needs.get(finding.id)
+            findings.marked |= {key for key, other in findings.needs.items() if other == need}
+            findings.rows.refresh()
+            findings.show_selected()
+
+    def unmark(self) -> bool:
+        """False if no finding was marked."""
+        findings = self.desk.findings
+        had, findings.marked = findings.marked, set()
+        findings.rows.refresh()
+        findings.show_selected()
+        return bool(had)
+
     def select_undecided(self) -> bool:
         """Go to the first undecided finding after the selected one, wrapping around."""
-        order, here = list(self.desk.review.findings), self.desk.findings.selected
+        order, here = [f.id for f in self.desk.findings.listed], self.desk.findings.selected
         start = order.index(here.id) + 1 if here else 0
         waiting = {finding.id for finding in self.desk.findings.waiting}
         found = next((key for key in (*order[start:], *order[:start]) if key in waiting), None)
@@ -56,21 +81,30 @@ class FindingCursor:
         return desk.findings.selected
 
     def reveal_selected(self) -> None:
-        """Move the diff to where the selected finding's code is now, or to where it was removed."""
-        desk = self.desk
+        """Move the diff to the lines that the worker cites, or else to the finding's own."""
+        desk, version = self.desk, self.desk.version
         finding = desk.findings.selected
-        desk.diff.select_note(finding.id if finding else None)
-        placed = desk.findings.known.found.placed.get(finding.id) if finding else None
-        self.reveal_when_placed = bool(finding and finding.anchor and not placed)
-        if placed and placed.location.status != "gone":
-            desk.diff.reveal(placed.location.anchor)
-        elif placed and finding and desk.version:
-            from rereview.actions.review.evidence import changed_hunk
+        if finding is None or version is None or desk.commit:
+            return
+        desk.diff.select_note(finding.id)
+        placed = finding.id in desk.findings.known.found.placed
+        self.reveal_when_placed = bool(finding.anchor and not placed)
+        cited = version.cites.get(finding.id, ()) if finding.id in desk.findings.needs else ()
+        if place := next(iter(cited), None) or desk.findings.place_of(finding):
+            desk.diff.reveal(place)
+        elif placed:
+            self._reveal_removal(finding, version)
 
-            def go(found: tuple[Evidence, str] | None) -> None:
-                in_diff = found and desk.diff.diff and desk.diff.diff.file(found[0].path)
-                if found and desk.findings.selected is finding and (in_diff or found[0].first):
-                    desk.diff.reveal(found[0].anchor)
+    def _reveal_removal(self, finding: Finding, version: Version) -> None:
+        from rereview.actions.desk.deciding import evidence_for
 
-            removal = partial(changed_hunk, desk.workspace, desk.version, finding)
-            desk.page.perform(removal, go, desk.note_problem, latest="removal")
+        desk = self.desk
+
+        def go(items: list[Item]) -> None:
+            place = next((item.anchor for item in items if item.group == "hunk"), None)
+            in_diff = place and desk.diff.diff and desk.diff.diff.file(place.path)
+            if place and desk.findings.selected is finding and (in_diff or place.first):
+                desk.diff.reveal(place)
+
+        gather = partial(evidence_for, desk.workspace, desk.review, version, [finding])
+        desk.page.perform(gather, go, desk.note_problem, latest="removal")

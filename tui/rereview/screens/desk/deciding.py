@@ -1,4 +1,4 @@
-"""Deciding findings: assessing one, and confirming those that are closed."""
+"""Deciding findings: the panel under the code, assessing, confirming, and taking back."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,9 @@ from rereview.screens.desk.evidence_text import evidence_text
 from rereview.screens.desk.long_job import LongJob
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview_core.text import counted, listed
+from rereview_core.desk.decision import common_transitions
+from rereview_core.errors import RereviewError
+from rereview_core.text import listed
 
 
 @dataclass
@@ -23,10 +25,75 @@ class Deciding:
     dialogs: Dialogs
     job: LongJob
 
-    @binding("a,enter", "Assess the selected finding", "assess", when="_can_assess", writes=True)
-    def action_assess(self) -> None:
-        if (finding := self.cursor.require()) and self.dialogs.passes(self.desk.review.version):
-            self.dialogs.open("assess:AssessForm", finding, then=lambda _: self._move_on())
+    _shown: object = None
+
+    @binding(
+        "a,enter",
+        "Assess the selected finding; a digit also picks the transition",
+        "assess",
+        when="_can_assess",
+        writes=True,
+    )
+    def action_assess(self, digit: int = 0) -> None:
+        if not self.cursor.require() or not self.dialogs.passes(self.desk.review.version):
+            return
+        findings = self.desk.findings.to_decide
+        if not common_transitions(findings):
+            self.desk.tell("No transition applies to all the marked findings. Mark fewer.")
+            return
+        self.comparing.leave_commit()
+        self.dialogs.open("assess:AssessForm", findings, digit, then=lambda _: self._move_on())
+
+    def takes_digit(self, digit: int) -> bool:
+        desk = self.desk
+        return desk.below.display and digit <= len(common_transitions(desk.findings.to_decide))
+
+    def show_panel(self) -> None:
+        """The evidence is in sight before any key is pressed for it."""
+        desk = self.desk
+        desk.lay_out()
+        if not desk.deciding or not (version := desk.version):
+            return
+        findings = desk.findings.to_decide
+        desk.below.border_title = desk.heading_for(findings)
+        desk.panel.show_thread(desk.said_of(findings))
+        desk.panel.picker.show(common_transitions(findings))
+        if self._shown != (wanted := (findings, version, desk.review)):
+            from rereview.actions.desk.deciding import evidence_for
+
+            self._shown = wanted
+            desk.panel.show_evidence(None)
+            gather = partial(evidence_for, desk.workspace, desk.review, version, findings)
+            desk.page.perform(
+                gather, desk.panel.show_evidence, desk.note_problem, latest="evidence"
+            )
+
+    @binding(
+        "u",
+        "Take back your last finding, edit or assessment",
+        "undo",
+        when="_can_undo",
+        writes=True,
+    )
+    def action_undo(self) -> None:
+        from rereview.actions.review.undoing import Undone, undo
+
+        desk = self.desk
+
+        def undone(result: Undone) -> None:
+            self.comparing.take(result.review)
+            if finding := result.review.findings_by_label.get(result.finding):
+                self.cursor.select(finding.id)
+            desk.tell(f"Took back {result.what}.")
+
+        def refused(error: RereviewError) -> None:
+            desk.tell(error.message)
+            if error.code == "nothing-to-undo":
+                self.cursor.select_undecided()  # What this key did before there was an undo.
+
+        desk.page.perform(
+            partial(undo, desk.workspace, desk.review_name), undone, refused, holds_keys=True
+        )
 
     @binding(
         "C",
@@ -64,15 +131,17 @@ class Deciding:
         desk = self.desk
         if finding := desk.findings.selected:
             notice = partial(Notice, f"Evidence for {finding.label}")
-            read = partial(evidence_text, desk.workspace, finding)
+            read = partial(evidence_text, desk.workspace, finding, desk.version)
             desk.page.perform(read, lambda text: desk.page.app.push_screen(notice(text)))
 
     def _move_on(self) -> None:
-        desk = self.desk
-        if not self.cursor.select_undecided():
-            keys = f"{desk.page.key_for('approve')} approves, {desk.page.key_for('reject')} rejects"
-            opened = counted(len(desk.review.open_findings), "finding")
-            desk.page.shell.tell(f"All decided, with {opened} open. {keys}.")
+        self.cursor.unmark()
+        self.cursor.select_undecided()
+
+    @property
+    def _can_undo(self) -> bool:
+        last = self.desk.review.events[-1]
+        return last.kind in ("finding", "amendment", "assessment") and self.desk.judging
 
     @property
     def _can_assess(self) -> bool:

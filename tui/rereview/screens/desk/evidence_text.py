@@ -4,14 +4,29 @@ from textual.content import Content
 
 from rereview.widgets.base.safe import block, diff_lines, line, stacked
 from rereview.workspace.context import Workspace
+from rereview_core.checks.statuses import STATUSES
 from rereview_core.review.evidence import Evidence
-from rereview_core.review.model import Finding
+from rereview_core.review.model import Finding, Version
 from rereview_core.text import decode_source
 
 
-def evidence_text(workspace: Workspace, finding: Finding) -> Content:
+def evidence_text(workspace: Workspace, finding: Finding, version: Version | None) -> Content:
     """Newest first. Reads the store, so call it off the UI thread."""
-    parts = []
+    parts = (
+        [
+            stacked(
+                [
+                    line(f"{version.label}: {result.status}, by a check", "bold $text-primary"),
+                    line(f"$ {result.command}", "bold"),
+                    block(result.why or STATUSES[result.status]),
+                    _captured(workspace, result.as_evidence(version)),
+                ]
+            )
+            for result in finding.results_on(version)
+        ]
+        if version
+        else []
+    )
     for assessment in reversed(finding.assessments):
         heading = f"{assessment.version.label}: {assessment.transition}, by {assessment.assessor}"
         rows = [

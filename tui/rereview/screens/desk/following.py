@@ -45,8 +45,8 @@ class Following:
                 self._end()
                 desk.page.refused(error)
 
-        studying = partial(loading.study, desk.workspace.watched(go_on), review, version)
-        desk.page.perform(studying, self._take, failed, latest="study")
+        reading = partial(loading.read_details, desk.workspace.watched(go_on), review, version)
+        desk.page.perform(reading, self._take, failed, latest="details")
 
     def stop(self) -> bool:
         """False unless findings have been followed for long enough that the desk says so."""
@@ -65,9 +65,12 @@ class Following:
         desk = self.desk
         self._end()
         desk.findings.known = known
-        desk.findings.rows.refresh()
-        desk.findings.show_selected()
-        desk.diff.set_notes(desk.findings.notes())
+        untouched = desk.findings.selected is self.cursor.provisional and desk.page.is_active
+        desk.findings.show(desk.review, desk.version)
+        desk.show_marks()
+        self.cursor.provisional, first = None, desk.findings.first
+        if untouched and first and first.id in desk.findings.needs:
+            self.cursor.select(first.id)
         desk.situation.of_version = known.notices
         if self.cursor.reveal_when_placed:
             self.cursor.reveal_selected()

@@ -22,13 +22,18 @@ _SCROLLS = {
 _RESIZE_STEP = 5
 _Pane = BriefPane | DiffPane | FindingsPane
 _ROOM_FOR_BRIEF = 120
+_ROOM_FOR_DETAILS = 32
 
 
 class Panes:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self.left, self.right = Box(id="left"), Box(id="right")
+        self.middle = Box(desk.message, desk.diff, id="middle")
         self.zoomed: _Pane | None = None
+        # Known before the findings are listed, so that the first frame keeps room for them.
+        self.expects_findings = False
+        desk.lay_out = self.lay_out
 
     @property
     def pane(self) -> _Pane:
@@ -43,36 +48,42 @@ class Panes:
         layout = desk.page.shell.preferences.layout
         zoomed, roomy = self.zoomed, desk.page.app.size.width >= _ROOM_FOR_BRIEF
         desk.brief.display = zoomed is desk.brief or (not zoomed and layout.brief and roomy)
-        for pane in (desk.diff, desk.findings):
-            pane.display = zoomed in (None, pane)
+        listed = bool(desk.findings.listed) if desk.review.events else self.expects_findings
+        desk.diff.display = zoomed in (None, desk.diff)
+        desk.findings.display = zoomed is desk.findings or (not zoomed and listed)
+        self.middle.display = desk.diff.display
         self.left.display, self.right.display = desk.brief.display, desk.findings.display
         self.left.styles.width = "1fr" if zoomed else "20%"
         self.right.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
         desk.diff.offer_side(desk.brief.display and not zoomed)
+        desk.below.display = bool(desk.covered) or (desk.deciding and not zoomed)
+        # A form also covers the footer; the panel at rest has a border.
+        desk.below.styles.height = desk.covered - 1 if desk.covered else desk.panel_rows + 2
+        low = desk.page.app.size.height < _ROOM_FOR_DETAILS
+        desk.findings.set_class(desk.below.display and low and not zoomed, "list-first")
 
     def send(self, name: str) -> None:
         """Do one of the diff's actions, or its like in the pane that has the focus."""
         desk = self._desk
         scroll = _SCROLLS.get(name)
-        if self.pane is desk.diff or scroll is None:
+        if self.pane is desk.brief and name == "select_range":
+            desk.brief.toggle_range()
+        elif self.pane is desk.diff or scroll is None:
             before = desk.diff.note_at_cursor()
             getattr(desk.diff, f"action_{name}")()
             # The finding that the cursor comes to is the one that the next key acts on.
             if (note := desk.diff.note_at_cursor()) and note != before:
                 desk.findings.select(note.key)
-            return
-        target: Widget = desk.brief
-        if self.pane is desk.findings:
-            target = desk.findings.detail if scroll.startswith("page") else desk.findings.rows
-        if target is desk.findings.rows:
-            getattr(target, f"action_{scroll}")()
+        elif self.pane is desk.findings and scroll.startswith("page"):
+            getattr(desk.findings.detail, f"scroll_{scroll}")(animate=False)
         else:
-            getattr(target, scroll.replace("page_", "scroll_page_"))(animate=False)
+            getattr(desk.page.focused, f"action_{scroll}")()
 
     @binding("tab", "Next pane")
     def action_next_pane(self) -> None:
         panes: list[_Pane] = [self._desk.diff, self._desk.findings, self._desk.brief]
         shown = [pane for pane in panes if pane.display or self.zoomed]
+        shown = [pane for pane in shown if pane is not self._desk.findings or pane.listed]
         following = shown[(shown.index(self.pane) + 1) % len(shown)]
         self._enter(following, zoom=self.zoomed is not None)
 

@@ -1,12 +1,18 @@
-"""Saying what must change: raising, editing and importing findings, and revising the brief."""
+"""Saying what must change: findings, questions, replies, requirements and the brief."""
 
 from dataclasses import dataclass
+from functools import partial
 
+from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.dialogs import Dialogs
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
+from rereview_core.conversation.threads import unanswered
+from rereview_core.review.checklist import requirements_in
+from rereview_core.review.model import Finding
 from rereview_core.review.state import Review
+from rereview_core.text import listed
 
 
 @dataclass
@@ -14,14 +20,80 @@ class Raising:
     desk: Desk
     cursor: FindingCursor
     dialogs: Dialogs
+    comparing: Comparing
 
-    @binding("c", "Raise a finding on the selected lines", "finding", when="desk.live", writes=True)
-    def action_raise(self, resuming: bool = False) -> None:
+    @binding(
+        "c",
+        "Raise a finding on the selected lines",
+        "finding",
+        when="desk.live",
+        writes=True,
+        call=("raise", "raise"),
+    )
+    @binding(
+        "Q", "Ask the worker a question about the selected lines", writes=True, call=("ask", "ask")
+    )
+    @binding(
+        "tilde",
+        "Suggest a replacement for the selected lines",
+        writes=True,
+        call=("suggest", "suggest"),
+    )
+    def open_form(self, action: str, resuming: bool = False) -> None:
+        desk, chosen = self.desk, self.desk.selection
+
         def raised(review: Review) -> None:
-            self.desk.diff.clear_selection()
-            self.desk.findings.select(next(reversed(review.findings)))
+            desk.diff.clear_selection()
+            desk.brief.clear_range()
+            # While others await a decision, the panel stays with them.
+            if not desk.findings.waiting:
+                desk.findings.select(next(reversed(review.findings)))
 
-        self.dialogs.open("finding_forms:RaiseForm", resuming=resuming, then=raised)
+        in_code = chosen and chosen.anchor.first and not chosen.removed and not desk.commit
+        if action == "suggest" and not resuming and (not in_code or desk.brief.has_focus):
+            desk.tell("A suggestion replaces lines of the version. Put the cursor on them first.")
+        else:
+            self.dialogs.open("finding_forms:RaiseForm", action, resuming=resuming, then=raised)
+
+    @binding(
+        "r",
+        "Reply to the worker, on the selected finding or on the review",
+        "reply",
+        when="_is_asked",
+        writes=True,
+    )
+    def action_reply(self) -> None:
+        self.dialogs.open("reply_form:ReplyForm", self.desk.findings.selected)
+
+    @binding(
+        "equals_sign",
+        "Make the lines selected in the brief requirements",
+        "require",
+        when="desk.brief.has_focus",
+        writes=True,
+    )
+    def action_require(self) -> None:
+        from rereview.actions.review.requirements import require
+
+        desk, key = self.desk, self.desk.page.key_for
+
+        def required(result: tuple[Review, list[Finding]]) -> None:
+            desk.brief.clear_range()
+            self.comparing.take(result[0])
+            labels = listed(finding.label for finding in result[1])
+            desk.tell(f"Added {labels}." if labels else "The review requires that already.")
+
+        lines = desk.review.brief.text.split("\n")
+        texts = requirements_in([lines[number - 1] for number in desk.brief.picked])
+        if texts and desk.brief.has_focus:
+            work = partial(require, desk.workspace, desk.review_name, texts)
+            desk.page.perform(work, required, holds_keys=True)
+        else:
+            desk.tell(f"Go to the brief with {key('next_pane')}, and put the cursor on a line.")
+
+    @property
+    def _is_asked(self) -> bool:
+        return bool(unanswered(self.desk.review))
 
     @binding("e", "Edit the selected finding", writes=True)
     def action_amend(self) -> None:

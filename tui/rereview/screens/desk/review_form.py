@@ -1,5 +1,7 @@
 """What the desk's forms have in common."""
 
+import re
+
 from rereview.screens.base.form import Form
 from rereview.screens.desk.state import Desk
 from rereview_core.review.anchors import Anchor, parse_anchor
@@ -20,7 +22,12 @@ class ReviewForm(Form[Review]):
             desk.version,
             desk.version_label,
         )
-        self.actor, self.selection = desk.situation.actor, desk.diff.selection()
+        self.actor, self.selection = desk.situation.actor, desk.selection
+
+    def anchors_of(self, typed: str) -> list[Anchor]:
+        """Places with commas between. A comma that follows no line number is part of a path."""
+        places = re.split(r"(?<=\d),\s*", typed)
+        return [anchor for place in places if (anchor := self.anchor_of(place))]
 
     def anchor_of(self, typed: str) -> Anchor | None:
         """A field's text as an anchor. The field shows odd paths in a safe spelling; undo that."""

@@ -1,20 +1,29 @@
 """What the parts of the desk share: the review on show, the panes and the bars."""
 
-from textual.content import Content
+from collections.abc import Callable, Sequence
 
+from textual.content import Content
+from textual.widgets import Static
+
+from rereview.actions.desk import loading
 from rereview.actions.desk.drafting import Drafts
 from rereview.actions.desk.loading import VersionRange
+from rereview.actions.diffs.commits import Commit
 from rereview.screens.base.page import Page
-from rereview.screens.desk.status import Situation, situation_notices, title_of
-from rereview.widgets.base.bars import NoticeBar, TitleBar, WarningBar
+from rereview.screens.desk.status import Situation, desk_title, situation_notices, summary_line
+from rereview.widgets.base.bars import StatusLine, TitleBar, WarningBar
+from rereview.widgets.base.box import Box
 from rereview.widgets.base.safe import line
 from rereview.widgets.desk.brief_pane import BriefPane
+from rereview.widgets.desk.decision_panel import DecisionPanel
+from rereview.widgets.desk.finding_detail import cautions, thread_rows, title_of, weight_of
 from rereview.widgets.desk.findings_pane import FindingsPane
+from rereview.widgets.diffs.notes import Selection
 from rereview.widgets.diffs.pane import DiffPane
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 from rereview_core.lanes import ENDED_LANES
-from rereview_core.review.model import Version
+from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
 
@@ -28,6 +37,9 @@ class Desk:
         self.review = Review()
         self.compared: VersionRange | None = None
         self.situation = Situation()
+        # The rows that a form covers, and what to call when the panes must be laid out again.
+        self.covered = 0
+        self.lay_out: Callable[[], None] = lambda: None
         layout = page.shell.preferences.layout
         self.diff = DiffPane(
             split=layout.split,
@@ -37,10 +49,12 @@ class Desk:
         )
         self.diff.cancel_key = page.key_for("back")
         self.brief, self.findings = BriefPane(), FindingsPane()
-        self.findings.when_empty = (
-            f"None yet. {page.key_for('raise')} raises one on the cursor's line."
-        )
-        self.title, self.warnings, self.notices = TitleBar(), WarningBar(), NoticeBar()
+        self.panel = DecisionPanel()
+        self.below = Box(self.panel, id="decision")
+        self.message = Static(id="message")
+        self.title, self.warnings = TitleBar(), WarningBar()
+        self.summary, self.notices = StatusLine("summary"), StatusLine("notices")
+        self.message.display = self.below.display = False
 
     @property
     def version(self) -> Version | None:
@@ -64,20 +78,84 @@ class Desk:
         version = self.version
         return self.live and version is not None and Round(self.review, version).under_way
 
+    @property
+    def deciding(self) -> bool:
+        """Whether the panel is under the code, where a digit picks a transition."""
+        findings = self.findings
+        wanted = findings.needs or findings.marked
+        return bool(
+            wanted and findings.selected and self.live and not self.commit and not self.at_event
+        )
+
+    @property
+    def commit(self) -> Commit | None:
+        return self.compared.commit if self.compared else None
+
+    @property
+    def selection(self) -> Selection | None:
+        return self.diff.selection()
+
+    @property
+    def panel_rows(self) -> int:
+        """The same for every finding, so that the code above holds still."""
+        return max(5, min(self.page.app.size.height // 4 - 1, 12))
+
+    def keep_room(self, rows: int) -> None:
+        """For a form that lies over the bottom of the desk; 0 once it has gone."""
+        self.covered = rows
+        self.lay_out()
+
+    def heading_for(self, findings: Sequence[Finding]) -> Content:
+        first, *others = findings
+        if others:
+            labels = " ".join(finding.label for finding in findings)
+            return Content.styled(f"{len(findings)} findings together: {labels}", "bold")
+        label = Content.assemble((first.label, "bold"), " ", weight_of(first))
+        return Content(" · ").join(
+            [label, self.findings.state_of(first), title_of(first).stylize("bold")]
+        )
+
+    def said_of(self, findings: Sequence[Finding]) -> list[Content]:
+        """Each one's thread, and then what speaks against it."""
+        return [
+            Content.assemble(f"{finding.label} " * (len(findings) > 1), row)
+            for finding in findings
+            for row in (
+                *thread_rows(self.review, finding),
+                *cautions(finding, self.version, self.findings.known),
+            )
+        ]
+
+    def tell(self, text: str) -> None:
+        """In place of any earlier toast, which spoke of the step before."""
+        self.page.app.clear_notifications()
+        self.page.shell.tell(text)
+
     def open(self, screen: str, *args: object) -> None:
         """Another screen of this review."""
         self.page.open(screen, self.workspace, self.review_name, *args)
 
+    def show_marks(self) -> None:
+        """Findings and hunks are counted in the version's lines, which one commit does not have."""
+        findings, compared = self.findings, self.compared
+        second_look = compared and compared == loading.second_look(self.review, compared.version)
+        self.diff.set_notes([] if self.commit else findings.notes())
+        self.diff.set_changes(findings.known.changes if second_look else [])
+
+    def all_notices(self) -> list[str]:
+        if self.at_event:
+            return [f"The desk as it stood then; read-only. {self.page.key_for('back')} goes back."]
+        return situation_notices(self.review, self.version, self.situation, self.page.key_for)
+
     def show_status(self) -> None:
         if not self.review.events:
             return
-        self.title.show(title_of(self.review, self.version), self._who())
-        notices = situation_notices(self.review, self.version, self.situation, self.page.key_for)
-        if self.at_event:
-            notices = [
-                f"The desk as it stood then; read-only. {self.page.key_for('back')} goes back."
-            ]
-        self.notices.show(notices)
+        key = self.page.key_for
+        self.title.show(desk_title(self.review, self.version), self._who())
+        self.summary.show(summary_line(self.review, self.findings, key))
+        first, *more = self.all_notices() or [""]
+        tail = f"  +{len(more)} more: {key('notices')}" if more else ""
+        self.notices.show(line(first and f"● {first}"), tail)
         self.page.update_hints()
 
     def _who(self) -> Content:

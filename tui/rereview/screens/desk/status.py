@@ -1,4 +1,4 @@
-"""The desk's title, and its notices of what wants the reviewer's attention."""
+"""The desk's title, its summary of the round, and its notices."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,10 +6,16 @@ from textual.content import Content
 
 from rereview.widgets.base.lanes import lane_badge
 from rereview.widgets.base.safe import line
+from rereview.widgets.desk.findings_pane import FindingsPane, need_style
+from rereview_core.conversation.threads import unanswered
+from rereview_core.desk.needs import round_summary
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
+from rereview_core.review.changes import unasked
 from rereview_core.review.gate import standing_approval
 from rereview_core.review.model import Version
+from rereview_core.review.provenance import version_doubts
+from rereview_core.review.rounds import rejected_twin
 from rereview_core.review.state import Review
 from rereview_core.review.summary import lane_flag
 from rereview_core.review.timeline import describe_verdict
@@ -33,7 +39,7 @@ class Situation:
         self.unfollowed = False
 
 
-def title_of(review: Review, version: Version | None) -> Content:
+def desk_title(review: Review, version: Version | None) -> Content:
     facts = []
     if version:
         facts.append(f"{version.label} by {version.worker}" if version.worker else version.label)
@@ -49,10 +55,29 @@ def title_of(review: Review, version: Version | None) -> Content:
     )
 
 
+def summary_line(review: Review, findings: FindingsPane, key: Callable[[str], str]) -> Content:
+    """What this round holds for the reviewer. Once all is decided, how to end it."""
+    known = findings.known
+    general = [reply for reply in unanswered(review) if reply.finding is None]
+    counts = round_summary(findings.needs.values(), len(unasked(known.changes)), len(known.tests))
+    parts = [Content.styled(words, need_style(need)) for words, need in counts]
+    if general:
+        asked = (
+            f"{general[-1].actor} {general[-1].act} ({key('reply')} replies): {general[-1].text}"
+        )
+        parts.insert(0, line(asked, "bold $text-warning").truncate(70, ellipsis=True))
+    if findings.in_round and not findings.waiting:
+        opened = counted(len(review.open_findings), "finding")
+        keys = f"{key('approve')} approves, {key('reject')} rejects"
+        parts.insert(0, Content.styled(f"All decided, with {opened} open. {keys}", "bold"))
+    return Content.styled(" · ", "$text-muted").join(parts)
+
+
 def situation_notices(
     review: Review, version: Version | None, situation: Situation, key: Callable[[str], str]
 ) -> list[str]:
-    notices = [situation.problem, *situation.of_version]
+    """The most pressing first, since only that one is in sight."""
+    notices = [situation.problem, *version_doubts(review, version)]
     if situation.busy:
         notices.append(f"{situation.busy}… {key('back')} cancels.")
     if situation.following:
@@ -72,9 +97,12 @@ def situation_notices(
         notices.append(f"The working tree differs from {known}. {key('submit')} submits it.")
     elif latest is None and review.lane not in (*ENDED_LANES, "approved"):
         notices.append(f"There is no version yet. {key('handoff')} hands the work to a worker.")
+    if version and (twin := rejected_twin(review, version)):
+        notices.append(f"{version.label} has the very files of {twin.label}, which was rejected.")
+    notices += situation.of_version
     if lane_flag(review) or review.unknown:
         notices += [obstacle.message for obstacle in standing_approval(review).obstacles]
     if review.untrusted_signers:
         signers = counted(len(review.untrusted_signers), "signer")
         notices.append(f"{signers} not trusted here: their events close nothing and open no gate.")
-    return [notice for notice in notices if notice]
+    return list(dict.fromkeys(filter(None, notices)))

@@ -1,27 +1,28 @@
 """Approving, rejecting, and moving between lanes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.diffs.comparing import unreadable_files
+from rereview.actions.desk.approving import caveats_of
 from rereview.actions.log.sources import source_of
 from rereview.actions.review import verdicts
 from rereview.screens.base.questions import Notice
 from rereview.screens.desk.review_form import ReviewForm
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, LongText, ShortText
+from rereview.widgets.base.reading import Reading
 from rereview.widgets.base.safe import block, line, stacked
-from rereview.widgets.desk.finding_detail import SEVERITY_STYLES
+from rereview.widgets.desk.finding_detail import title_of, weight_of
 from rereview_core.errors import Refused
 from rereview_core.lanes import LANES, NEXT_LANES, REVIEWER_LANES
 from rereview_core.log.moves import Feedback
 from rereview_core.review.model import Finding
 from rereview_core.review.state import Review
-from rereview_core.text import counted, first_few
+from rereview_core.text import counted
 
 _LISTED_FINDINGS = 5
 
@@ -34,11 +35,7 @@ def refusal_notice(review: Review, refusal: Refused) -> Notice:
 
 def _rows(findings: Iterable[Finding], most: int = _LISTED_FINDINGS) -> Content:
     rows = [
-        Content.assemble(
-            (f"  {f.label} ", "bold"),
-            (f"{f.severity} ", SEVERITY_STYLES[f.severity]),
-            line(f.title),
-        )
+        Content.assemble((f"  {f.label} ", "bold"), weight_of(f), " ", title_of(f))
         for f in findings
     ]
     more = [line(f"  and {len(rows) - most} more", "$text-muted")] if len(rows) > most else []
@@ -54,57 +51,61 @@ def _said(parts: Iterable[Content], form: ReviewForm) -> Static:
 
 class ApproveForm(ReviewForm):
     VERB = "approve"
-    AUTO_FOCUS = ""
-    DEFAULT_CSS = "ApproveForm .said { margin-bottom: 0; } ApproveForm #unread { display: none; }"
+    AUTO_FOCUS = "TextArea"
+    DEFAULT_CSS = """
+    ApproveForm .said, ApproveForm LongText { margin-bottom: 0; }
+    ApproveForm LongText > TextArea { min-height: 2; }
+    ApproveForm Reading { max-height: 45vh; }
+    """
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(f"Approve {desk.version_label} of {desk.review.name}?", desk)
+        self._version = desk.version or desk.review.version()
+        self._caveats = Static()
 
     def fields(self) -> ComposeResult:
-        yield from (_said(self._caveats(), self), Static(id="unread"))
+        yield _said(
+            [Content("This signs a receipt, and opens the gate for exactly these files.")], self
+        )
+        yield Reading(self._caveats, can_focus=False)
+        yield LongText("message", "Message", hint="for the worker (optional)", enter_saves=True)
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         given = (self.review.name, self.version_label, values["self_review"], self.review)
-        return partial(verdicts.approve, self.workspace, *given, monitor=self.monitor)
+        approve = partial(verdicts.approve, self.workspace, *given, monitor=self.monitor)
+        return partial(approve, message=values["message"].strip(), despite=values["despite"])
 
     def on_mount(self) -> None:
-        def tell(unreadable: list[tuple[str, str]]) -> None:
-            if paths := [path for path, _ in (*unreadable, *version.work.left_out)]:
-                unread = self.query_one("#unread", Static)
-                unread.update(line(f"Not reviewed: {first_few(paths)}.", "$text-warning"))
-                unread.display = True
+        reading = partial(caveats_of, self.workspace, self.review, self._version)
+        self.perform(reading, self._show, holds_keys=True)
 
-        version = self.version or self.review.version()
-        self.perform(partial(unreadable_files, self.workspace, version), tell)
-
-    def _caveats(self) -> Iterator[Content]:
-        yield Content("This signs a receipt, and opens the gate for exactly these files.")
+    def _show(self, caveats: list[str]) -> None:
+        rows = [line(f"! {caveat}", "$text-warning") for caveat in caveats]
         if opened := self.review.open_findings:
-            yield line(f"It leaves {counted(len(opened), 'finding')} open:")
-            yield _rows(opened)
+            rows += [line(f"It leaves {counted(len(opened), 'finding')} open:"), _rows(opened)]
+        self._caveats.update(stacked(rows))
+        self._caveats.display = bool(rows)
 
 
 class RejectForm(ReviewForm):
+    """The work goes back to `planned`. Any other lane is a move."""
+
     VERB = "reject"
-    DEFAULT_CSS = "RejectForm LongText { margin-bottom: 0; }"
+    DEFAULT_CSS = "RejectForm LongText { margin: 0; }"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(f"Request changes to {desk.version_label}", desk, "reject")
 
     def fields(self) -> ComposeResult:
-        opened = self.review.open_findings
+        opened = self.review.open_feedback
         carried = [line(f"The worker gets {counted(len(opened), 'open finding')}:"), _rows(opened)]
         nothing = [Content("No finding is open, so your message becomes one.")]
         yield _said(carried if opened else nothing, self)
-        yield Choice("to", "Back to", ("planned", "in_progress"), "planned")
-        yield LongText("message", "Message", hint="optional" if opened else "what must change")
-
-    def on_mount(self) -> None:
-        if not self.review.open_findings or self.drafted():
-            self.query_one(LongText).take_focus()
+        hint = "optional" if opened else "what must change"
+        yield LongText("message", "Message", hint=hint, enter_saves=bool(opened))
 
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
-        given = (Feedback(values["message"]), values["to"], self.version_label, self.review)
+        given = (Feedback(values["message"]), "planned", self.version_label, self.review)
         return partial(
             verdicts.reject, self.workspace, self.review.name, *given, monitor=self.monitor
         )

@@ -4,6 +4,7 @@ from functools import partial
 
 from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Overview, WorkWatch
+from rereview.actions.diffs.seen import seen_marks
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.state import Desk
@@ -23,7 +24,7 @@ class Watching:
         if overview.shown is None and (latest := overview.review.latest_version):
             desk.compared = loading.second_look(overview.review, latest)
         desk.situation.problem = overview.problem
-        desk.diff.set_seen(loading.seen_files(desk.workspace, overview.review))
+        desk.diff.set_seen(seen_marks(desk.workspace, overview.review))
         self._take_overview(overview)
         if desk.findings.waiting:
             self._cursor.reveal_selected()

@@ -45,6 +45,26 @@ class WarningBar(Static):
         self.update(stacked(line(str(warning)) for warning in warnings))
 
 
+class StatusLine(Widget):
+    """One line of news, however much there is. Takes no room while there is none."""
+
+    DEFAULT_CSS = "StatusLine { display: none; height: 1; padding: 0 1; }"
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._text = self._tail = Content()
+
+    def show(self, text: Content, tail: str = "") -> None:
+        """`tail` stays in sight when the text is cut."""
+        if (text, tail) != (self._text, self._tail.plain):
+            self._text, self._tail, self.display = text, Content.styled(tail, "bold"), bool(text)
+            self.refresh()
+
+    def render(self) -> Content:
+        room = max(1, self.size.width - self._tail.cell_length)
+        return self._text.truncate(room, ellipsis=True) + self._tail
+
+
 class NoticeBar(Static):
     """News that is no fall-through."""
 

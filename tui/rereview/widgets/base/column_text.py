@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from rereview.widgets.base.safe import stacked
 
-_MARK = re.compile(r"[+│-] (?:[-*] | *)|\s*(?:[-*]|\d+[.)]) ")
+_MARK = re.compile(r"[+│-] (?:[-*] | *)|\s*(?:[-*•☐☑]|\d+[.)]) ")
 
 
 class ColumnText(Static):
@@ -19,14 +19,14 @@ class ColumnText(Static):
     def show(self, text: Content) -> None:
         self._whole, self._wrapped_at = text, self.size.width
         rows = text.split(allow_blank=True)
-        self.update(stacked(_hanging(row, self._wrapped_at) for row in rows))
+        self.update(stacked(hanging(row, self._wrapped_at) for row in rows))
 
     def on_resize(self) -> None:
         if self.size.width != self._wrapped_at:
             self.show(self._whole)
 
 
-def _hanging(row: Content, width: int) -> Content:
+def hanging(row: Content, width: int) -> Content:
     mark = _MARK.match(row.plain)
     if mark is None or row.cell_length <= width or mark.end() > width // 2:
         return row

@@ -34,7 +34,7 @@ class Field(Horizontal):
         super().__init__()
         self.key = key
         self.control = control
-        self._label = label
+        self.label = label
         self._known = ""
         self.value = value
 
@@ -48,10 +48,11 @@ class Field(Horizontal):
         self._known = self._read()
 
     def compose(self) -> ComposeResult:
-        yield Static(Content(self._label), classes="label")
+        yield Static(Content(self.label), classes="label")
         yield self.control
 
     def take_focus(self) -> None:
+        self.display = True
         self.screen.set_focus(self.control)
 
     def changed(self) -> None:
@@ -68,8 +69,11 @@ class Field(Horizontal):
         raise NotImplementedError
 
 
-class _OneLine(Input):
-    LEAVE_KEYS = ("enter",)
+class OneLine(Input):
+    LEAVE_KEYS: tuple[str, ...] = ("enter",)
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, select_on_focus=False)
 
     async def action_submit(self) -> None:
         """At once and not by a message, so that the next key finds the form saving."""
@@ -86,8 +90,11 @@ class _OneLine(Input):
 
 
 class ShortText(Field):
-    def __init__(self, key: str, label: str, value: str = "", hint: str = "") -> None:
-        self._input = _OneLine(placeholder=hint, compact=True, select_on_focus=False)
+    def __init__(
+        self, key: str, label: str, value: str = "", hint: str = "", control: OneLine | None = None
+    ) -> None:
+        self._input = control or OneLine()
+        self._input.placeholder = hint
         super().__init__(key, label, self._input, value)
 
     def on_input_changed(self) -> None:
@@ -101,14 +108,28 @@ class ShortText(Field):
         self._input.cursor_position = len(self._input.value)
 
 
+class _MessageArea(TextArea):
+    """Most messages are one line, so Enter saves. Ctrl+J starts another."""
+
+    LEAVE_KEYS = ("enter",)
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j", "new_line", show=False)]
+
+    def action_new_line(self) -> None:
+        self.insert("\n")
+
+
 class LongText(Field):
     DEFAULT_CSS = """
     LongText { margin: 1 0; }
     LongText > TextArea { height: auto; min-height: 4; max-height: 33vh; padding: 0; }
     """
 
-    def __init__(self, key: str, label: str, value: str = "", hint: str = "") -> None:
-        self._area = TextArea(placeholder=hint, compact=True, highlight_cursor_line=False)
+    def __init__(
+        self, key: str, label: str, value: str = "", hint: str = "", *, enter_saves: bool = False
+    ) -> None:
+        self.enter_saves = enter_saves
+        kind = _MessageArea if enter_saves else TextArea
+        self._area = kind(placeholder=hint, compact=True, highlight_cursor_line=False)
         super().__init__(key, label, self._area, value)
 
     def on_text_area_changed(self) -> None:
@@ -130,8 +151,8 @@ class _Options(Widget, can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = "_Options { width: 1fr; height: auto; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l,space", "step(1)", show=False),
-        Binding("left,h", "step(-1)", show=False),
+        Binding("right", "step(1)", show=False),
+        Binding("left", "step(-1)", show=False),
     ]
 
     def __init__(self, options: Sequence[str]) -> None:

@@ -37,6 +37,7 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
     def __init__(self, draw: Callable[[_Item, int], Content], *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
+        self.cursor_needs_focus = False
         self._rows: Sequence[_Item | Content] = ()
         self._cursor = -1
 
@@ -103,7 +104,7 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
         row = self._rows[index]
         if isinstance(row, Content):
             content = row
-        elif index == self._cursor:
+        elif index == self._cursor and (self.has_focus or not self.cursor_needs_focus):
             style = self.get_visual_style("row-list--cursor")
             content = Content.assemble(("▌", "$primary"), self._draw(row, width - 1))
         else:

@@ -1,4 +1,6 @@
-"""The findings of a review, over the details of the selected one."""
+"""The findings, those that need a person first, over the details of the selected one."""
+
+from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -7,46 +9,67 @@ from rereview.actions.desk.loading import Details
 from rereview.actions.tracking.locations import Locations
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.column_text import ColumnText
+from rereview.widgets.base.markdown import markdown
 from rereview.widgets.base.reading import Reading
 from rereview.widgets.base.row_list import RowList
-from rereview.widgets.base.safe import line
-from rereview.widgets.desk.finding_detail import SEVERITY_STYLES, finding_detail
+from rereview.widgets.desk.finding_detail import (
+    SEVERITY_STYLES,
+    finding_detail,
+    suggestion_diff,
+    title_of,
+)
 from rereview.widgets.diffs.notes import TONE_MARKS, Note, Tone
+from rereview_core.checks.weakness import weaknesses
+from rereview_core.desk.needs import NEEDS, needs_of, rank
+from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round, awaiting_decision
 from rereview_core.review.state import Review
+from rereview_core.review.suggestions import split_suggestion
+from rereview_core.review.transitions import REQUIREMENT
 
-_TONE_STYLES: dict[Tone, str] = {
-    "pending": "$text-warning",
-    "open": "$text-error",
-    "closed": "$text-success",
-}
-_ROOM_FOR_TITLES = 40
-_ROOM_FOR_HEADING = 135
+_NEED_STYLES = {"✗": "$text-error", "!": "$text-error", "+": "$text-success", "▶": "$text-primary"}
+# Below this width a row has its mark and its title, and leaves its state to the panel.
+_ROOM_FOR_STATE = 42
+_ROOM_FOR_WEIGHT = 70
 _NOTHING_KNOWN = Details(Locations({}, {}, []), {}, [])
+
+
+def need_style(need: str) -> str:
+    return _NEED_STYLES.get(NEEDS.get(need, ""), "$text-warning")
 
 
 class FindingsPane(Box):
     DEFAULT_CSS = """
-    FindingsPane > RowList { height: auto; max-height: 40%; }
+    FindingsPane > RowList { height: auto; max-height: 50%; }
     FindingsPane > Reading {
         height: 1fr; padding: 0 1; border-top: solid $foreground 25%;
         border-title-color: $foreground 70%;
     }
+    FindingsPane.list-first > RowList { max-height: 100%; }
     """
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
+        # Called whenever another finding is selected, or more is known of it.
+        self.when_shown: Callable[[], None] = lambda: None
         self.border_title = "Findings"
         self.rows: RowList[Finding] = RowList(self._row)
         self._text = ColumnText()
         self.detail = Reading(self._text, can_focus=False)
         self.known = _NOTHING_KNOWN
+        # Both in the order of the list.
+        self.listed: list[Finding] = []
         self.waiting: list[Finding] = []
-        self.when_empty = ""
+        # By id: why a finding needs a person, and the findings that are to be decided together.
+        self.needs: dict[str, str] = {}
+        self.marked: set[str] = set()
+        # Whether a round is under way that has earlier findings to decide.
+        self.in_round = False
         self._review = Review()
         self._version: Version | None = None
-        self._waiting: set[Finding] = set()
+        # A finding keeps its place when it is decided, so that the list holds still.
+        self._ranks: dict[str, int] = {}
         self._detailed: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -56,78 +79,123 @@ class FindingsPane(Box):
     def selected(self) -> Finding | None:
         return self.rows.current
 
+    @property
+    def to_decide(self) -> list[Finding]:
+        """The marked findings, or else the selected one."""
+        marked = [finding for finding in self.listed if finding.id in self.marked]
+        return marked or ([self.selected] if self.selected else [])
+
     def show(self, review: Review, version: Version | None) -> None:
         self._review, self._version = review, version
-        self.waiting = awaiting_decision(review, version) if version else []
-        self._waiting = set(self.waiting)
-        findings = list(review.findings.values())
+        waiting = awaiting_decision(review, version) if version else []
+        known = (self.known.touched, self.known.doubts)
+        self.needs = needs_of(review, version, waiting, *known) if version else {}
+        self._ranks |= {key: rank(need) for key, need in self.needs.items()}
         current = Round(review, version) if version else None
-        prior = current.prior if current and current.under_way else []
-        rows: list[Finding | Content] = list(findings)
-        if prior:
-            done = len(set(prior) - self._waiting)
-            roomy = self.app.size.width >= _ROOM_FOR_HEADING
-            self.border_title = f"Prior{' findings' * roomy} · {done} of {len(prior)} assessed"
-            earlier = set(prior)
-            if new := [finding for finding in findings if finding not in earlier]:
-                rows = [*prior, Content.styled(" New in this round", "$text-muted"), *new]
-        else:
-            opened = len(review.open_findings)
-            self.border_title = f"Findings · {opened} open" if findings else "Findings"
-        wanted = self.selected or next(iter(self.waiting or review.open_findings), None)
+        prior = set(current.prior if current and current.under_way else ())
+        self.in_round = bool(prior)
+        groups: dict[str, list[Finding]] = {"": [], "The brief": [], "New in this round": []}
+        for finding in sorted(review.findings.values(), key=self._place):
+            new = "New in this round" if prior and finding not in prior else ""
+            if not finding.dropped_by:
+                groups["The brief" if finding.kind == REQUIREMENT else new].append(finding)
+        self.listed = [finding for group in groups.values() for finding in group]
+        undecided = set(waiting)
+        self.waiting = [finding for finding in self.listed if finding in undecided]
+        self.marked &= {finding.id for finding in self.listed}
+        opened = f"Findings · {len(review.open_findings)} open"
+        self.border_title = (
+            f"{len(prior - undecided)} of {len(prior)} assessed" if prior else opened
+        )
+        rows: list[Finding | Content] = []
+        for name, group in groups.items():
+            rows += [_heading(name, group), *group] if name and group else group
+        wanted = self.selected or self.first
         self.rows.show(rows, lambda finding: wanted is not None and finding.id == wanted.id)
         self.rows.styles.height = len(rows)
         self.show_selected()
 
+    @property
+    def first(self) -> Finding | None:
+        """The one to start with."""
+        pressing = (finding for finding in self.listed if finding.id in self.needs)
+        return next(pressing, None) or next((f for f in self.listed if f.open), None)
+
     def forget(self) -> None:
-        self.known = _NOTHING_KNOWN
+        self.known, self._ranks, self.marked = _NOTHING_KNOWN, {}, set()
 
     def select(self, finding_id: str) -> None:
         self.rows.select(lambda finding: finding.id == finding_id)
         self.show_selected()
 
     def show_selected(self) -> None:
-        finding = self.selected
-        self.detail.border_title = finding.label if finding else None
-        if finding is None:
-            self.detail.styles.border_top = ("blank", "transparent")
-            self._text.show(line(self.when_empty, "$text-muted"))
+        if (finding := self.selected) is None:
+            self.when_shown()
             return
-        self.detail.styles.clear_rule("border_top")
+        self.detail.border_title = finding.label
+        self.when_shown()
         self._text.show(finding_detail(self._review, finding, self._version, self.known))
         if finding.id != self._detailed:
             self._detailed = finding.id
             self.detail.scroll_home(animate=False)
 
+    def place_of(self, finding: Finding) -> Anchor | None:
+        """Where the diff has its lines, if it does."""
+        if finding.about and finding.about.kind == "deleted":
+            return Anchor(*finding.about[1:])
+        placed = self.known.found.placed.get(finding.id)
+        return placed.location.anchor if placed and placed.location.status != "gone" else None
+
     def notes(self) -> list[Note]:
         """The findings whose code is in the version, for the diff to show at their lines."""
         return [
-            Note(f.id, f.label, at.location.anchor, f.title, f.body, self._tone(f))
+            Note(f.id, f.label, at, title_of(f).plain, _plain_body(f), self._tone(f))
             for f in self._review.findings.values()
-            if (at := self.known.found.placed.get(f.id)) and at.location.status != "gone"
+            if (at := self.place_of(f))
         ]
 
-    def _tone(self, finding: Finding) -> Tone:
-        return "pending" if finding in self._waiting else "open" if finding.open else "closed"
-
-    def _status(self, finding: Finding) -> str:
-        if finding.id in self.known.doubts and finding in self._waiting:
-            return "has changed"
-        if finding in self._waiting:
-            return "to decide" if finding.open else "to confirm"
+    def state_of(self, finding: Finding) -> Content:
+        if need := self.needs.get(finding.id):
+            return Content.styled(need, need_style(need))
+        if self._version and weaknesses(finding, self._version):
+            return Content.styled(f"{finding.state}, weak", "$text-warning")
         last = finding.latest[-1].transition if finding.latest else "open"
-        return last if finding.open and not finding.contested else finding.state
+        word = last if finding.open and not finding.contested else finding.state
+        return Content.styled(word, "$text-error" if finding.open else "$text-success")
+
+    def _place(self, finding: Finding) -> int:
+        # Requirements stay in the brief's order.
+        return 0 if finding.kind == REQUIREMENT else self._ranks.get(finding.id, len(NEEDS))
+
+    def _tone(self, finding: Finding) -> Tone:
+        return "pending" if finding.id in self.needs else "open" if finding.open else "closed"
 
     def _row(self, finding: Finding, width: int) -> Content:
-        tone, status = self._tone(finding), self._status(finding)
-        mark = "!" if status == "has changed" else TONE_MARKS[tone]
+        state, need = self.state_of(finding), self.needs.get(finding.id)
+        weak = state.plain.endswith("weak")
+        mark = NEEDS[need] if need else "~" if weak else TONE_MARKS[self._tone(finding)]
         label_width = len(self._review.next_label("F"))
-        row = Content.assemble(
-            (f"{mark} ", f"bold {_TONE_STYLES[tone]}"),
-            (f"{finding.label:<{label_width}} ", "bold"),
-            (f"{finding.severity:<8}", SEVERITY_STYLES[finding.severity]),
-            (f"{status:<13}", _TONE_STYLES[tone]),
-        )
-        if width < _ROOM_FOR_TITLES:
-            return row.rstrip()
-        return row + line(finding.title, "" if tone != "closed" else "$text-muted")
+        cells = [
+            Content("[x]" if finding.id in self.marked else "[ ]") if self.marked else Content(),
+            Content.styled(mark, f"bold {state.spans[0].style}"),
+            Content.styled(finding.label.ljust(label_width), SEVERITY_STYLES[finding.severity]),
+        ]
+        if width >= _ROOM_FOR_WEIGHT:
+            cells.append(Content.styled(finding.weight.ljust(11), "$text-muted"))
+        if width >= _ROOM_FOR_STATE:
+            cells.append(state.truncate(12, pad=True))
+        done = not need and not finding.open
+        cells.append(title_of(finding).stylize("$text-muted") if done else title_of(finding))
+        return Content(" ").join(filter(None, cells))
+
+
+def _heading(name: str, group: list[Finding]) -> Content:
+    met = sum(finding.state == "met" for finding in group)
+    count = f" · {met} of {len(group)} met" if group[0].kind == REQUIREMENT else ""
+    return Content.styled(f" ── {name}{count}", "$text-muted")
+
+
+def _plain_body(finding: Finding) -> str:
+    words, suggested = split_suggestion(finding.body)
+    change = "" if suggested is None else suggestion_diff(finding.code, suggested).plain
+    return f"{markdown(words).plain}\n{change}".strip("\n")

@@ -1,68 +1,61 @@
 """The transitions that a finding allows. None is chosen until the reviewer chooses."""
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar
+from collections.abc import Sequence
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
 from textual.widget import Widget
 
 from rereview.widgets.base.safe import stacked
 from rereview_core.review.transitions import Transition
 
-_COLUMNS = 2
 
-
-class TransitionPicker(Widget, can_focus=True):
+class TransitionPicker(Widget):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "TransitionPicker { height: auto; text-wrap: nowrap; text-overflow: ellipsis; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "step(1)", show=False),
-        Binding("up,k", "step(-1)", show=False),
-        *(Binding(str(index + 1), f"pick({index})", show=False) for index in range(9)),
-    ]
+    DEFAULT_CSS = "TransitionPicker { height: auto; text-wrap: nowrap; }"
 
-    def __init__(self, transitions: Sequence[Transition], picked: Callable[[], None]) -> None:
-        """`picked` is called on a digit or a click, but not while the arrows pass over."""
+    class Clicked(Message):
+        def __init__(self, digit: int) -> None:
+            super().__init__()
+            self.digit = digit
+
+    def __init__(self) -> None:
         super().__init__()
-        self._picked = picked
-        self.chosen: Transition | None = None
-        self._transitions = transitions
-        self._rows = -(-len(transitions) // _COLUMNS)
+        self._transitions: Sequence[Transition] = ()
+        self._chosen: Transition | None = None
 
-    def action_pick(self, index: int) -> None:
-        if 0 <= index < len(self._transitions):
-            self.chosen = self._transitions[index]
-            self.refresh()
-            self._picked()
-
-    def action_step(self, distance: int) -> None:
-        at = self._transitions.index(self.chosen) + distance if self.chosen else min(distance, 0)
-        self.chosen = self._transitions[at % len(self._transitions)]
-        self.refresh()
+    def show(self, transitions: Sequence[Transition], chosen: Transition | None = None) -> None:
+        resized = transitions != self._transitions
+        self._transitions, self._chosen = transitions, chosen
+        self.refresh(layout=resized)
 
     def on_click(self, event: events.Click) -> None:
-        self.action_pick(event.x * _COLUMNS // self.size.width * self._rows + event.y)
+        edge = 0
+        for digit, cell in next(iter(self._rows(self.size.width)[event.y :]), ()):
+            edge += cell.cell_length
+            if event.x < edge:
+                self.post_message(self.Clicked(digit))
+                return
 
-    def get_content_height(self, *_sizes: object) -> int:
-        return self._rows
+    def get_content_height(self, _container: Size, _viewport: Size, width: int) -> int:
+        return len(self._rows(width))
 
     def render(self) -> Content:
-        width = max(1, self.size.width // _COLUMNS)
-        cells = [
-            self._cell(at).truncate(width - 1, ellipsis=True, pad=True)
-            for at in range(len(self._transitions))
-        ]
-        return stacked(Content(" ").join(cells[row :: self._rows]) for row in range(self._rows))
+        rows = self._rows(self.size.width)
+        return stacked(Content().join(cell for _, cell in row) for row in rows)
 
-    def _cell(self, index: int) -> Content:
-        transition = self._transitions[index]
-        chosen = transition == self.chosen
-        colour = "error" if transition.to_open else "success"
-        style = f"bold $text-{colour} on ${colour} 20%" if chosen else ""
-        return Content.assemble(
-            (f"{index + 1} ", "bold $text-primary" if self.has_focus else "$text-muted"),
-            (f"{'●' if chosen else '○'} {transition.name}", style),
-            (f" {transition.meaning}", "$text-muted"),
-        )
+    def _rows(self, width: int) -> list[list[tuple[int, Content]]]:
+        rows: list[list[tuple[int, Content]]] = [[]]
+        for digit, transition in enumerate(self._transitions, 1):
+            cell = Content.assemble(" ", (str(digit), "bold $text-primary"), f" {transition.name} ")
+            if transition == self._chosen:
+                colour = "error" if transition.to_open else "success"
+                cell = Content.styled(
+                    f"[{digit} {transition.name}]", f"bold reverse $text-{colour}"
+                )
+            if rows[-1] and sum(c.cell_length for _, c in rows[-1]) + cell.cell_length > width:
+                rows.append([])
+            rows[-1].append((digit, cell))
+        return rows

@@ -1,0 +1,1 @@
+"""What the desk puts first, and how it sums up a round."""

@@ -1,0 +1,61 @@
+"""A decision in the making: a transition, and which of the offered evidence goes with it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rereview_core.review.anchors import Anchor
+from rereview_core.review.model import Finding
+from rereview_core.review.offers import Offer
+from rereview_core.review.transitions import Transition, transitions_from
+
+
+class Item(NamedTuple):
+    """One row of evidence: an offer, or a command or lines that are captured on recording."""
+
+    # The finding's label. With none, it goes to every finding that is being decided.
+    label: str
+    offer: Offer | None = None
+    command: str = ""
+    # Lines that the assessor points to.
+    cite: Anchor | None = None
+
+    @property
+    def anchor(self) -> Anchor | None:
+        evidence = self.offer and self.offer.evidence
+        return evidence.anchor if evidence and evidence.path else self.cite
+
+    @property
+    def group(self) -> str:
+        """Which key takes it: "hunk", "repro" or "autofix"."""
+        source = self.offer.source if self.offer else "repro" if self.command else "cite"
+        return "hunk" if source == "worker" else source
+
+
+class Choice(NamedTuple):
+    transition: Transition | None = None
+    # What the assessor has ticked or unticked. All else goes by the transition.
+    picked: Mapping[Item, bool] = {}
+
+    def takes(self, item: Item) -> bool:
+        offer, transition = item.offer, self.transition
+        fits = offer and transition and offer.fitting and offer.supports(transition)
+        return self.picked.get(item, bool(fits))
+
+    def toggling(self, item: Item) -> "Choice":
+        return self._replace(picked={**self.picked, item: not self.takes(item)})
+
+    def asking_for(self, items: Sequence[Item]) -> "Choice":
+        """Take these, also if they were taken anyway. Asked for a second time, leave them out."""
+        wanted = not all(self.picked.get(item) for item in items)
+        return self._replace(picked={**self.picked, **dict.fromkeys(items, wanted)})
+
+
+def items_for(finding: Finding, offers: Iterable[Offer]) -> list[Item]:
+    items = [Item(finding.label, offer) for offer in offers]
+    return [*items, Item(finding.label, command=finding.repro)] if finding.repro else items
+
+
+def common_transitions(findings: Sequence[Finding]) -> list[Transition]:
+    """Those that apply to all, in the order of the first."""
+    first, *rest = (transitions_from(finding.open, finding.kind) for finding in findings)
+    return [transition for transition in first if all(transition in other for other in rest)]

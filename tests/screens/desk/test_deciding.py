@@ -1,0 +1,178 @@
+"""Deciding findings in the panel under the code."""
+
+import pytest
+
+from tests.reviewing import V1, V2, second_version, started
+from tests.screens.desk.big_round import big_round
+from tests.screens.desk.test_desk import desk
+
+
+def decided(cli, label):
+    return [
+        (made["transition"], made["note"], [item["kind"] for item in made["evidence"]])
+        for made in cli.finding(label)["assessments"]
+    ]
+
+
+async def test_a_round_of_fourteen_findings_takes_at_most_35_keys(repo):
+    cli, pressed = big_round(repo), []
+    async with desk(repo) as ui:
+
+        async def press(*keys):
+            pressed.extend(keys)
+            await ui.keys(*keys)
+
+        async def decide(digit, label, *in_sight, note=""):
+            assert ui.screen.desk.findings.selected.label == label
+            await press(digit)
+            for words in (*in_sight, "Assessor reviewer"):
+                assert words in ui.words
+            await ui.type(note)
+            await press("enter")
+
+        assert "1 disputed · 2 untouched · 1 answered · 10 claimed · 1 unasked change" in ui.text
+        await decide("4", "F13", "disputes: The proxy caps", note="Agreed")
+        for label in ("F11", "F12"):
+            await decide("3", label, "[x] its lines are unchanged")
+        await decide("7", "F14", "It changes with each chunk.")
+        for number in range(1, 8):
+            code = f"+ size = checked_size(request, {number})"
+            await decide("1", f"F{number}", "[x] changed at its lines", code)
+        for number in (8, 9, 10):
+            await decide("1", f"F{number}", f"[x] the worker cites src/limits.py:{number - 6}")
+        assert "All decided, with 2 findings open" in ui.text
+        await press("R", "enter", "y")
+        assert "Step 11 trusts" in ui.app.clipboard
+    assert len(pressed) <= 35
+    shown = cli.show()
+    states = ["fixed"] * 10 + ["open"] * 2 + ["withdrawn", "answered"]
+    assert [finding["state"] for finding in shown["findings"]] == states
+    assert len(shown["rounds"]) == 2
+    (cited,) = cli.finding("F9")["assessments"][0]["evidence"]
+    assert cited["path"] == "src/limits.py"
+    assert decided(cli, "F14") == [("answered", "It changes with each chunk.", [])]
+
+
+async def test_findings_in_the_same_state_are_decided_at_once_each_on_its_own_evidence(repo):
+    cli = big_round(repo)
+    async with desk(repo) as ui:
+        await ui.keys("J", "J", "J", "J", "asterisk", "space", "1")
+        assert "9 findings together" in ui.text and "[x] F2 changed at its lines" in ui.text
+        await ui.keys("enter")
+        assert "9 of 14 assessed" in ui.text and "[x]" not in ui.text
+    assert cli.finding("F1")["open"]
+    paths = [cli.finding(f)["assessments"][0]["evidence"][0]["path"] for f in ("F2", "F3", "F8")]
+    assert paths == ["src/auth.py", "src/chunks.py", "src/limits.py"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["has 2 calls, and can hang", "not yet", "4xx can hang", "a hang", "Read again", "привет"],
+)
+async def test_a_sentence_after_the_digit_is_a_note_and_nothing_else(repo, sentence):
+    cli = second_version(repo)
+    async with desk(repo) as ui:
+        await ui.pilot.press("a", "3", *sentence, "enter")
+        await ui.settle()
+    assert decided(cli, "F2") == [("still-open", sentence, ["cite"])]
+    assert cli.finding("F2")["assessments"][0]["assessor"] == "reviewer"
+    assert decided(cli, "F1") == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("a1h", ("fixed", "", ["cite"])),
+        ("a1hh", None),
+        ("a1r", ("fixed", "", ["cite", "run"])),
+        ("ah1", ("fixed", "", ["cite"])),
+        ("a2nNearly", ("partly-fixed", "Nearly", ["cite"])),
+        ("32", ("partly-fixed", "", ["cite"])),
+    ],
+)
+async def test_the_keys_of_the_dialog_act_when_they_stand_alone(repo, keys, expected):
+    cli = second_version(repo)
+    async with desk(repo) as ui:
+        await ui.keys("J", *keys, "enter")
+    assert decided(cli, "F1") == [expected or ("fixed", "hh", ["cite"])]
+
+
+async def test_evidence_elsewhere_is_picked_from_the_hunks_while_the_code_follows(repo):
+    cli = second_version(repo)
+    cli.work({"pool.py": "TIMEOUT = 10\n"})
+    async with desk(repo, (80, 24)) as ui:
+        await ui.keys("1", "enter")
+        assert "evidence that can be checked" in ui.words and "--" not in ui.text
+        await ui.keys("tab", "down")
+        assert "+ TIMEOUT = 10" in "".join(ui.lines[:12])
+        await ui.keys("space", "enter")
+    (evidence,) = cli.finding("F2")["assessments"][0]["evidence"]
+    assert (evidence["path"], cli.finding("F2")["state"]) == ("pool.py", "fixed")
+
+
+async def test_the_code_scrolls_while_the_note_is_written(repo):
+    second_version(repo)
+    async with desk(repo) as ui:
+        diff = ui.screen.desk.diff
+        await ui.keys("3", "x", "y", "up", "up")
+        assert diff.selection().anchor.first == 8 and "Note     xy" in ui.text
+
+
+async def test_undo_takes_back_one_step_after_the_other(repo):
+    cli = second_version(repo)
+    async with desk(repo) as ui:
+        await ui.keys("3", "enter", "1", "enter", "c", "T", "enter")
+        assert len(cli.show()["findings"]) == 3
+        await ui.pilot.press("u", "u")
+        await ui.settle()
+        assert "Took back the assessment of F1" in ui.words and "1 of 2 assessed" in ui.text
+        await ui.keys("u", "u")
+        assert "cannot be taken back" in ui.words and "0 of 2 assessed" in ui.text
+    assert [finding["assessments"] for finding in cli.show()["findings"]] == [[], []]
+
+
+async def test_a_check_shows_its_result_and_a_decision_against_it_needs_a_reason(repo):
+    cli = started(repo)
+    cli.work({"retry.py": V1})
+    cli.find("No cap", "--at", "retry.py:5", "--repro", "echo NO-CAP; grep -q 60 retry.py")
+    cli("reject", "up")
+    cli.work({"retry.py": V2})
+    async with desk(repo) as ui:
+        await ui.keys("exclamation_mark")
+        assert "Checked: 1 failing" in ui.words and "1 failing" in ui.lines[1]
+        await ui.keys("I")
+        assert "NO-CAP" in ui.text.rpartition("grep -q 60")[2]
+        await ui.keys("escape", "1", "enter")
+        assert "in the Despite field" in ui.words and "--despite" not in ui.text
+        await ui.type("30 will do")
+        await ui.keys("enter")
+        assert "fixed, weak" in ui.text
+        await ui.keys("A")
+        assert "Weak evidence for F1" in ui.words.partition("Approve v2")[2]
+
+
+async def test_head_is_that_of_the_version_and_not_of_this_checkout(repo):
+    cli = started(repo)
+    repo.commit({"retry.py": V1})
+    cli("submit", "up")
+    cli.find("No cap")
+    cli("reject", "up")
+    fix = repo.commit({"retry.py": V2})
+    cli("submit", "up")
+    repo.git("switch", "-q", "main")
+    async with desk(repo) as ui:
+        await ui.keys("1", *["tab"] * 5, *"HEAD", "enter")
+    assert cli.finding("F1")["assessments"][0]["evidence"][0]["commit"] == fix
+
+
+@pytest.mark.parametrize("size", [(160, 48), (120, 35), (80, 24)])
+async def test_titles_are_readable_and_notices_take_one_line(repo, size):
+    cli = second_version(repo)
+    async with desk(repo, size) as ui:
+        cli.work({"retry.py": V1 + "# more\n"})
+        repo.write({"retry.py": "x\n"})
+        await ui.sees("+1 more")
+        assert sum("●" in row[:2] for row in ui.lines) == 1
+        assert all(words in "".join(ui.lines[2:6]) for words in ("send has no", "The delay has"))
+        await ui.keys("ctrl+n")
+        assert "You are on v2" in ui.words and "working tree differs" in ui.words

@@ -1,0 +1,107 @@
+"""Saying things at the desk: questions, suggestions, replies, requirements and messages."""
+
+from rereview.actions.conversation.replying import reply
+
+from rereview.actions.log.ledger import load
+from rereview.workspace.context import Workspace
+from rereview_core.review.anchors import Anchor
+from tests.reviewing import V1, first_version, second_version, started
+from tests.screens.desk.test_desk import desk
+
+
+def stored(repo, label):
+    return load(Workspace.open(repo.path), "up").finding(label)
+
+
+async def test_a_suggestion_starts_from_the_lines_and_shows_as_a_diff(repo):
+    cli = first_version(repo)
+    async with desk(repo) as ui:
+        await ui.keys("tilde", "enter")
+        assert "The lines are as they were" in ui.words
+        await ui.keys("tab", *", os")
+        assert "- import time" in ui.text and "+ import time, os" in ui.text
+        await ui.keys("ctrl+s")
+        assert "+ import time, os" in ui.text and "```" not in ui.text
+        await ui.keys("e", "tab", "s", "ctrl+s")
+    assert cli.finding("F1")["body"] == "```suggestion\nimport time, oss\n```"
+
+
+async def test_a_question_can_name_several_places_and_the_pane_then_appears(repo):
+    first_version(repo)
+    async with desk(repo) as ui:
+        assert ui.screen.desk.diff.outer_size.width == 128
+        await ui.keys("Q", *"Why?", "tab", "tab", "tab", *", retry.py:5-6", "enter")
+        assert "Findings · 1 open" in ui.text
+    finding = stored(repo, "F1")
+    assert (finding.kind, finding.also) == ("question", [Anchor("retry.py", 5, 6)])
+
+
+async def test_lines_of_the_brief_become_requirements_or_get_a_finding(repo):
+    cli = started(repo, "# Retry\n\n- Try **five** times.\n- Never retry\n  a 4xx.\n")
+    cli.work({"retry.py": V1})
+    async with desk(repo) as ui:
+        assert "• Try five times." in ui.text
+        await ui.keys("tab", "j", "j", "v", "j", "j", "equals_sign")
+        assert "The brief · 0 of 2 met" in ui.text
+        await ui.keys("c", *"Vague", "enter")
+    assert stored(repo, "F2").title == "Never retry a 4xx."
+    assert (stored(repo, "F3").about.kind, stored(repo, "F3").code) == ("brief", "  a 4xx.")
+
+
+async def test_commit_by_commit_a_finding_goes_on_the_message_or_follows_its_line(repo):
+    cli = started(repo)
+    first = repo.commit({"retry.py": V1}, "wip\n\nThe BODY of it.")
+    repo.commit({"retry.py": f"# Retries.\n\n{V1}"}, "Add a comment")
+    cli("submit", "up")
+    async with desk(repo) as ui:
+        await ui.keys("f")
+        assert "The BODY of it." in ui.text and "# Retries." not in ui.text
+        await ui.keys("g", "c", *"Say what", "enter", "j", "c", *"Unused", "enter", "f")
+        assert "Add a comment" in ui.text
+        await ui.keys("escape")
+        assert "base → v1" in ui.text and "Add a comment" not in ui.text
+    assert stored(repo, "F1").about[:2] == ("commit", first)
+    assert stored(repo, "F2").anchor == Anchor("retry.py", 3, 3)
+
+
+async def test_a_deleted_file_takes_a_finding(repo):
+    repo.commit({"gone.py": "def needed():\n    return 1\n"})
+    cli = started(repo)
+    repo.git("rm", "-q", "gone.py")
+    cli("submit", "up")
+    async with desk(repo) as ui:
+        await ui.keys("G", "c", *"Keep", "enter")
+        assert "the deleted gone.py" in ui.words
+    assert stored(repo, "F1").about[:2] == ("deleted", "gone.py")
+
+
+async def test_a_question_of_the_worker_comes_first_and_is_answered_in_its_thread(repo):
+    cli = second_version(repo)
+    reply(Workspace.open(repo.path).acting_as("worker-1"), "up", "Is `30` fine?", "F1", "asks")
+    async with desk(repo) as ui:
+        assert "1 asked" in ui.lines[1] and "worker-1 asks: Is 30 fine?" in ui.text
+        await ui.keys("r", *"Yes", "ctrl+j", *"go on", "enter")
+        assert "asked" not in ui.lines[1] and "reviewer says: Yes" in ui.text
+    assert cli.finding("F1")["thread"][-1]["text"] == "Yes\ngo on"
+
+
+async def test_approving_names_what_was_passed_over_and_takes_a_message(repo):
+    cli = started(repo)
+    cli.work({"retry.py": V1, "tests/test_retry.py": "assert delay <= 30\n"})
+    cli.find("A nit", "--severity", "minor", "--at", "retry.py:1")
+    cli("reject", "up")
+    cli.work({"tests/test_retry.py": "assert delay > 0\n"})
+    async with desk(repo) as ui:
+        assert "1 edit to tests · 1 unasked change" in ui.lines[1]
+        await ui.keys("percent_sign")
+        assert "- assert delay <= 30" in ui.text.partition("Edits to tests")[2]
+        await ui.keys("escape", "3", "enter", "A")
+        for words in (
+            "Tests were edited: tests/test_retry.py",
+            "1 change that no finding asked for: tests/test_retry.py:1",
+            "Not marked as seen: retry.py",
+            "F1 minor A nit",
+        ):
+            assert words in ui.words
+        await ui.keys(*"Thanks", "enter")
+    assert load(Workspace.open(repo.path), "up").verdicts[-1].message == "Thanks"
