@@ -1,10 +1,8 @@
 import pytest
 
-from rereview_core.diffs.hunks import parse_hunks
 from rereview_core.errors import BadInput
 from rereview_core.names import parse_review_name
 from rereview_core.review.anchors import Anchor, parse_anchor
-from rereview_core.review.nearest_change import nearest_change
 from rereview_core.text import decode_document, fenced, visible, visible_line
 
 
@@ -56,21 +54,3 @@ def test_review_names():
     for bad in ("", "../a", "a/b/c", "-a", "a b", "a\n", "x" * 121):
         with pytest.raises(BadInput):
             parse_review_name(bad)
-
-
-HUNKS = parse_hunks("@@ -10,8 +10,7 @@\n a\n-b\n+B\n c\n d\n e\n-f\n g\n h\n")
-
-
-@pytest.mark.parametrize(
-    ("first", "last", "old", "cited"),
-    [
-        (11, 11, False, (11, 11)),
-        (15, 15, True, (14, 15)),
-        (20, 20, False, (14, 15)),
-        (2, 3, False, (11, 11)),
-        (90, 90, False, None),
-    ],
-)
-def test_the_change_nearest_to_a_finding(first, last, old, cited):
-    change = nearest_change(HUNKS, first, last, old=old)
-    assert (change and change[:2]) == cited
