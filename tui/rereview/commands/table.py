@@ -51,6 +51,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         ("agent uninstall", "agents.setup", "undo `agent install`"),
         ("agent send", "agents.sending", "run your coding agent on the handoff, in its worktree"),
         ("agent hook", "agents.setup", "answer a coding agent's start or stop hook"),
+        ("mcp", "agents.serving", "serve a coding agent over MCP, on standard input and output"),
     ),
     "Look": _group(
         ("list", "review.reading", "list the reviews"),

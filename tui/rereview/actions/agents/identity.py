@@ -1,0 +1,26 @@
+"""The name that a coding agent acts under."""
+
+import os
+from pathlib import Path
+
+from rereview.workspace.context import Workspace
+from rereview_core.agents.verbs import WORKER_VARIABLE
+from rereview_core.errors import Refused
+from rereview_core.names import same_person
+
+
+def started_as() -> str | None:
+    """The agent's name, if it was rereview that started it."""
+    return os.environ.get(WORKER_VARIABLE) or None
+
+
+def agent_workspace(folder: Path, name: str) -> Workspace:
+    """Raises Refused if the agent would pass for the person at this machine."""
+    workspace = Workspace.open(folder, name)
+    if same_person(workspace.actor, workspace.git.answer("config", "user.name") or ""):
+        raise Refused(
+            "no-identity",
+            f"'{name}' is git's user, and an agent needs a name of its own. The user must start "
+            "the server as `rereview mcp --worker NAME`.",
+        )
+    return workspace
