@@ -81,3 +81,4 @@ OPENCODE = Product(
     relaxed=True,
 )
 PRODUCTS = {product.name: product for product in (CLAUDE, CODEX, GEMINI, OPENCODE)}
+STOP_EVENTS = (CLAUDE.stop_event, CODEX.stop_event, GEMINI.stop_event)

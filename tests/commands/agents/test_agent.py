@@ -1,26 +1,30 @@
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from rereview.actions.agents.setup import (
+    OWN_SETTINGS,
     SHARED_SETTINGS,
+    agents_in_use,
     apply_changes,
     plan_install,
     plan_uninstall,
 )
+from rereview.actions.conversation.replying import reply
 from rereview.actions.handoff.prompting import hand_off
 from rereview.actions.log.ledger import load
 from rereview.actions.review.findings import raise_finding
 from rereview.actions.review.starting import start_review
-from rereview.actions.review.submitting import submit
+from rereview.actions.review.submitting import NewVersion, submit
 from rereview.actions.review.verdicts import reject
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.handoff.prompt import Request
 from rereview_core.log.drafts import NewFinding
-from tests.support import EXECUTABLE, rereview
+from tests.support import EXECUTABLE, Repo, rereview
 
 THEIRS = {
     "model": "é",
@@ -106,9 +110,12 @@ def test_uninstall_keeps_what_was_added_since_and_a_link_stays_a_link(repo):
         (SHARED_SETTINGS, '{"hooks": []}', "must be an object"),
         (SHARED_SETTINGS, '{"hooks": {"SessionStart": {}}}', "must have a list"),
         (SHARED_SETTINGS, "[" * 100_000, "nested too deeply"),
+        (".mcp.json", '{"mcpServers": []}', "must be an object"),
+        (".codex/config.toml", "model = ", "is not TOML"),
+        (".codex/config.toml", "mcp_servers = {}", "as one value"),
         ("AGENTS.md", "x\n<!-- rereview:begin -->\nMine.\n", "line 2"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_kept_whole_is_refused(repo, path, text, cause):
     repo.commit({path: text})
@@ -160,3 +167,116 @@ def test_a_hook_that_cannot_read_the_review_tells_the_agent(repo):
     repo.write({".git/rereview/store.sqlite": "not a database" * 100})
     context = json.loads(hook(repo.path).stdout)["hookSpecificOutput"]["additionalContext"]
     assert context.startswith("⚠") and "rereview doctor" in context
+
+
+def files_of(repo):
+    found = (path for path in repo.path.rglob("*") if ".git" not in path.parts)
+    return {str(p.relative_to(repo.path)): p.is_file() and p.read_bytes() for p in found}
+
+
+@pytest.mark.parametrize(
+    ("files", "installed", "agents", "instructed"),
+    [
+        ({}, [], [], ["AGENTS.md"]),
+        ({}, ["codex", "gemini"], ["codex", "gemini"], ["AGENTS.md", "GEMINI.md"]),
+        ({"CLAUDE.md": "Be brief.\n"}, ["codex"], ["claude"], ["CLAUDE.md"]),
+        ({".claude/CLAUDE.md": ""}, [], ["claude"], [".claude/CLAUDE.md"]),
+        ({".claude/settings.json": ""}, [], ["claude"], ["AGENTS.md"]),
+        (
+            {"CLAUDE.md": "See @AGENTS.md\n", "AGENTS.md": "Be brief.\n"},
+            ["codex", "gemini"],
+            ["claude", "codex"],
+            ["AGENTS.md"],
+        ),
+        ({"AGENTS.override.md": "Mine.\n"}, [], ["codex"], ["AGENTS.override.md"]),
+        (
+            {".gemini/settings.json": '{"context": {"fileName": "NOTES.md"}} // Mine.'},
+            [],
+            ["gemini"],
+            ["NOTES.md"],
+        ),
+        ({"opencode.jsonc": '{"mcp": {},}'}, [], ["opencode"], ["AGENTS.md"]),
+    ],
+)
+def test_each_agent_in_use_is_told_in_the_file_that_it_reads(
+    repo, programs, files, installed, agents, instructed
+):
+    for name in installed:
+        (programs / name).symlink_to(programs / "git")
+    repo.commit(files)
+    before, workspace = files_of(repo), Workspace.open(repo.path)
+    assert [agent.name for agent in agents_in_use(workspace)] == agents
+    apply_changes(workspace, plan_install(workspace, stop_hook=True))
+    told = [path for path, data in files_of(repo).items() if data and b"## Reviews" in data]
+    assert sorted(told) == instructed
+    assert plan_install(workspace) == []
+    uninstall(workspace)
+    assert files_of(repo) == before
+
+
+def test_a_teammate_can_undo_an_install_and_the_users_own_entries_stay(repo, tmp_path):
+    own = {"command": "uv", "args": ["run", "rereview", "mcp"]}
+    repo.commit(
+        {
+            ".mcp.json": json.dumps({"mcpServers": {"rereview": own}}),
+            SHARED_SETTINGS: '{\n\t"permissions": {\n\t\t"allow": [\n\t\t\t"Edit"\n\t\t]\n\t}\n}\n',
+            ".claude/skills/rereview/SKILL.md": "My own rereview skill.\n",
+            ".codex/config.toml": '# Mine.\r\n[mcp_servers.docs]\r\ncommand = "docs"\r\n',
+            ".gemini/settings.json": '{\n  "ui": {} // Mine.\n}\n',
+        }
+    )
+    before = files_of(repo)
+    said = repo.json("agent", "install", "--yes", "--stop-hook", "--worker", 'é "x"')
+    assert said["agents"] == ["claude", "codex", "gemini"]
+    assert not {".mcp.json", ".claude/skills/rereview/SKILL.md"} & {
+        change["path"] for change in said["changes"]
+    }
+    servers = tomllib.loads((repo.path / ".codex/config.toml").read_text())["mcp_servers"]
+    assert list(servers) == ["docs", "rereview"]
+    assert servers["rereview"]["args"] == ["mcp", '--worker=é "x"']
+    assert plan_install(Workspace.open(repo.path)) == []
+    repo.commit()
+    repo.git("clone", "-q", ".", tmp_path / "clone")
+    clone = Repo(tmp_path / "clone")
+    clone.run("agent", "uninstall", "--yes")
+    assert files_of(clone) == before
+
+
+def test_a_released_install_is_upgraded_where_it_is(repo):
+    start = [{"hooks": [{"type": "command", "command": "rereview agent hook --worker=bot"}]}]
+    repo.write(
+        {
+            "AGENTS.md": "<!-- rereview:begin -->\nOld advice.\n<!-- rereview:end -->\nMine.\n",
+            OWN_SETTINGS: json.dumps({"hooks": {"SessionStart": start}}),
+        }
+    )
+    said = repo.run("agent", "install", "--yes").stdout
+    assert "trust the folder" in said and "lets no agent start checks" in said
+    notes = (repo.path / "AGENTS.md").read_text()
+    assert "Old advice" not in notes and "--wait" in notes and notes.endswith("-->\nMine.\n")
+    assert json.loads((repo.path / OWN_SETTINGS).read_text())["hooks"] == {"SessionStart": start}
+    assert "--worker=bot" in (repo.path / ".mcp.json").read_text()
+    assert not (repo.path / SHARED_SETTINGS).exists()
+    repo.write({".git/rereview/config.toml": "check_on_submit = true"})
+    assert "lets an agent start checks" in repo.run("agent", "install").stdout
+
+
+@pytest.mark.parametrize("event", ["Stop", "AfterAgent"])
+def test_the_stop_hook_sends_the_worker_back_once(repo, event):
+    def stop(worker="agent", **asked):
+        said = hook(repo.path, f"--worker={worker}", hook_event_name=event, **asked).stdout
+        return json.loads(said) if said else None
+
+    workspace = Workspace.open(repo.path, "reviewer")
+    start_review(workspace, "job", "Add b.")
+    repo.write({"b.py": "b\n"})
+    submit(workspace, "job", NewVersion(worker="agent"))
+    raise_finding(workspace, "job", NewFinding("No test"))
+    assert stop() is None
+    reject(workspace, "job")
+    assert "have not read" in stop()["reason"] and not load(workspace, "job").handoffs
+    hand_off(workspace, "job", Request("agent"))
+    assert stop()["decision"] == "block" and "answers F1" in stop()["reason"]
+    assert stop(stop_hook_active=True) is None and stop("another") is None
+    reply(workspace.acting_as("agent"), "job", "There is one.", "F1", "disputes")
+    assert stop() is None

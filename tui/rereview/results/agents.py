@@ -26,6 +26,10 @@ def hook_json(context: str, alarms: Sequence[FallThrough | str]) -> Json:
     return data
 
 
+def stop_json(reason: str) -> Json:
+    return {"decision": "block", "reason": reason}
+
+
 def activity_json(activity: Activity | None) -> Json | None:
     keys = ("state", "who", "line", "since", "trouble", "exit_code", "output")
     return activity and {key: getattr(activity, key) for key in keys}

@@ -1,34 +1,55 @@
-"""Answering Claude Code's SessionStart hook with a `resume`."""
+"""Answering a coding agent's hooks: a `resume` when it starts, and a reminder when it stops."""
 
 from pathlib import Path
 
-from rereview.actions.handoff.drift import resume
+from rereview.actions.handoff.drift import prepare_resume
+from rereview.actions.handoff.prompting import Delivery
 from rereview.actions.log.ledger import load
 from rereview.actions.review.listing import review_of_this_branch
+from rereview.actions.versions.detached import detached_notice
 from rereview.workspace.context import Workspace
 from rereview.workspace.notices import Notices
 from rereview_core.agents.setup import HOOK_LIMIT, hook_length
+from rereview_core.agents.stopping import reason_to_go_on
 from rereview_core.errors import NotFound
-from rereview_core.handoff.prompt import Prompt
+from rereview_core.review.state import Review
 
 DEFAULT_WORKER = "claude"
 
 
 def resume_session(
     folder: str | Path, worker: str | None, actor: str | None, notices: Notices
-) -> Prompt | None:
-    """None, with nothing written anywhere, where the branch has no review."""
+) -> Delivery | str | None:
+    """With no review on the branch, nothing is written. A text says why none was found."""
+    workspace = _workspace(folder, notices)
+    if workspace is None:
+        return None
+    name = review_of_this_branch(workspace)
+    if name is None:
+        return detached_notice(workspace)
+    worker = worker or _last_worker(load(workspace, name))
+    acting = workspace.acting_as(actor or worker)
+    return prepare_resume(acting, name, worker, HOOK_LIMIT, hook_length)[0]
+
+
+def left_unanswered(folder: str | Path, worker: str | None, notices: Notices) -> str | None:
+    """Why the worker should not stop yet. Nothing is recorded."""
+    workspace = _workspace(folder, notices)
+    if workspace is None or (name := review_of_this_branch(workspace)) is None:
+        return None
+    review = load(workspace, name)
+    return reason_to_go_on(review, worker or _last_worker(review))
+
+
+def _workspace(folder: str | Path, notices: Notices) -> Workspace | None:
     try:
         workspace = Workspace.open(folder)
     except NotFound:
         return None
     workspace.notices = notices
-    name = review_of_this_branch(workspace)
-    if name is None:
-        return None
-    if worker is None:
-        handoff = load(workspace, name).last_handoff()
-        worker = handoff.worker if handoff else DEFAULT_WORKER
-    return resume(
-        workspace.acting_as(actor or worker), name, worker, HOOK_LIMIT, hook_length
-    ).prompt
+    return workspace
+
+
+def _last_worker(review: Review) -> str:
+    handoff = review.last_handoff()
+    return handoff.worker if handoff else DEFAULT_WORKER

@@ -6,15 +6,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from rereview.actions.agents import setup
-from rereview.actions.agents.hook import DEFAULT_WORKER, resume_session
+from rereview.actions.agents.hook import DEFAULT_WORKER, left_unanswered, resume_session
+from rereview.actions.agents.identity import started_as
+from rereview.actions.handoff.prompting import Delivery
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import REFUSED, Reply, Span, agrees, can_ask, write
 from rereview.commands.diffs.text import diff_spans
-from rereview.results.agents import agents_json, hook_json, setup_json
+from rereview.results.agents import agents_json, hook_json, setup_json, stop_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
-from rereview_core.agents.products import PRODUCTS
+from rereview_core.agents.products import PRODUCTS, STOP_EVENTS
 from rereview_core.agents.setup import HOOK_EVENT
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput, RereviewError
@@ -122,21 +124,29 @@ def _shown(changes: Sequence[setup.SetupChange]) -> Iterator[Span]:
 
 
 def do_hook(args: Namespace) -> Reply:
-    asked = _hook_input()
-    if asked.get("hook_event_name", HOOK_EVENT) != HOOK_EVENT:
-        return Reply({}, "")
-    cwd = asked.get("cwd")
+    asked, worker = _hook_input(), started_as() or args.worker
+    event, cwd = asked.get("hook_event_name", HOOK_EVENT), asked.get("cwd")
     folder = (
         cwd if isinstance(cwd, str) and os.path.isdir(cwd) and not args.directory else args.folder
     )
+    # The agent says so when a hook has sent it back already.
+    if event in STOP_EVENTS and not asked.get("stop_hook_active"):
+        reason = left_unanswered(folder, worker, args.notices)
+        data = stop_json(reason) if reason else {}
+        return Reply(data, format_json(data) if data else "")
+    # An agent that rereview starts has its prompt on standard input.
+    if event != HOOK_EVENT or (started_as() and asked.get("source") == "startup"):
+        return Reply({}, "")
     try:
-        prompt = resume_session(folder, args.worker, args.actor, args.notices)
+        found = resume_session(folder, worker, args.actor, args.notices)
     except RereviewError as error:
         # A hook that fails tells the model nothing, and it would work on without its feedback.
         cause = visible(error.message)[:_MAX_FAILURE_CHARS]
         failure = f"⚠ rereview could not deliver this branch's review: {cause}"
         return _hook_reply(failure, [failure])
-    return _hook_reply(prompt.text, prompt.warnings) if prompt else Reply({}, "")
+    if isinstance(found, Delivery):
+        return _hook_reply(found.prompt.text, found.prompt.warnings)._replace(written=found.record)
+    return _hook_reply(found, []) if found else Reply({}, "")
 
 
 def _hook_input() -> Json:
@@ -148,14 +158,14 @@ def _hook_input() -> Json:
     if not isinstance(asked, dict):
         raise BadInput(
             "bad-hook-input",
-            "Standard input is not the JSON object that Claude Code sends a hook. "
+            "Standard input is not the JSON object that a coding agent sends a hook. "
             "By hand, use `rereview resume`.",
         )
     return asked
 
 
 def _hook_reply(context: str, alarms: Sequence[FallThrough | str]) -> Reply:
-    """Claude Code reads the reply only after exit 0, and shows `systemMessage` to the user."""
+    """An agent reads the reply only after exit 0, and shows `systemMessage` to the user."""
     data = hook_json(context, alarms)
     warnings = [alarm for alarm in alarms if isinstance(alarm, FallThrough)]
     return Reply(data, format_json(data), warnings)
