@@ -139,8 +139,8 @@ class Isolated:
     @property
     def turns(self):
         """The requests that offered tools, as they reached the model."""
-        rows = self._log.read_text().split("\n")[:-1]
-        return [body for row in rows if (body := json.loads(row)["body"]).get("tools")]
+        bodies = [json.loads(row)["body"] for row in self._log.read_text().split("\n")[:-1]]
+        return [body for body in bodies if body.get("tools") or "input" in body]
 
     def heard(self, turn):
         """All the text that the model had been given at a turn."""

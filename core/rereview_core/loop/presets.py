@@ -25,7 +25,8 @@ _CLAUDE_VERBS = shlex.join(
 )
 
 # A worktree inherits the trust given to its repository, and Codex would start the work's servers.
-_CODEX_WARY = r'-c "projects={\"$PWD\"={trust_level=\"untrusted\"}}"'
+# Without trust it would ask before each command, and nobody is there: the sandbox is enough.
+_CODEX_WARY = r'-c "projects={\"$PWD\"={trust_level=\"untrusted\"}}" -c approval_policy=never'
 # Its sandbox makes .git read-only, so only the server can submit.
 _CODEX_VERBS = " ".join(
     f"-c {shlex.quote(f'mcp_servers.{SERVER}.{key}={format_json(value)}')}"
@@ -57,7 +58,7 @@ PRESETS: dict[str, dict[Role, str]] = {
     },
     "gemini": {
         # It is the folder of GEMINI_REVIEWER_SETTINGS that is trusted here, and not the work.
-        "reviewer": f"{_GEMINI} -o json --approval-mode default --skip-trust "
+        "reviewer": f"GEMINI_CLI_TRUST_WORKSPACE=true {_GEMINI} -o json --approval-mode default "
         "--allowed-mcp-server-names none",
         "fixer": f"{_GEMINI} -o stream-json --approval-mode auto_edit {_GEMINI_VERBS}",
         "autofixer": f"{_GEMINI} -o stream-json --approval-mode auto_edit --skip-trust",

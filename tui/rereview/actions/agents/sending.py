@@ -5,7 +5,7 @@ import threading
 from typing import NamedTuple
 
 from rereview.actions.agents.runs import RunNote, StopSignal
-from rereview.actions.handoff.prompting import preview_handoff, record_handoff
+from rereview.actions.handoff.prompting import prepare_handoff
 from rereview.actions.log.ledger import load
 from rereview.actions.loop.agents import Call, Said, ask, chosen_commands, environment_for
 from rereview.actions.loop.progress import loop_is_running, loop_progress
@@ -76,11 +76,12 @@ def run_agent(sending: Sending, cancel: threading.Event | None = None) -> Run:
     review, agent, home = sending
     note = RunNote(home, review.name, "agent")
     # Each run may be a new session, which knows nothing of the last.
-    prompt = preview_handoff(home, review, Request(agent.name, with_brief=True))
+    request = Request(agent.name, with_brief=True, may_wait=True)
+    delivery = prepare_handoff(home, review.name, request)
     read = threading.Event()
 
     def on_read() -> None:
-        record_handoff(home, review.name, agent.name, lambda *_: prompt)
+        delivery.record()
         read.set()
 
     with note.held(agent.name) as alone:
@@ -88,7 +89,7 @@ def run_agent(sending: Sending, cancel: threading.Event | None = None) -> Run:
             raise _is_running(review)
         env = environment_for(review, review.latest_version)
         # It may wait for a person, so it has no time limit.
-        call = Call(agent, prompt.text, math.inf, env, StopSignal(note, cancel), on_read)
+        call = Call(agent, delivery.prompt.text, math.inf, env, StopSignal(note, cancel), on_read)
         try:
             said = ask(call, home.root, enveloped=agent.is_preset)
         except Cancelled:

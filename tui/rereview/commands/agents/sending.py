@@ -1,5 +1,6 @@
 """`agent send`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.agents.background import send_to_agent, stop_background
@@ -8,7 +9,7 @@ from rereview.actions.agents.sending import plan_sending, run_agent
 from rereview.actions.log.ledger import load
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
-from rereview.commands.base.reply import ATTENTION, DONE, Reply
+from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, write
 from rereview.results.agents import activity_json
 from rereview.workspace.system.interrupts import stopping_on_signals
 from rereview_core.loop.presets import PRESETS
@@ -41,6 +42,8 @@ def do_send(args: Namespace) -> Reply:
         activity = send_to_agent(workspace, review.name, args.agent, args.worker)
     else:
         sending = plan_sending(workspace, review.name, args.agent, args.worker)
+        if sending.agent.caution:
+            write(sys.stderr, [Span(sending.agent.caution, "yellow")])
         with stopping_on_signals() as cancel:
             run_agent(sending, cancel)
         activity = activity_of(workspace, review.name, 0)
