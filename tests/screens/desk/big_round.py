@@ -1,7 +1,6 @@
 """A second round with 14 prior findings in five files, as a coding agent hands it back."""
 
 from rereview.actions.conversation.replying import reply
-
 from rereview.workspace.context import Workspace
 from tests.reviewing import started
 

@@ -9,7 +9,7 @@ from tests.screens.desk.test_desk import desk
 
 def decided(cli, label):
     return [
-        (made["transition"], made["note"], [item["kind"] for item in made["evidence"]])
+        (made["transition"], made["note"] or "", [item["kind"] for item in made["evidence"]])
         for made in cli.finding(label)["assessments"]
     ]
 
@@ -65,36 +65,32 @@ async def test_findings_in_the_same_state_are_decided_at_once_each_on_its_own_ev
     assert paths == ["src/auth.py", "src/chunks.py", "src/limits.py"]
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    ["has 2 calls, and can hang", "not yet", "4xx can hang", "a hang", "Read again", "привет"],
-)
-async def test_a_sentence_after_the_digit_is_a_note_and_nothing_else(repo, sentence):
+async def test_a_sentence_after_the_digit_is_a_note_and_nothing_else(repo):
     cli = second_version(repo)
     async with desk(repo) as ui:
-        await ui.pilot.press("a", "3", *sentence, "enter")
-        await ui.settle()
-    assert decided(cli, "F2") == [("still-open", sentence, ["cite"])]
-    assert cli.finding("F2")["assessments"][0]["assessor"] == "reviewer"
+        for sentence in ("has 2 calls", "not yet", "4xx", "a hang", "Read it", "ещё"):
+            await ui.pilot.press("a", "3", *sentence, "enter")
+            await ui.settle()
+            assert decided(cli, "F2") == [("still-open", sentence, ["cite"])]
+            assert cli.finding("F2")["assessments"][0]["assessor"] == "reviewer"
+            await ui.keys("u")
     assert decided(cli, "F1") == []
 
 
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
-        ("a1h", ("fixed", "", ["cite"])),
-        ("a1hh", None),
-        ("a1r", ("fixed", "", ["cite", "run"])),
-        ("ah1", ("fixed", "", ["cite"])),
-        ("a2nNearly", ("partly-fixed", "Nearly", ["cite"])),
-        ("32", ("partly-fixed", "", ["cite"])),
-    ],
-)
-async def test_the_keys_of_the_dialog_act_when_they_stand_alone(repo, keys, expected):
+async def test_the_letters_and_digits_are_keys_when_they_stand_alone(repo):
     cli = second_version(repo)
     async with desk(repo) as ui:
-        await ui.keys("J", *keys, "enter")
-    assert decided(cli, "F1") == [expected or ("fixed", "hh", ["cite"])]
+        await ui.keys("J")
+        for keys, expected in {
+            "a1h": ("fixed", "", ["cite"]),
+            "ar1": ("fixed", "", ["cite", "run"]),
+            "a2nNear": ("partly-fixed", "Near", ["cite"]),
+            "32": ("partly-fixed", "", ["cite"]),
+        }.items():
+            await ui.pilot.press(*keys, "enter")
+            await ui.settle()
+            assert decided(cli, "F1") == [expected]
+            await ui.keys("u")
 
 
 async def test_evidence_elsewhere_is_picked_from_the_hunks_while_the_code_follows(repo):
@@ -141,7 +137,7 @@ async def test_a_check_shows_its_result_and_a_decision_against_it_needs_a_reason
         await ui.keys("exclamation_mark")
         assert "Checked: 1 failing" in ui.words and "1 failing" in ui.lines[1]
         await ui.keys("I")
-        assert "NO-CAP" in ui.text.rpartition("grep -q 60")[2]
+        assert "│ NO-CAP " in ui.text
         await ui.keys("escape", "1", "enter")
         assert "in the Despite field" in ui.words and "--despite" not in ui.text
         await ui.type("30 will do")

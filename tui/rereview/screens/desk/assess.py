@@ -85,7 +85,10 @@ class AssessForm(ReviewForm):
         desk, box = self._desk, self.query_one("#box")
         box.border_title = desk.heading_for(self._findings)
         box.border_subtitle = line(f"on {self._version.label} · ↑↓ scroll the code")
-        self._panel.styles.height = desk.panel_rows
+        self._panel.styles.height, self._panel.list_key = (
+            desk.panel_rows - 1,
+            self.key_for("next_field"),
+        )
         self._panel.show_thread(desk.said_of(self._findings))
         self._panel.show_evidence(None)
         self._choose(self._choice)
@@ -113,6 +116,16 @@ class AssessForm(ReviewForm):
         cited = [
             item.offer.evidence.anchor for item in items if item.group == "hunk" and item.offer
         ]
+        # Room for all that may be ticked, beside the thread, the transitions and a hint.
+        wanted = (
+            len(items)
+            + len(self._desk.said_of(self._findings)[:2])
+            + 2
+            + bool(self._transitions[6:])
+        )
+        self._panel.styles.height = max(
+            self._desk.panel_rows - 1, min(wanted, self.size.height * 2 // 5)
+        )
         self._panel.show_evidence(items, [h for h in hunks if not any(map(h.is_cited_by, cited))])
 
     def _take_nothing(self, error: RereviewError) -> None:

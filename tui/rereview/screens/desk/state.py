@@ -98,7 +98,7 @@ class Desk:
     @property
     def panel_rows(self) -> int:
         """The same for every finding, so that the code above holds still."""
-        return max(5, min(self.page.app.size.height // 4 - 1, 12))
+        return max(5, min(self.page.app.size.height // 5, 10))
 
     def keep_room(self, rows: int) -> None:
         """For a form that lies over the bottom of the desk; 0 once it has gone."""

@@ -14,6 +14,7 @@ from rereview.widgets.base.safe import diff_lines, line, stacked
 from rereview.widgets.desk.transition_picker import TransitionPicker
 from rereview_core.desk.decision import Item
 from rereview_core.review.changes import Change
+from rereview_core.text import counted
 
 Row = Item | Change
 _SOURCES = {"worker": "the worker cites", "hunk": "changed at its lines:"}
@@ -39,7 +40,9 @@ class DecisionPanel(Vertical):
         """`takes` says whether a row is ticked. Without it nothing can be."""
         super().__init__()
         self._takes = takes
-        self._several = False
+        self._several = self._lists_hunks = False
+        # The key that leads to the list.
+        self.list_key = "tab"
         self.items: Sequence[Item] = ()
         self._hunks: Sequence[Change] = ()
         self._thread, self._preview = Static(id="thread"), Static(id="preview")
@@ -73,10 +76,19 @@ class DecisionPanel(Vertical):
         self._several = len({item.label for item in items or () if item.label}) > 1
         missing = "Gathering the evidence…" if items is None else "No evidence is on offer."
         rows: list[Row | Content] = [*items] if items else [line(f" {missing}", "$text-muted")]
-        if hunks:
+        if hunks and not self._lists_hunks:
+            more = counted(len(hunks), "other change")
+            rows.append(
+                line(f" {self.list_key} to tick or untick, also among {more}", "$text-muted")
+            )
+        elif hunks:
             rows += [line(" ── Other changes in this version", "$text-muted"), *hunks]
         self.rows.show(rows, lambda row: row == here)
         self.show_preview()
+
+    def on_descendant_focus(self) -> None:
+        self._lists_hunks = True
+        self.show_evidence(self.items, self._hunks)
 
     def add_item(self, item: Item) -> None:
         if item not in self.items:
