@@ -1,9 +1,10 @@
 """The gate: is the very work in hand approved?"""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from rereview_core.review.left_out import Entry, changed_since, in_words
+from rereview_core.checks.statuses import REGRESSED
+from rereview_core.review.left_out import changed_since, in_words
 from rereview_core.review.model import Verdict
 from rereview_core.review.rounds import Obstacle
 from rereview_core.review.state import Review
@@ -22,26 +23,28 @@ class Gate(NamedTuple):
 def judge_gate(
     review: Review,
     tree: str,
-    left_out: Collection[Entry] = (),
+    left_out: Collection[str] = (),
     *,
     merged_into: str | None = None,
     differing: Sequence[str] = (),
     committing: bool = False,
 ) -> Gate:
-    """`tree` is the work in hand, and `left_out` what lies beside it.
+    """`tree` is the work in hand, and `left_out` the paths beside it, best mapped to their reasons.
 
     `differing` has the paths in which it is not the approved version, for the message.
     """
     gate = standing_approval(review)
     if not gate.approval or not (version := gate.approval.version):
         return gate
-    stale = []
+    stale, known = [], dict(version.work.left_out)
+    if not isinstance(left_out, Mapping):
+        left_out = {path: known.get(path, "left out") for path in left_out}
     if tree != version.work.tree:
         stale.append(_other_files(review, version.label, differing, merged_into, committing))
     stale += [
         f"The approval is stale: {path} is {in_words(why)}, and is not as it was in "
         f"{version.label}. Undo that, ignore what is not part of the work, or submit again."
-        for path, why in changed_since(version.work.left_out, left_out)
+        for path, why in changed_since(known.items(), left_out.items())
     ]
     obstacles = [*gate.obstacles, *(Obstacle("stale-tree", message) for message in stale)]
     return gate._replace(obstacles=obstacles)
@@ -126,6 +129,14 @@ def _since(review: Review, approval: Verdict) -> list[Obstacle]:
     if labels := tuple(f.label for f in review.open_findings if f.blocking or unseen(f.opened_in)):
         message = f"The approval does not cover {listed(labels)}, now open. Give a new verdict."
         found.append(Obstacle("open-findings", message, labels))
+    checks = {f.label: f.check_on(approval.version) for f in review.findings.values()}
+    labels = tuple(label for label, got in checks.items() if got and got.status == REGRESSED)
+    if labels and not approval.despite:
+        message = (
+            f"Since the approval, a check has found that {listed(labels)} regressed. "
+            "Reopen what is broken, or assess and approve again with --despite REASON."
+        )
+        found.append(Obstacle("regressed", message, labels))
     rested_on = set(approval.assessments)
     if labels := tuple(
         finding.label

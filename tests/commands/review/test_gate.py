@@ -180,6 +180,23 @@ def test_an_open_gate_shows_weak_evidence(repo):
     assert [weak["finding"] for weak in cli.json("gate", "up")["weak"]] == ["F1"]
 
 
+def test_a_regression_found_after_the_approval_shuts_it(repo, tmp_path):
+    cli, broken = started(repo), tmp_path / "broken"
+    cli.work({"retry.py": V1}, "--worker", "agent")
+    cli.find("No cap", "--at", "retry.py:5")
+    cli("reject", "up")
+    cli.work({"retry.py": V2}, "--worker", "agent")
+    cli.assess("F1", "fixed", "--run", f"grep -q min retry.py && test ! -e {broken}")
+    cli("approve", "up")
+    broken.touch()
+    cli("check", "up", code=3)
+    assert "F1 regressed" in why_shut(cli)
+    cli.assess("F1", "holds", "--cite", "retry.py:5", "--despite", "A flaky test")
+    cli("approve", "up", "--despite", "A flaky test")
+    assert "A flaky test" in cli("gate", "up").stdout
+    assert cli.json("gate", "up")["despite"] == "A flaky test"
+
+
 def test_with_no_id_a_commits_files_find_their_review(repo):
     cli = started(repo)
     approve(cli)

@@ -60,7 +60,7 @@ def report_gate(workspace: Workspace, name: str, head: str | None = None) -> Gat
     judge = partial(
         judge_gate,
         review,
-        left_out=left_out,
+        left_out=dict(left_out),
         merged_into=merged,
         differing=changed_paths(git, comparable.tree, tree) if comparable else (),
         committing=bool(committing),
