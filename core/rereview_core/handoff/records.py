@@ -1,5 +1,6 @@
 """Cycle records: the Markdown file that a rejection's pointer leads to."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal
@@ -8,9 +9,12 @@ from rereview_core.errors import BadInput
 from rereview_core.json_codec import format_json
 from rereview_core.pointers import Pointer
 from rereview_core.review.model import Finding
-from rereview_core.text import decode_document, fenced, visible, visible_line
+from rereview_core.text import decode_document, fenced, listed, visible, visible_line
 
 RecordFault = Literal["record-missing", "record-unreadable", "record-edited"]
+# A heading, a rule that would make one, or HTML.
+_STRUCTURE = re.compile(r"^ {0,3}(#{1,6}(\s|$)|[-=]+ *$|<)", re.MULTILINE)
+_CLOSED_BLOCK = re.compile(r"^(`{3,})\w*\n(?:(?!.*```).*\n)*\1$", re.MULTILINE)
 
 
 def iso_time(seconds: int) -> str:
@@ -41,7 +45,7 @@ def render_record(
 
 
 def render_feedback(message: str, findings: Sequence[Finding]) -> str:
-    parts = [message.strip()] if says_more(message, findings) else []
+    parts = [_contained(message)] if says_more(message, findings) else []
     parts += [_entry(finding) for finding in findings]
     return visible("\n\n".join(parts)) + "\n"
 
@@ -50,6 +54,13 @@ def quoted(text: str, indent: str = "") -> str:
     """A Markdown quotation, which ends any heading, list or code block that `text` leaves open."""
     lines = text.strip("\n").split("\n") if text.strip() else []
     return "\n".join(f"{indent}> {line}" if line else f"{indent}>" for line in lines)
+
+
+def _contained(text: str) -> str:
+    """Quoted only if it could end or imitate a section, since other tools read these files too."""
+    text = text.strip()
+    loose_fence = re.search("```|~~~", _CLOSED_BLOCK.sub("", text))
+    return quoted(text) if loose_fence or _STRUCTURE.search(text) else text
 
 
 def says_more(message: str, findings: Sequence[Finding]) -> bool:
@@ -66,8 +77,12 @@ def _entry(finding: Finding) -> str:
     parts = [finding_heading(finding)]
     if finding.anchor and finding.anchored_on:
         parts.append(f"At {visible_line(str(finding.anchor))} in {finding.anchored_on.label}.")
+    if finding.about:
+        parts.append(f"It is about {visible_line(str(finding.about))}.")
+    if finding.also:
+        parts.append(f"Also at {listed(visible_line(str(place)) for place in finding.also)}.")
     if finding.body.strip():
-        parts.append(finding.body.strip())
+        parts.append(_contained(finding.body))
     if finding.repro:
         parts.append(f"Reproduce with:\n{fenced(finding.repro, 'sh')}")
     return "\n\n".join(parts)

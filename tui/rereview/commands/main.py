@@ -32,8 +32,7 @@ def main(words: Sequence[str]) -> int:
     try:
         args = parse(words)
         args.folder, args.notices = _enter(args.directory), notices
-        if getattr(args, "id", "") is None and "default_id" in args:
-            args.id = args.default_id(args)
+        _fill_in_review(args)
         reply = args.run(args)
         exit_code = _deliver(reply._replace(notices=[*notices.take(), *reply.notices]), args.json)
         if reply.written:
@@ -50,6 +49,15 @@ def main(words: Sequence[str]) -> int:
         return REFUSED
     except OSError as error:
         return _fail(system_failure(error), notices, as_json)
+
+
+def _fill_in_review(args: Namespace) -> None:
+    if (argument := getattr(args, "names_review", "")) and getattr(args, argument) is None:
+        # Late, since the commands that work outside a repository need none of this.
+        from rereview.actions.conversation.branch import this_branch
+        from rereview.commands.base.common import workspace_for
+
+        setattr(args, argument, this_branch(workspace_for(args)))
 
 
 def _record(written: Callable[[], object]) -> None:

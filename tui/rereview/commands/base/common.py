@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rereview.actions.checks.consent import NotAccepted, accept_command
-from rereview.actions.conversation.branch import this_branch
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.monitor import Monitor
 from rereview.commands.base.reply import Reply, Span, Text, agrees, write
@@ -26,9 +25,7 @@ def workspace_for(args: Namespace) -> Workspace:
 
 
 def takes_review(parser: ArgumentParser) -> None:
-    """If it turns out to be the command's only word, the parser lets it be left out."""
     parser.add_argument("id", metavar="ID", help="the review: NAME or MISSION/NAME")
-    parser.set_defaults(default_id=lambda args: this_branch(workspace_for(args)))
 
 
 def takes_version(parser: ArgumentParser) -> None:

@@ -61,10 +61,8 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     verb = command.name.split()[-1]
     getattr(module, f"declare_{verb}")(parser)
     parser.set_defaults(run=getattr(module, f"do_{verb}"))
-    words = [action for action in parser._actions if not action.option_strings]
-    if parser.get_default("default_id") and len(words) == 1:
-        words[0].nargs, words[0].required = "?", False
-        words[0].help = f"{words[0].help} (default: this branch's)"
+    if command.name != "new":
+        _make_id_optional(parser)
     common = parser.add_argument_group("for every command")
     common.add_argument("--json", action="store_true", help="print the result as JSON")
     common.add_argument(
@@ -72,6 +70,16 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     )
     common.add_argument("-C", dest="directory", metavar="DIR", help="run as if started in DIR")
     return parser
+
+
+def _make_id_optional(parser: argparse.ArgumentParser) -> None:
+    """A command that needs only an ID takes this branch's review when it is given none."""
+    needed = [a for a in parser._actions if not a.option_strings and a.nargs != "*"]
+    if len(needed) == 1 and needed[0].dest in ("id", "review") and needed[0].nargs is None:
+        needed[0].nargs, needed[0].required = "?", False
+        needed[0].help = f"{needed[0].help} (default: this branch's)"
+        if parser.get_default("names_review") is None:
+            parser.set_defaults(names_review=needed[0].dest)
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:

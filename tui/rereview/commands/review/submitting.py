@@ -36,7 +36,7 @@ def declare_submit(parser: ArgumentParser) -> None:
     add("--wait", action="store_true", help="call the reviewer, and print the verdict")
     add("--brief", metavar="FILE|-", help="for a review that --wait starts (default: the commits)")
     takes_wait_options(parser)
-    parser.set_defaults(default_id=lambda _: None)  # With none, `--wait` may start one.
+    parser.set_defaults(names_review="")  # Given no ID, `--wait` may start one.
     shown = examples(
         "rereview submit --wait              # starts this branch's review if there is none",
         "rereview submit upload-retry --worker agent --claim F1='Capped the delay at 60 s'",

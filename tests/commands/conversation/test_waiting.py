@@ -1,0 +1,208 @@
+import json
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from rereview.actions.conversation.calling import listening
+from rereview.workspace.context import Workspace
+from tests.reviewing import V1, V2, Cli, first_version, second_version
+from tests.support import EXECUTABLE, Repo
+
+
+@contextmanager
+def blocked(repo, *words):
+    """The executable, once it has said that it is waiting."""
+    pipe = subprocess.PIPE
+    command = [EXECUTABLE, *words, "--timeout", "30"]
+    with subprocess.Popen(command, cwd=repo.path, stdout=pipe, stderr=pipe, text=True) as worker:
+        try:
+            assert any("rereview open" in line for line in worker.stderr)
+            yield worker
+        finally:
+            worker.kill()
+
+
+def heard(worker, code):
+    reply = json.loads(worker.stdout.read())
+    assert worker.wait() == code
+    return reply["outcome"], reply["prompt"]
+
+
+def wait(cli, *options, code=3):
+    reply = cli.json("wait", "--timeout", "0", *options, code=code)
+    return reply["outcome"], reply["prompt"]
+
+
+def test_the_round_trip_is_one_step_for_the_reviewer(repo):
+    cli = Cli(repo)
+    repo.git("switch", "-qc", "up")
+    repo.commit({"retry.py": V1}, "Retry uploads")
+    with blocked(repo, "--as", "agent", "submit", "--wait", "--json") as worker:
+        cli.find("No cap", "--at", "retry.py:5")
+        assert cli.show()["brief"]["text"] == "Retry uploads" and worker.poll() is None
+        cli("reject", "-m", "Mind the cap.")
+        outcome, prompt = heard(worker, 3)
+    assert outcome == "changes_requested" and "No cap" in prompt and "Mind the cap." in prompt
+    assert f"Work in {repo.path}, on branch up." in prompt and " --wait\n" in prompt
+
+    cli("--as", "agent", "reply", "up", "--on", "F1", "--dispute", "The caller caps it.")
+    with blocked(repo, "wait", "--json") as worker:
+        assert "⚠" not in cli("reply", "up", "--on", "F1", "Not every caller.").stderr
+        outcome, prompt = heard(worker, 3)
+    assert outcome == "message" and prompt.index("caller caps") < prompt.index("Not every")
+
+    repo.write({"retry.py": V2})
+    claim = ("--claim", "F1=Capped", "--cite", "F1=retry.py:5")
+    with blocked(repo, "--as", "agent", "submit", *claim, "--wait", "--json") as worker:
+        cli.assess("F1", "fixed", "--cite", "retry.py:5")
+        cli("approve", "-m", "Squash it.")
+        outcome, prompt = heard(worker, 0)
+    assert outcome == "approved" and "Squash it." in prompt and cli.show()["warnings"] == []
+
+
+def test_a_wait_that_timed_out_or_was_killed_loses_nothing(repo):
+    cli = first_version(repo)
+    assert wait(cli)[0] == "timeout"
+    with blocked(repo, "wait"):
+        pass
+    cli("reject", "-m", "MARK")
+    assert "MARK" in wait(cli)[1]
+    outcome, prompt = wait(cli)
+    assert outcome == "timeout" and "it is your turn" in prompt
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [
+        (("canceled",), "canceled"),
+        (("blocked",), "message"),
+        (("approved", "--force", "--reason", "Late"), "message"),
+        (("done", "--force", "--reason", "Late"), "canceled"),
+    ],
+)
+def test_only_an_approval_exits_0(repo, words, outcome):
+    cli = first_version(repo)
+    cli("move", "up", *words)
+    assert wait(cli, "up")[0] == outcome
+
+
+def test_what_does_not_fit_stays_owed_and_the_next_wait_brings_it(repo):
+    cli = first_version(repo)
+    for number in range(6):
+        cli.find(f"Finding {number}", "--body", "word " * 600 + f"END-{number}")
+    cli("reject")
+    resumed = cli("resume", "--worker", "worker-1", code=3)
+    pages = [resumed.stdout + resumed.stderr]
+    while cli.show()["warnings"]:
+        done = cli("wait", "--timeout", "0", code=3)
+        pages.append(done.stdout + done.stderr)
+    assert max(map(len, pages)) < 10_000
+    assert ["".join(pages).count(f"END-{number}") for number in range(6)] == [1] * 6
+
+
+@pytest.mark.parametrize("reader", ["| false", "| sleep 1.5", "> /dev/full"])
+def test_a_prompt_that_nobody_read_is_not_delivered(repo, reader):
+    cli = first_version(repo)
+    cli("reject", "-m", "MARK")
+    line = f"{EXECUTABLE} handoff --worker worker-1 {reader}"
+    done = subprocess.run(line, shell=True, cwd=repo.path, capture_output=True, text=True)
+    assert "was not delivered" in done.stderr and cli.show()["lane"] == "planned"
+    assert "MARK" in wait(cli)[1]
+
+
+def test_a_peek_records_nothing(repo):
+    cli = first_version(repo)
+    cli("reject", "-m", "MARK")
+    events = cli.json("log")["events"]
+    assert "MARK" in cli("handoff", "--peek").stdout and cli.json("log")["events"] == events
+    assert cli.refusal("handoff") == "usage"
+
+
+def test_a_false_claim_goes_back_before_the_reviewer_is_called(repo, programs):
+    cli = first_version(repo)
+    cli.find("No cap", "--repro", "grep -q 'min(' retry.py || { echo STILL-$((1+1)); exit 1; }")
+    cli("reject")
+    wait(cli)
+    repo.write({"retry.py": V1 + "# Capped\n"})
+    reply = cli.json("submit", "--claim", "F1=Done", "--check", "--wait", "--timeout", "0", code=3)
+    assert (reply["outcome"], reply["checks"][0]["status"]) == ("changes_requested", "failing")
+    assert "a check sent v2 back" in reply["prompt"] and "STILL-2" in reply["prompt"]
+    assert wait(cli)[0] == "timeout" and not programs("notify-send") + programs("osascript")
+    cli("reply", "up", "--worker", "worker-1", "--on", "F1", "--dispute", "The test is wrong.")
+    assert "worker-1 disputes F1" in programs("notify-send") + programs("osascript")
+
+
+def test_a_slip_in_the_evidence_submits_nothing(repo):
+    cli = second_version(repo)
+    repo.write({"retry.py": V2 + "\n"})
+    assert cli.refusal("submit", "--cite", "F1=retry.py:99") == "no-such-lines"
+    assert cli.refusal("submit", "--proof", "F9=true") == "no-finding"
+    assert cli.refusal("submit", "--proof", "F1=") == "usage"
+    assert len(cli.show()["versions"]) == 2
+
+
+def test_a_review_is_started_only_for_work_and_never_beside_the_branchs_own(repo):
+    cli, waits = Cli(repo), ("--wait", "--timeout", "0")
+    repo.git("switch", "-qc", "up")
+    assert cli.refusal("submit") == cli.refusal("show") == "no-review"
+    assert cli.refusal("submit", *waits) == "empty-version" and not cli.json("list")["reviews"]
+    repo.write({"retry.py": V1})
+    assert cli.json("submit", *waits, "--brief", cli.file("Do it."), code=3)["started"]
+    assert cli.refusal("submit", "pu", *waits) == "no-review"
+    assert "stays" in cli("submit", *waits, "--brief", cli.file("Do less."), code=3).stderr
+    assert cli.show()["brief"]["text"] == "Do it."
+
+
+def test_gits_user_never_becomes_the_worker(repo):
+    cli = Cli(repo)
+    repo.write({"retry.py": V1})
+    cli("submit", "up", "--wait", "--timeout", "0", code=3)
+    cli("reject", "-m", "No.")
+    assert cli.json("wait", code=3)["worker"] == "worker"
+
+
+def test_a_prompt_names_the_worktree_that_has_the_branch(repo, tmp_path):
+    repo.git("worktree", "add", "-qb", "up", tmp_path / "lane")
+    lane = Repo(tmp_path / "lane")
+    Cli(lane)("new", "up", "--brief", Cli(lane).file("Do it."))
+    assert f"Work in {lane.path}, on branch up." in Cli(repo).hand_off().stdout
+
+
+def test_an_open_app_hears_each_call_once_and_nothing_else_is_started(repo, programs, monkeypatch):
+    cli = first_version(repo)
+    monkeypatch.setenv("TMUX", "stand-in")
+    with listening(Workspace.open(repo.path)) as listener:
+        for _ in range(2):
+            assert "rereview open up" in cli("wait", "--timeout", "0", code=3).stderr
+        assert [call.text for call in listener.new_calls()] == ["up: worker-1 submitted v1"]
+        assert not listener.new_calls() and not programs("tmux")
+
+
+@pytest.mark.parametrize(
+    ("setting", "broken", "used", "said"),
+    [
+        ('open_with = "opener {}"', "", "opener", "`open_with` command."),
+        ('open_with = "opener {}"', "opener", "tmux", "failed. Opened the review in a tmux popup"),
+        ("", "tmux", None, "desktop notification"),
+    ],
+)
+def test_with_no_app_open_the_best_other_means_is_used(
+    repo, programs, monkeypatch, setting, broken, used, said
+):
+    cli = first_version(repo)
+    (repo.path / ".git/rereview/config.toml").write_text(setting)
+    for name, value in {"TMUX": "stand-in", "BROKEN": broken, "REREVIEW_ACTOR": "worker-1"}.items():
+        monkeypatch.setenv(name, value)
+    told = cli("wait", "--timeout", "0", code=3).stderr
+    assert said in told and "`rereview open up`" in told
+    call = programs(used) if used else programs("notify-send") + programs("osascript")
+    assert "open up" in " ".join(call.split()) and call.endswith("actor=\n")
+
+
+def test_an_option_given_twice_loses_nothing(repo):
+    cli = first_version(repo)
+    cli.find("T", "--body", "ONE", "--body", "TWO", "--severity", "note", "--severity", "minor")
+    assert (cli.finding("F1")["body"], cli.finding("F1")["severity"]) == ("ONE\n\nTWO", "minor")
+    assert cli.refusal("finding", "add", "up", "T", "--repro", "a", "--repro", "b") == "usage"
+    assert cli.refusal("reject", "--feedback-file", "a", "--feedback-file", "b") == "usage"
