@@ -18,6 +18,7 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput
 from rereview_core.handoff.records import iso_time
 from rereview_core.lanes import parse_lane
+from rereview_core.review.left_out import not_reviewed
 from rereview_core.review.provenance import version_doubts
 from rereview_core.review.timeline import timeline
 from rereview_core.text import decode_source, source_lines, visible_line
@@ -118,6 +119,9 @@ def do_diff(args: Namespace) -> Reply:
     notices = [*comparison.notices, *([] if files else [f"{comparison.caption}: no changes."])]
     notices += [f"Not reviewed: {f.path} ({f.unreviewed})." for f in files if f.unreviewed]
     notices += [*version_doubts(review, review.version(newest)), *others]
+    notices += not_reviewed(
+        [pair for pair in new.work.left_out if pair[0] not in scope_labels(new)]
+    )
     text = decode_source(patch)
     data = diff_json(comparison, files, text)
     reply = reply_about(workspace, review, data, diff_spans(source_lines(text)), notices)

@@ -10,6 +10,7 @@ from rereview_core.checks.weakness import weaknesses
 from rereview_core.github.log import thread_claims
 from rereview_core.review import timeline
 from rereview_core.review.changes import Change, unasked
+from rereview_core.review.left_out import in_words
 from rereview_core.review.model import Finding, Reply
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
@@ -92,7 +93,7 @@ def _versions(review: Review) -> Iterator[Span]:
     for version in review.versions.values():
         yield _line(f"  {timeline.describe_version(version)}")
         for path, why in version.work.left_out:
-            yield _line(f"      not reviewed: {path} is {why}", "yellow")
+            yield _line(f"      not reviewed: {path} is {in_words(why)}", "yellow")
 
 
 def _rounds(review: Review) -> Iterator[Span]:
