@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TextIO
