@@ -2,13 +2,16 @@
 
 import os
 import random
+import shutil
 
 import pytest
 from textual import events
 
+from rereview.actions.board.previewing import Preview
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
 from rereview.screens.autofix.screen import AutofixScreen
+from rereview.screens.board.preview import PreviewScreen
 from rereview.screens.board.screen import BoardScreen
 from rereview.screens.board.starting import WelcomeScreen
 from rereview.screens.demo.player import DemoScreen
@@ -18,10 +21,20 @@ from rereview.screens.handoff.screen import HandoffScreen
 from rereview.screens.handoff.stepper import StepperScreen
 from rereview.screens.imports.screen import ImportScreen
 from rereview.screens.receipts.screen import ReceiptsScreen
+from rereview_core.loop.presets import PRESETS
 from tests.screens.driving import driving
 
 SEEDS = range(int(os.environ.get("REREVIEW_MONKEY", "1")))
+
+
+def preview(workspace, _):
+    git = workspace.git
+    shown = Preview(git.commit("main"), git.tree("HEAD"), "work", "main")
+    return PreviewScreen(workspace, shown, shown.diff(workspace))
+
+
 SCREENS = {
+    "preview": preview,
     "desk": DeskScreen,
     "board": lambda workspace, _: BoardScreen(workspace),
     "welcome": lambda workspace, _: WelcomeScreen(workspace),
@@ -40,7 +53,10 @@ STEPS = 40
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("screen", SCREENS)
-async def test_nothing_a_user_does_at_random_ends_the_app(screen, seed, monkeypatch):
+async def test_nothing_a_user_does_at_random_ends_the_app(screen, seed, monkeypatch, tmp_path):
+    for program in (*PRESETS, "gh"):  # No random key may start the real one.
+        (tmp_path / program).symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     rng = random.Random(f"{screen} {seed}")
     with played(find_scenario("three-rounds"), rng.choice([1, 4, 8, 8, 10])) as (stage, _):
         monkeypatch.setenv("EDITOR", "true")

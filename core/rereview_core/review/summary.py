@@ -3,12 +3,20 @@
 from typing import NamedTuple
 
 from rereview_core.canonical import Json, sha256_hex
+from rereview_core.conversation.threads import bounced, unanswered
 from rereview_core.handoff.delivery import present_worker, standing_warnings
 from rereview_core.handoff.warnings import FallThrough
-from rereview_core.lanes import LANES, whose_turn
+from rereview_core.lanes import ENDED_LANES, LANES, whose_turn
 from rereview_core.review.gate import standing_approval
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
+
+# These flags say whose turn it is, whatever the lane. Only a new verdict ends the first two.
+_TURNS = {
+    **dict.fromkeys(("conflict", "stale", "asked", "disputed"), "reviewer"),
+    "bounced": "worker",
+}
+CONVERSATION_FLAGS = ("asked", "disputed", "bounced")
 
 
 class Summary(NamedTuple):
@@ -21,7 +29,7 @@ class Summary(NamedTuple):
     rounds: int = 0
     open_findings: int = 0
     undecided: int = 0
-    # "override", "stale", "conflict", or nothing.
+    # "override", "stale", "conflict", "asked", "disputed", "bounced", or nothing.
     flag: str = ""
     warnings: tuple[FallThrough, ...] = ()
     # Each record's pointer and hash, so that files can be checked without reading the log.
@@ -32,11 +40,16 @@ class Summary(NamedTuple):
     def turn(self) -> str | None:
         return turn_in(self.lane, self.flag)
 
-    def matches(self, query: str) -> bool:
-        """Whether every word of a filter is somewhere in this row."""
+    @property
+    def has_reason(self) -> bool:
+        """Whether `why_waiting` has something to say of it."""
+        return self.lane == "blocked" or self.flag in CONVERSATION_FLAGS
+
+    def matches(self, query: str, more: str = "") -> bool:
+        """Whether every word of a filter is somewhere in this row, or in `more`."""
         warned = ["warning", *(warning.code for warning in self.warnings)] if self.warnings else []
         fields = [self.name, self.title, self.lane, self.branch, self.worker, self.turn, self.flag]
-        text = " ".join(filter(None, [*fields, *warned])).casefold()
+        text = " ".join(filter(None, [*fields, *warned, more])).casefold()
         return all(word in text for word in query.casefold().split())
 
 
@@ -63,14 +76,31 @@ def lane_flag(review: Review) -> str:
     """What the lane's name alone would hide."""
     if review.conflicts:
         return "conflict"
-    if review.lane not in ("approved", "done") or standing_approval(review).open:
-        return ""
-    return "override" if review.moves and review.moves[-1].is_override else "stale"
+    if review.lane in ("approved", "done") and not standing_approval(review).open:
+        return "override" if review.moves and review.moves[-1].is_override else "stale"
+    if review.lane not in ENDED_LANES and (asked := unanswered(review)):
+        return "disputed" if any(reply.act == "disputes" for reply in asked) else "asked"
+    return "bounced" if bounced(review) else ""
 
 
 def turn_in(lane: str, flag: str) -> str | None:
-    """Whose turn it is. Only a new verdict ends a conflict or renews a stale approval."""
-    return "reviewer" if flag in ("stale", "conflict") else whose_turn(lane)
+    return _TURNS.get(flag) or whose_turn(lane)
+
+
+def why_waiting(review: Review) -> str:
+    """Why it is blocked, what the worker has asked, and what sent its version back; a line each."""
+    said = []
+    if review.lane == "blocked":
+        move = next((move for move in reversed(review.moves) if move.to_lane == "blocked"), None)
+        reason = " ".join(move.reason.split()) if move else ""
+        said.append(f"{reason or 'No reason was given.'}{f' ({move.actor})' if move else ''}")
+    for reply in unanswered(review):
+        on = f" {review.findings[reply.finding].label}" if reply.finding else ""
+        about = " about" if on and reply.act == "asks" else ""
+        said.append(f"{reply.actor} {reply.act}{about}{on}: {' '.join(reply.text.split())}")
+    if bounced(review):
+        said.append(f"A check failed on {review.version().label}, and sent it back to the worker.")
+    return "\n".join(said)
 
 
 def read_summary(data: Json) -> Summary:

@@ -24,6 +24,78 @@ async def test_the_board_shows_lanes_turns_and_warnings_and_follows_the_store(re
         assert "other" in ui.text
 
 
+def board(repo, size=(120, 35)):
+    return driving(lambda: BoardScreen(Workspace.open(repo.path)), size)
+
+
+async def test_missions_stand_together_and_finished_reviews_wait_behind_a_key(repo):
+    cli = first_version(repo)
+    repo.commit()
+    cli("submit", "up")
+    cli("approve", "up")
+    for name in ("login/form", "login/tokens", "dropped"):
+        cli("new", name, "--brief", cli.file(f"About {name}"))
+    cli("move", "login/form", "blocked", "--reason", "Waits for the [design]")
+    cli("move", "login/tokens", "canceled")
+    cli("move", "dropped", "canceled")
+    async with board(repo) as ui:
+        assert "login/  1 of 2 finished" in ui.text and "Waits for the [design]" in ui.text
+        assert "approved  1" in ui.text and "About dropped" not in ui.text
+        repo.git("switch", "-q", "main")
+        repo.git("merge", "-q", "--squash", "work")
+        repo.git("commit", "-qm", "Squashed")
+        await ui.sees("3 finished reviews (1 merged, 2 canceled). f shows them.")
+        await ui.keys("f")
+        assert "merged into main" in ui.text and "About dropped" in ui.text
+
+
+async def test_an_unanswered_dispute_is_the_reviewers_turn(repo):
+    cli = first_version(repo)
+    cli.find("The delay has no cap")
+    cli("reject", "up")
+    cli.hand_off()
+    cli("reply", "up", "The caller caps it.", "--on", "F1", "--dispute", "--as", "worker-1")
+    [row] = cli.json("list")["reviews"]
+    assert (row["flag"], row["turn"]) == ("disputed", "reviewer")
+    async with board(repo) as ui:
+        assert "your turn" in ui.text and "worker-1 disputes F1: The caller caps it." in ui.text
+        cli("reply", "up", "Not every caller.", "--on", "F1")
+        assert cli.json("list")["reviews"][0]["turn"] == "worker"
+
+
+async def test_the_agent_is_sent_the_handoff_and_its_death_is_shown(repo, tmp_path):
+    cli, gate = first_version(repo), tmp_path / "gate"
+    cli("reject", "up", "--message", "Cap the delay.")
+    agent = f"grep Cap; until test -e {gate}; do sleep .1; done; echo out of credit; exit 7"
+    (repo.path / ".git/rereview/config.toml").write_text(f"agent = '{agent}'\n")
+    async with board(repo) as ui:
+        await ui.keys("@", "enter")
+        await ui.sees("[running]")
+        gate.touch()
+        await ui.sees("[exited 7]")
+        assert "│ out of credit" in ui.text and "1 for you" in ui.text
+
+
+async def test_with_no_agent_set_none_is_chosen_and_the_form_says_what_to_do(repo):
+    first_version(repo)
+    async with board(repo) as ui:
+        await ui.keys("@", "enter")
+        assert "No coding agent is set" in ui.words
+
+
+async def test_sync_asks_before_it_publishes_uncommitted_work(repo, tmp_path):
+    first_version(repo)
+    repo.git("init", "-q", "--bare", tmp_path / "origin.git")
+    repo.git("remote", "add", "origin", tmp_path / "origin.git")
+    async with board(repo) as ui:
+        await ui.keys("Y")
+        assert "may hold secrets" in ui.words
+        await ui.keys("escape")
+        await ui.sees("Withheld")
+        await ui.keys("escape", "Y", "y")
+    assert "Withheld" not in Cli(repo)("sync").stderr
+
+
 async def test_a_start_that_is_refused_makes_no_review_and_keeps_the_form(repo):
     repo.write({"a.py": "a\n"})
     (repo.path / ".git/MERGE_HEAD").write_text(repo.git("rev-parse", "HEAD"))

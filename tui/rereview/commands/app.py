@@ -16,10 +16,16 @@ from rereview.commands.base.reply import Reply
 from rereview.workspace.context import Workspace
 from rereview.workspace.trust.keys import state_home
 from rereview_core.errors import BadInput, NotFound
+from rereview_core.lanes import ENDED_LANES
+from rereview_core.names import split_package_name
 from rereview_core.review.summary import Summary
 
 if TYPE_CHECKING:
+    from rereview.actions.board.previewing import Preview
     from rereview.screens.base.page import Page
+    from rereview_core.diffs.model import Diff
+
+    _Found = Overview | tuple[Preview, Diff] | list[Summary]
 
 _SWITCH_SECONDS = 0.001
 
@@ -30,7 +36,7 @@ def declare_open(parser: ArgumentParser) -> None:
     parser.epilog = examples("rereview", "rereview open upload-retry", "rereview open --board")
 
 
-def _read_ahead(args: Namespace) -> tuple[Workspace | None, Overview | list[Summary]]:
+def _read_ahead(args: Namespace) -> tuple[Workspace | None, _Found]:
     try:
         workspace = workspace_for(args)
     except NotFound:
@@ -39,7 +45,23 @@ def _read_ahead(args: Namespace) -> tuple[Workspace | None, Overview | list[Summ
         return None, []
     if name := args.id or (not args.board and review_of_this_branch(workspace)):
         return workspace, first_overview(workspace, name, ignore_whitespace=False)
-    return workspace, list_reviews(workspace, check_records=False)
+    summaries = list_reviews(workspace, check_records=False)
+    return workspace, (not args.board and _present_changes(workspace, summaries)) or summaries
+
+
+def _present_changes(workspace: Workspace, reviews: list[Summary]) -> tuple[Preview, Diff] | None:
+    """Someone who stands on the trunk while reviews are under way has come for those."""
+    from rereview.actions.board.previewing import preview_changes
+    from rereview.actions.versions.detached import detached_notice
+
+    if notice := detached_notice(workspace):
+        workspace.notices.post(notice)
+        return None
+    under_way = [summary for summary in reviews if summary.lane not in ENDED_LANES]
+    if any(split_package_name(summary.name) for summary in under_way):
+        return None
+    preview = preview_changes(workspace, of_a_branch=bool(under_way))
+    return (preview, preview.diff(workspace)) if preview else None
 
 
 def do_open(args: Namespace) -> Reply:
@@ -63,6 +85,10 @@ def do_open(args: Namespace) -> Reply:
 
             overview = None if app.preferences.layout.ignore_whitespace else found
             return DeskScreen(workspace, found.review.name, overview=overview)
+        if workspace and isinstance(found, tuple):
+            from rereview.screens.board.preview import PreviewScreen
+
+            return PreviewScreen(workspace, *found)
         if workspace and isinstance(found, list) and found:
             from rereview.screens.board.screen import BoardScreen
 

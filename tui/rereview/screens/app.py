@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from traceback import format_exception
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 from textual import events
@@ -31,10 +31,14 @@ from rereview.screens.base.themes import ANSI, THEMES
 from rereview.widgets.base.counting import Counting
 from rereview.widgets.base.few_colours import FewColours
 from rereview.widgets.base.textual_internals import Palette, key_of_character
+from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import write_atomically
 from rereview.workspace.system.interrupts import on_ending_signals
 from rereview_core.errors import RereviewError
 from rereview_core.text import visible
+
+if TYPE_CHECKING:
+    from rereview.screens.calls import Calls
 
 _START_UP_SECONDS = 1
 _LEAVE_A_FIELD = ("tab", "shift+tab", "escape", "ctrl+s")
@@ -77,6 +81,7 @@ class RereviewApp(Shell):
         self._home = home
         self._keyed_screen: Screen[Any] | None = None
         self._told_of_layout = False
+        self._calls: Calls | None = None
         self._colourless = bool(os.environ.get("NO_COLOR"))
         self.no_color = False  # Textual's own answer to it is grey on grey.
         self.animation_level = "none"
@@ -118,8 +123,35 @@ class RereviewApp(Shell):
         self.panic(Text(visible(said)))
 
     def on_mount(self) -> None:
-        self.push_screen(self._first())
+        first = self._first()
+        self.push_screen(first)
         self.set_timer(_START_UP_SECONDS, _resume_collecting)
+        if isinstance(first, Keyed) and first.workspace:
+            first.call_after_refresh(self.call_later, self._listen, first.workspace)
+
+    def _listen(self, workspace: Workspace) -> None:
+        from rereview.screens.calls import Calls
+
+        self._calls = Calls(self, workspace)
+        self._calls.start()
+
+    def on_unmount(self) -> None:
+        if self._calls:
+            self._calls.stop()
+
+    def exit(self, *args: Any, **options: Any) -> None:
+        self.set_terminal_title("")
+        super().exit(*args, **options)
+
+    @property
+    def caller(self) -> str | None:
+        return next(iter(self._calls.waiting), None) if self._calls else None
+
+    def answer_call(self) -> None:
+        if self._calls and self._calls.waiting:
+            self.call_next(self._calls.show_next, asked=True)
+        else:
+            self.tell("No worker has called.")
 
     async def on_event(self, event: events.Event) -> None:
         """Act on keys strictly in order, so that those typed ahead reach what an earlier one opens.
@@ -128,6 +160,8 @@ class RereviewApp(Shell):
         """
         if isinstance(event, events.Key) and not event.is_forwarded:
             self._last_key = time.monotonic()
+            if self.terminal_title and not self.caller:
+                self.set_terminal_title("")
             if isinstance(self.screen, Keyed) and event.key != "escape":
                 await self.screen.ready_for_keys()
                 await self.run_due_callbacks()  # What a dialog's closing leads to.

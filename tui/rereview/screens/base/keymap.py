@@ -32,7 +32,7 @@ _BESIDE = {
 def beside(scope: str) -> tuple[str, ...]:
     if scope == "everywhere":
         return tuple(other for other in scopes() if other not in ("assess", "form"))
-    return tuple(other for other in _BESIDE.get(scope, ("everywhere",)) if other in NAMED)
+    return _BESIDE.get(scope, ("everywhere",))
 
 
 def scopes() -> list[str]:

@@ -21,7 +21,9 @@ NAMED = {
     "demo": ("screens.demo.player:DemoScreen", "The list of scenarios"),
     "importing": ("screens.imports.screen:ImportScreen", "Importing findings"),
     "player": ("screens.demo.player:PlayerScreen", "The scenario player"),
+    "preview": ("screens.board.preview:PreviewScreen", "Before there is a review"),
     "receipts": ("screens.receipts.screen:ReceiptsScreen", "The receipts"),
+    "sending": ("screens.sending.part:Sending", "Agents and remotes, on the board and the desk"),
     "stepper": ("screens.handoff.stepper:StepperScreen", "The stepper"),
     "welcome": ("screens.board.starting:WelcomeScreen", "The first screen"),
 }

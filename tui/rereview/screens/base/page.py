@@ -1,8 +1,5 @@
 """A full screen: the keys that work everywhere, and following the store live."""
 
-import asyncio
-import time
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -15,7 +12,6 @@ from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 
 _POLL_SECONDS = 0.5
-_HOLD_SECONDS = 3
 
 
 class Page(Keyed[None]):
@@ -51,12 +47,6 @@ class Page(Keyed[None]):
     def store_changed(self) -> None:
         """Read the store again."""
 
-    async def hold_keys_while(self, opening: Callable[[], bool]) -> None:
-        """What is typed ahead is meant for the dialog or the screen that is about to open."""
-        deadline = time.monotonic() + _HOLD_SECONDS
-        while opening() and time.monotonic() < deadline:
-            await asyncio.sleep(0.01)
-
     @property
     def is_busy(self) -> bool:
         """Whether something is half done here that no field shows."""
@@ -71,9 +61,13 @@ class Page(Keyed[None]):
         if not self.is_first_page:
             self.leave()
 
+    @binding("ctrl+g", "Go to the review whose worker has called", "call", when="shell.caller")
+    def action_answer_call(self) -> None:
+        self.shell.answer_call()
+
     @binding("question_mark", "Show these keys", "help")
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(self.SCOPES))
+        self.app.push_screen(HelpScreen(self.SCOPES).add_class("only-read"))
 
     @binding("colon", "Find an action by name")
     def action_palette(self) -> None:

@@ -1,39 +1,39 @@
-"""The board: every review by lane, with whose turn it is and what is falling through."""
+"""The board: the reviews, whose turn it is, what agents are at, and what is falling through."""
 
 from functools import partial
-from itertools import groupby
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
+from rereview.actions.agents.runs import activities
+from rereview.actions.board.remarks import Remark, remarks_on
 from rereview.actions.review.listing import list_reviews
 from rereview.screens.base.page import Page
+from rereview.screens.board.rows import BoardRows
+from rereview.screens.sending.part import Sending
 from rereview.widgets.base.bars import TitleBar, WarningBar
-from rereview.widgets.base.bindings import binding
+from rereview.widgets.base.bindings import adopt, binding
 from rereview.widgets.base.key_bar import KeyBar
-from rereview.widgets.base.lanes import lane_badge
 from rereview.widgets.base.row_list import FAR, RowList
 from rereview.widgets.base.safe import line
 from rereview.workspace.context import Workspace
+from rereview_core.agents.activity import Activity
+from rereview_core.errors import RereviewError
 from rereview_core.review.summary import Summary
 from rereview_core.text import counted
 
-# What waits for the reviewer comes first.
-_LANE_ORDER = (
-    *("in_review", "for_review", "in_progress", "claimed", "planned"),
-    *("blocked", "approved", "done", "canceled"),
-)
-_AGES = ((86_400, "d"), (3_600, "h"), (60, "m"))
-_ROOM_FOR_DETAIL = 110
-_MAX_NAME_WIDTH = 56
+# A merge leaves no event, so git is asked again from time to time.
+_MERGE_SECONDS = 5
+_ACTIVITY_SECONDS = 1
 
 
 class BoardScreen(Page):
-    SCOPES = ("board", *Page.SCOPES)
+    SCOPES = ("board", "sending", *Page.SCOPES)
     AUTO_FOCUS = "RowList"
     DEFAULT_CSS = """
     BoardScreen > RowList { height: 1fr; padding: 0 1; }
+    BoardScreen > #detail { height: auto; max-height: 35%; padding: 0 1; background: $surface; }
     BoardScreen > Input { display: none; padding: 0 1; }
     """
 
@@ -45,17 +45,24 @@ class BoardScreen(Page):
         self.workspace: Workspace = workspace
         self._on = on
         self._summaries = summaries
-        self._name_width = 0
-        self._rows: RowList[Summary] = RowList(self._row)
+        self._shows_finished = False
+        self._lines = BoardRows()
+        self._rows: RowList[Summary] = RowList(self._lines.draw)
+        self._detail = Static(id="detail")
+        self._remarking = False
+        self.parts |= adopt(self, Sending(self, workspace, self._current_name))
         self._filter = Input(placeholder="Filter: words that a review must have", compact=True)
         self._title, self._warnings = TitleBar(), WarningBar()
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self._rows, self._warnings, self._filter, KeyBar())
+        yield from (self._title, self._rows, self._detail, self._warnings)
+        yield from (self._filter, KeyBar())
 
     def on_mount(self) -> None:
         self._show()
         self.call_after_refresh(self.follow_store, self.workspace)
+        self.set_interval(_MERGE_SECONDS, self._read_remarks_in_a_pause)
+        self._watch = self.set_interval(_ACTIVITY_SECONDS, self._read_activities)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self.store_changed)
@@ -64,13 +71,15 @@ class BoardScreen(Page):
         def take(summaries: list[Summary]) -> None:
             self._summaries = summaries
             self._show()
+            self._read_remarks()
+            self._read_activities()
 
         self.perform(partial(list_reviews, self.workspace), take, latest="list")
 
     def on_row_list_moved(self) -> None:
         current = self._rows.current
         self._on = current.name if current else self._on
-        self._warnings.show(current.warnings if current else ())
+        self._show_current()
 
     def on_row_list_chosen(self) -> None:
         self.action_open()
@@ -102,6 +111,11 @@ class BoardScreen(Page):
         self._filter.display = True
         self.set_focus(self._filter)
         self.update_hints()
+
+    @binding("f", "Show or hide the finished reviews", "finished")
+    def action_toggle_finished(self) -> None:
+        self._shows_finished = not self._shows_finished
+        self._show()
 
     @binding("n", "Review the present changes", "new")
     def action_new(self) -> None:
@@ -140,16 +154,52 @@ class BoardScreen(Page):
         self._on = name
         self.open("desk", self.workspace, name)
 
+    def _current_name(self) -> str | None:
+        return self._rows.current.name if self._rows.current else None
+
+    def _read_activities(self) -> None:
+        """A process that dies leaves no event."""
+
+        def take(found: dict[str, Activity]) -> None:
+            if found != self._lines.activities:
+                self._lines.activities = found
+                self._show()
+
+        def failed(error: RereviewError) -> None:
+            self._watch.stop()
+            self.refused(error)
+
+        if self.is_current:
+            reading = partial(activities, self.workspace, self._summaries or [])
+            self.perform(reading, take, failed, latest="activities")
+
+    def _read_remarks_in_a_pause(self) -> None:
+        if self.is_current and not self._remarking and not self.shell.keys_are_flowing:
+            self._read_remarks()
+
+    def _read_remarks(self) -> None:
+        def take(remarks: dict[str, Remark]) -> None:
+            self._remarking = False
+            if remarks != self._lines.remarks:
+                self._lines.remarks = remarks
+                self._show()
+
+        self._remarking = True  # It stays so after a failure, which is then told only once.
+        self.perform(partial(remarks_on, self.workspace, self._summaries or []), take, latest="why")
+
     def _show(self) -> None:
-        every, query = self._summaries or [], self._filter.value
-        shown = [summary for summary in every if summary.matches(query)] if query else every
-        self._name_width = min(max((len(s.name) for s in shown), default=0), _MAX_NAME_WIDTH)
-        rows: list[Summary | Content] = []
-        ordered = sorted(shown, key=lambda summary: _LANE_ORDER.index(summary.lane))
-        for lane, group in groupby(ordered, key=lambda summary: summary.lane):
-            members = list(group)
-            heading = Content.assemble(lane_badge(lane), (f" {len(members):,}", "$text-muted"))
-            rows += [Content(), heading, *members]
+        """A filter looks among the finished reviews too."""
+        every, query, lines = self._summaries or [], self._filter.value, self._lines
+        shown, hidden = every, []
+        if query:
+            shown = [summary for summary in every if summary.matches(query, lines.state(summary))]
+        elif not self._shows_finished:
+            shown = [summary for summary in every if not lines.ending(summary)]
+            hidden = [summary for summary in every if lines.ending(summary)]
+        lines.now = self.workspace.now()
+        rows = lines.listed(shown, every)
+        if hidden:
+            rows += [Content(), lines.hidden(hidden, self.key_for("toggle_finished"))]
         if not rows and self._summaries is not None:
             none = f"No reviews yet. {self.key_for('new')} starts one from the present changes."
             rows = [Content(), line("No review matches." if every else none, "$text-muted")]
@@ -157,53 +207,21 @@ class BoardScreen(Page):
         self._title.show(
             self._heading(every, shown), line(str(self.workspace.root.name), "$text-muted")
         )
+        self._show_current()
+        self.update_hints()
+
+    def _show_current(self) -> None:
         current = self._rows.current
         self._warnings.show(current.warnings if current else ())
-        self.update_hints()
+        if (detail := self._lines.detail(current)) or self._detail.display:
+            self._detail.display = bool(detail)
+            self._detail.update(detail)
 
     def _heading(self, every: list[Summary], shown: list[Summary]) -> Content:
         count = counted(len(every), "review")
         facts = [f"{len(shown):,} of {count}" if len(shown) != len(every) else count]
-        if yours := sum(summary.turn == "reviewer" for summary in shown):
+        if yours := sum(map(self._lines.needs_reviewer, shown)):
             facts.append(f"{yours:,} for you")
         warned = sum(bool(summary.warnings) for summary in shown)
         alarm = (f"  ⚠ {warned:,} falling through" if warned else "", "bold $text-error")
         return Content.assemble(("rereview  ", "bold"), (" · ".join(facts), "$text-muted"), alarm)
-
-    def _row(self, summary: Summary, width: int) -> Content:
-        def cell(text: str, cells: int, style: str = "") -> Content:
-            return line(text, style).truncate(cells, ellipsis=True, pad=True) + "  "
-
-        name_width = min(self._name_width, width // 3 + 4)
-        name = (
-            summary.name
-            if len(summary.name) <= name_width
-            else "…" + summary.name[1 - name_width :]
-        )
-        yours = summary.turn == "reviewer"
-        turn = "your turn" if yours else (summary.worker or "worker") if summary.turn else ""
-        opened = f"{summary.open_findings} open" if summary.open_findings else ""
-        cells = [
-            cell(name, name_width, "bold"),
-            cell(turn, 10, "$text-primary" if yours else "$text-accent"),
-            cell(opened, 8, "$text-warning"),
-        ]
-        if width >= _ROOM_FOR_DETAIL:
-            cells += [
-                cell(
-                    f"{summary.undecided} to decide" if summary.undecided else "",
-                    13,
-                    "$text-warning",
-                ),
-                cell(summary.version or "", 3, "$text-muted"),
-                cell(counted(summary.rounds, "round") if summary.rounds else "", 9, "$text-muted"),
-                cell(_age(self.workspace.now() - summary.updated), 4, "$text-muted"),
-            ]
-        codes = ", ".join(dict.fromkeys(warning.code for warning in summary.warnings))
-        alarm = (f"⚠ {codes}  " if codes else "", "bold $text-error")
-        flag = (f"({summary.flag})  " if summary.flag else "", "bold $text-warning")
-        return Content.assemble(*cells, alarm, flag, line(summary.title))
-
-
-def _age(seconds: float) -> str:
-    return next((f"{seconds // size:.0f}{unit}" for size, unit in _AGES if seconds >= size), "now")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from textual import on
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
@@ -14,11 +15,14 @@ from rereview.actions.review.submitting import start_on_present_changes
 from rereview.screens.base.form import Form
 from rereview.screens.base.page import Page
 from rereview.widgets.base.bindings import binding
-from rereview.widgets.base.fields import LongText, ShortText
+from rereview.widgets.base.fields import Choice, Edited, LongText, ShortText
 from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.safe import line, stacked
 from rereview.workspace.context import Workspace
+from rereview_core.review.checklist import checklist
 from rereview_core.text import counted, listed
+
+_REQUIRED, _TEXT_ONLY = "each item is a requirement", "leave it as text"
 
 
 def offer_to_start(page: Page, workspace: Workspace, then: Callable[[str], None]) -> None:
@@ -27,16 +31,19 @@ def offer_to_start(page: Page, workspace: Workspace, then: Callable[[str], None]
     def ask(proposal: Proposal) -> None:
         page.app.push_screen(StartForm(workspace, proposal), lambda n: then(n) if n else None)
 
-    page.perform(partial(propose_review, workspace), ask, latest="proposal")
+    page.perform(partial(propose_review, workspace), ask, holds_keys=True)
 
 
 class StartForm(Form[str]):
     VERB = "start"
 
-    def __init__(self, workspace: Workspace, proposal: Proposal) -> None:
+    def __init__(self, workspace: Workspace, proposal: Proposal, next_step: str = "") -> None:
         drafts = Drafts(workspace, f"new {proposal.name}")
-        super().__init__("Review the present changes", workspace, (drafts, "start"))
+        heading = next_step and f"Start the review, then {next_step}"
+        heading = heading or "Review the present changes"
+        super().__init__(heading, workspace, (drafts, "start"))
         self._proposal = proposal
+        self._checklist = Choice("checklist", "Checklist", (_REQUIRED, _TEXT_ONLY), _REQUIRED)
 
     def fields(self) -> ComposeResult:
         proposal = self._proposal
@@ -51,12 +58,20 @@ class StartForm(Form[str]):
         yield ShortText("name", "Name", proposal.name)
         yield ShortText("base", "Base", proposal.base, "the last pushed commit, or HEAD")
         yield LongText("brief", "Brief", proposal.brief, "what was asked for")
+        self._checklist.display = bool(checklist(self.drafted().get("brief", proposal.brief)))
+        yield self._checklist
         yield ShortText("worker", "Worker", hint="who did the work, if not you (optional)")
+
+    @on(Edited)
+    def _offer_checklist(self) -> None:
+        self._checklist.display = bool(checklist(self.values()["brief"]))
 
     def work(self, values: Mapping[str, str]) -> Callable[[], str]:
         name, base, worker = (values[key].strip() for key in ("name", "base", "worker"))
         given = (name, values["brief"], base or None, worker or None)
-        return lambda: start_on_present_changes(self.workspace, *given).name
+        required = values["checklist"] == _REQUIRED and bool(checklist(values["brief"]))
+        start = partial(start_on_present_changes, require_checklist=required)
+        return lambda: start(self.workspace, *given).name
 
 
 class WelcomeScreen(Page):

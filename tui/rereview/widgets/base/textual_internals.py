@@ -22,6 +22,10 @@ class BaseApp(App[None]):
     def _fatal_error(self) -> None:
         self.failed(self._exception)
 
+    def write_to_terminal(self, codes: str) -> None:
+        if self._driver and not self.is_headless:
+            self._driver.write(codes)
+
     async def run_due_callbacks(self) -> None:
         await self._flush_next_callbacks()
 

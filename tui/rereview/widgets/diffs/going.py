@@ -10,7 +10,7 @@ from rereview.widgets.diffs.document import Position
 from rereview.widgets.diffs.folding import Folding
 from rereview.widgets.diffs.notes import Note, Selection
 from rereview.widgets.diffs.section import WHOLE, Section
-from rereview.widgets.diffs.view import DiffView
+from rereview.widgets.diffs.view import DiffView, shows_prose
 from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.prose import Heading, headings
 from rereview_core.diffs.rows import CONTEXT, Code
@@ -63,7 +63,7 @@ class Going:
             self.view.app.push_screen(finder, self.go_to)
             self.work.later("paths", diff.contents.paths, finder.add_unchanged)
 
-    @binding("number_sign", "Go to a heading of the prose", "outline", when="view.shows_prose")
+    @binding("number_sign", "Go to a heading of the prose", "outline", when=shows_prose)
     def action_outline(self) -> None:
         from rereview.widgets.diffs.prompts import Outline
 

@@ -6,7 +6,7 @@ from itertools import islice
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.diffs.document import Position
 from rereview.widgets.diffs.going import Going
-from rereview.widgets.diffs.view import DiffView
+from rereview.widgets.diffs.view import DiffView, has_unasked
 from rereview_core.review.anchors import Anchor
 
 _PAN_COLUMNS = 8
@@ -88,7 +88,7 @@ class Moving:
         "right_parenthesis",
         "Next change that no finding asked for",
         "unasked",
-        when="view.has_unasked",
+        when=has_unasked,
         call=("next_unasked", 1),
     )
     @binding(

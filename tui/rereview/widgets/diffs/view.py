@@ -9,6 +9,7 @@ from textual.cache import LRUCache
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.widget import Widget
 
 from rereview.widgets.base.counting import Counting
 from rereview.widgets.diffs.canvas import Canvas
@@ -52,14 +53,6 @@ class DiffView(Canvas, Counting, can_focus=True):
     def section(self) -> Section | None:
         """The file under the cursor."""
         return self.document.sections[self.port.cursor.file] if self.port.slots else None
-
-    @property
-    def shows_prose(self) -> bool:
-        return bool(self.section and self.section.prose)
-
-    @property
-    def has_unasked(self) -> bool:
-        return any(section.unasked for section in self.document.sections)
 
     def count_changed(self) -> None:
         self._on_move()
@@ -250,3 +243,13 @@ class DiffView(Canvas, Counting, can_focus=True):
             text = lines[index].strip() if 0 <= index < len(lines) else ""
         style = self.palette.style("muted")
         return Strip([Segment(text.center(width), style)]).adjust_cell_length(width, style)
+
+
+def shows_prose(holder: Widget) -> bool:
+    """`holder` is the pane, or a screen that has one."""
+    return any(view.section and view.section.prose for view in holder.query(DiffView))
+
+
+def has_unasked(holder: Widget) -> bool:
+    views = holder.query(DiffView)
+    return any(section.unasked for view in views for section in view.document.sections)

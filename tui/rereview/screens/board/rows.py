@@ -1,0 +1,140 @@
+"""The board's lines: a review's row, a group's heading, and what is said under the list."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from textual.content import Content
+
+from rereview.actions.board.remarks import Remark
+from rereview.widgets.base.lanes import lane_badge
+from rereview.widgets.base.safe import block, line, stacked
+from rereview_core.agents.activity import Activity
+from rereview_core.lanes import ENDED_LANES
+from rereview_core.names import split_name
+from rereview_core.review.board import grouped, mission_of
+from rereview_core.review.summary import Summary
+from rereview_core.text import counted
+
+_AGES = ((86_400, "d"), (3_600, "h"), (60, "m"))
+_ROOM_FOR_DETAIL = 110
+_MAX_NAME_WIDTH = 56
+_NO_REMARK = Remark()
+_OUTPUT_LINES = 8
+_NEWS_WIDTH = 48
+
+
+@dataclass
+class BoardRows:
+    now: int = 0
+    remarks: Mapping[str, Remark] = field(default_factory=dict)
+    activities: Mapping[str, Activity] = field(default_factory=dict)
+    _name_width: int = 0
+
+    def ending(self, summary: Summary) -> str:
+        """How it finished, if it has. Nothing that is falling through has."""
+        if summary.warnings or summary.turn:
+            return ""
+        if summary.lane in ENDED_LANES:
+            return summary.lane
+        return "merged" if self.remarks.get(summary.name, _NO_REMARK).merged_into else ""
+
+    def needs_reviewer(self, summary: Summary) -> bool:
+        """Not while a loop reviews it, and always once its agent or loop has failed."""
+        activity = self.activities.get(summary.name)
+        if activity and (activity.trouble or activity.state == "reviewing"):
+            return activity.trouble
+        return summary.turn == "reviewer"
+
+    def state(self, summary: Summary) -> str:
+        """The words of its row that are not stored, for a filter."""
+        activity = self.activities.get(summary.name)
+        return f"{activity.label if activity else ''} {self.ending(summary)}"
+
+    def listed(self, shown: Sequence[Summary], every: Sequence[Summary]) -> list[Summary | Content]:
+        widths = (len(_short_name(s)) + len(s.lane) * bool(mission_of(s)) + 1 for s in shown)
+        self._name_width = min(max(widths, default=0), _MAX_NAME_WIDTH)
+        sizes = Counter(map(mission_of, every))
+        finished = Counter(mission_of(summary) for summary in every if self.ending(summary))
+        rows: list[Summary | Content] = []
+        for mission, lane, members in grouped(shown, self.needs_reviewer):
+            heading = lane_badge(lane) if lane else line(f" {mission}/", "bold $text-accent")
+            progress = f" {finished[mission]:,} of {sizes[mission]:,} finished"
+            count = f"{len(members):,}" if lane else progress
+            rows += [Content(), Content.assemble(heading, (f" {count}", "$text-muted")), *members]
+        return rows
+
+    def hidden(self, summaries: Sequence[Summary], key: str) -> Content:
+        counts = Counter(map(self.ending, summaries))
+        endings = ", ".join(f"{count:,} {how}" for how, count in counts.items())
+        said = f" {counted(len(summaries), 'finished review')} ({endings}). {key} shows them."
+        return line(said, "$text-muted")
+
+    def draw(self, summary: Summary, width: int) -> Content:
+        name_width, name = min(self._name_width, width // 3 + 4), _short_name(summary)
+        lane = f" {summary.lane.replace('_', ' ')}" if mission_of(summary) else ""
+        room = max(2, name_width - len(lane))
+        name = name if len(name) <= room else "…" + name[1 - room :]
+        yours = self.needs_reviewer(summary)
+        other = {"worker": summary.worker or "worker", "reviewer": "loop"}.get(summary.turn or "")
+        turn = "your turn" if yours else other or ""
+        opened = f"{summary.open_findings} open" if summary.open_findings else ""
+        cells = [
+            Content.assemble(line(name.ljust(room), "bold"), (f"{lane}  ", "$text-muted")),
+            _cell(turn, 10, "$text-primary" if yours else "$text-accent"),
+            _cell(opened, 8, "$text-warning"),
+        ]
+        if width >= _ROOM_FOR_DETAIL:
+            undecided = f"{summary.undecided} to decide" if summary.undecided else ""
+            rounds = counted(summary.rounds, "round") if summary.rounds else ""
+            cells += [
+                _cell(undecided, 13, "$text-warning"),
+                _cell(summary.version or "", 3, "$text-muted"),
+                _cell(rounds, 9, "$text-muted"),
+                _cell(_age(self.now - summary.updated), 4, "$text-muted"),
+            ]
+        return Content.assemble(*cells, *self._news(summary), line(summary.title))
+
+    def detail(self, summary: Summary | None) -> Content:
+        """All of what the row has room only to begin."""
+        if summary is None:
+            return Content()
+        why = self.remarks.get(summary.name, _NO_REMARK).why
+        label = "Blocked: " if why and summary.lane == "blocked" else ""
+        parts = [block(label + why, "$text-warning")] if why else []
+        if activity := self.activities.get(summary.name):
+            parts.append(line(activity.line, _style_of(activity)))
+            tail = activity.output.strip("\n").splitlines()[-_OUTPUT_LINES:]
+            parts += [line(f"│ {row.expandtabs(4)}", "$text-muted") for row in tail]
+        return stacked(parts)
+
+    def _news(self, summary: Summary) -> list[Content]:
+        remark = self.remarks.get(summary.name, _NO_REMARK)
+        codes = ", ".join(dict.fromkeys(warning.code for warning in summary.warnings))
+        blocked = remark.why if summary.lane == "blocked" else ""
+        activity = self.activities.get(summary.name)
+        news = [
+            (f"[{activity.label}]", _style_of(activity)) if activity else ("", ""),
+            (codes and f"⚠ {codes}", "bold $text-error"),
+            (summary.flag and f"({summary.flag})", "bold $text-warning"),
+            (remark.merged_into and f"merged into {remark.merged_into}", "$text-success"),
+            (blocked.partition("\n")[0], "$text-warning"),
+        ]
+        said = (line(text, style) for text, style in news if text)
+        return [piece.truncate(_NEWS_WIDTH, ellipsis=True) + "  " for piece in said]
+
+
+def _style_of(activity: Activity) -> str:
+    return "bold $text-error" if activity.trouble else "$text-secondary"
+
+
+def _short_name(summary: Summary) -> str:
+    return split_name(summary.name)[1]
+
+
+def _cell(text: str, cells: int, style: str = "") -> Content:
+    return line(text, style).truncate(cells, ellipsis=True, pad=True) + "  "
+
+
+def _age(seconds: float) -> str:
+    return next((f"{seconds // size:.0f}{unit}" for size, unit in _AGES if seconds >= size), "now")
