@@ -1,6 +1,6 @@
 """A bare remote and real clones of it, each with a signing key of its own."""
 
-from rereview.actions.log.ledger import load
+from rereview.actions.log.ledger import editing, load
 from rereview.actions.review.assessing import Decision, assess
 from rereview.actions.review.findings import raise_finding
 from rereview.actions.review.gate import check_gate
@@ -12,8 +12,10 @@ from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import find_repository
 from rereview.workspace.sync.remote_log import extend_log
 from rereview.workspace.sync.remotes import LOG_REF
+from rereview_core.log import drafts
 from rereview_core.log.drafts import NewFinding
 from rereview_core.receipts.allowed_signers import signer_line
+from rereview_core.review.model import CheckResult
 from tests.support import Repo
 
 CODE = "".join(f"line {number}\n" for number in range(1, 21))
@@ -54,6 +56,18 @@ class Clone(Repo):
             [label],
             Decision(transition, self.ws.actor, note="Seen.", typed=more.get("runs", ()), **more),
         )
+
+    def reply(self, text, act="says", by_worker=False):
+        with editing(self.ws, "retry") as edit:
+            edit.append(drafts.reply(text, edit.review.finding("F1"), act, by_worker=by_worker))
+
+    def check(self, status, output):
+        """Record that F1's command had this result."""
+        with editing(self.ws, "retry") as edit:
+            blob = self.ws.store.put_blob(output) if output else ""
+            code = int(status != "proven")
+            result = CheckResult(edit.review.finding("F1").id, status, "make test", code, blob)
+            edit.append(drafts.check(edit.review.version(), [result]))
 
     def obstacles(self, name="retry"):
         """Of the gate, for the latest version."""

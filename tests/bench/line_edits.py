@@ -42,7 +42,7 @@ class Editor:
             shares |= {
                 self.retune: 8, self.comment_out: 2, self.unwrap: 3, self.extract: 2,
                 self.swap_blocks: 2, self.edit_and_quote: 3, self.delete_one: 6,
-                self.add_sibling: 6, self.reword_block: 3,
+                self.add_sibling: 6, self.reword_block: 3, self.supplant: 6,
             }  # fmt: skip
         for _ in range(clusters):
             centre = self.rng.randrange(len(self.lines))
@@ -276,3 +276,8 @@ class Editor:
         for line in lines:
             line.text = self.mutated(line.text, self.rng.randint(1, 2))
         self.mark(lines, "block reworded")
+
+    def supplant(self, at):
+        """Put an unrelated statement exactly where a line was."""
+        shape = self.borrowed(at, 1)[0].text
+        self.lines[at] = Line(NAME.sub(lambda _: self.rng.choice(self.fresh), shape))

@@ -44,10 +44,10 @@ def test_the_documented_workflow_works_in_a_shallow_detached_clone(team):
     made.git("checkout", "-q", "--detach", head)
     text = re.search(r"```yaml\n(.*?)```", (PROJECT / "docs/teams.md").read_text(), re.DOTALL)[1]
     step = yaml.safe_load(text)["jobs"]["gate"]["steps"][-1]
-    assert list(step["env"]) == ["REVIEW"]
+    assert "vars." not in text and "env" not in step  # A fork gets no variables.
 
     def check():
-        env = {"PATH": f"{os.path.dirname(EXECUTABLE)}:{os.environ['PATH']}", "REVIEW": "retry"}
+        env = {"PATH": f"{os.path.dirname(EXECUTABLE)}:{os.environ['PATH']}"}
         env["HOME"] = str(team.folder / "ci-home")
         line = ["bash", "-e", "-c", step["run"]]
         return subprocess.run(line, cwd=made.path, env=env, stdin=subprocess.DEVNULL).returncode

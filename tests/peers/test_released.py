@@ -7,9 +7,13 @@ import sys
 
 import pytest
 
+from rereview.actions.review.requirements import require
+from rereview.actions.review.undoing import undo
+from rereview.actions.review.verdicts import approve, reject
 from rereview.commands.base.parsing import parser_for
 from rereview.commands.table import COMMANDS
 from rereview.screens.base.keymap import key_id, keys_of, scopes
+from rereview_core.review.anchors import Anchor
 from tests.peers.released import Released, install_released
 from tests.stores.test_released_formats import holds
 from tests.sync_support import CODE, Team
@@ -80,6 +84,84 @@ def test_a_released_clone_and_ours_review_together(released, old, tmp_path):
         clone.run("doctor")
     for words in (("show", "retry"), ("log", "retry"), ("list",), ("audit",)):
         assert holds(clones[0].json(*words), Released(clones[0], released).json(*words)), words
+
+
+def converse(clone):
+    clone.reply("Which cap?", "asks", by_worker=True)
+    clone.reply("60 s.")
+
+
+def fix(clone):
+    clone.commit({"x.py": f"cap\n{CODE}"})
+    clone.run("submit", "retry", "--worker", "w")
+    clone.assess("F1", "fixed", cites=[Anchor("x.py", 1, 1)])
+
+
+def meet_a_requirement(clone):
+    require(clone.ws, "retry", ["Never twice"])
+    clone.assess("F2", "met", cites=[Anchor("x.py", 1, 1)])
+
+
+def take_back_a_blocker(clone):
+    clone.find("Mistaken", severity="blocker")
+    undo(clone.ws, "retry")
+
+
+def answer_a_question(clone):
+    clone.find("Why?", kind="question")
+    clone.assess("F2", "answered")
+
+
+@pytest.mark.parametrize(
+    ("feature", "needs_upgrade"),
+    [
+        (converse, True),
+        (lambda clone: clone.check("proven", b"1 passed"), True),
+        (meet_a_requirement, True),
+        (take_back_a_blocker, True),
+        (answer_a_question, False),
+    ],
+)
+def test_a_released_clone_asks_for_an_upgrade_and_then_takes_everything_in(
+    released, feature, needs_upgrade, tmp_path
+):
+    ours, theirs = Team(tmp_path).trusting("ours", "theirs")
+    old = Released(theirs, released)
+    ours.start()
+    ours.find("No cap")
+    reject(ours.ws, "retry")
+    ours.sync(), old.run("sync")
+    fix(ours)
+    feature(ours)
+    approve(ours.ws, "retry", message="Thanks.")
+    ours.sync(share=True)
+    gate = ("gate", "retry", "--head", ours.git("rev-parse", "HEAD"))
+
+    assert ("Upgrade rereview" in old.run("sync").stderr) == needs_upgrade
+    said = old.run(*gate, code=3 * needs_upgrade).stdout
+    assert ("pgrade rereview" in said) == needs_upgrade
+    for words in (["show", "retry"], ["log", "retry"], ["list"], ["receipt", "verify", "retry"]):
+        assert "Traceback" not in old.run(*words, code=None).stderr
+
+    assert theirs.json("sync")["refused"] == []
+    theirs.run(*gate), theirs.run("doctor"), theirs.run("receipt", "verify", "retry")
+    assert theirs.review().ancestry.heads == ours.review().ancestry.heads
+    assert theirs.json("list") == ours.json("list")
+
+
+def test_what_a_released_clone_says_meanwhile_is_kept(released, tmp_path):
+    ours, theirs = Team(tmp_path).trusting("ours", "theirs")
+    old = Released(theirs, released)
+    ours.start()
+    ours.find("No cap")
+    ours.sync(), old.run("sync")
+    old.run("assess", "retry", "F1", "withdrawn", "--assessor", "theirs", "--note", "Fine.")
+    old.run("approve", "retry")
+    require(ours.ws, "retry", ["Never twice"])
+    ours.sync(), old.run("sync")
+    assert not ours.sync().refused and not ours.review().finding("F1").open
+    gate = ("gate", "retry", "--head", ours.git("rev-parse", "HEAD"))
+    old.run(*gate, code=3), ours.run(*gate, code=3)
 
 
 def test_every_public_name_is_still_there():

@@ -137,6 +137,27 @@ def test_one_line_moved_to_another_file(repo):
     ]
 
 
+NOTE = "    # Callers hold the upload lock, so sleeping here blocks every other upload too.\n"
+NOTED = APP.replace("    for attempt", f"{NOTE}    for attempt")
+
+
+@pytest.mark.parametrize("quoting", ["docs/notes.md", "tests/test_notes.py"])
+@pytest.mark.parametrize("words", ["sleeping here blocks nobody", "hold nothing; see backoff()"])
+def test_a_line_edited_in_place_is_not_traced_to_a_file_that_quotes_it(repo, quoting, words):
+    edited = NOTED.replace(NOTE, f"    # Callers {words}.\n")
+    after = {"app.py": edited, quoting: f"It used to say:\n\n{NOTE}"}
+    assert follow(repo, {"app.py": NOTED}, after, line("app.py", 9)) == [
+        at("app.py", 9, status="changed")
+    ]
+
+
+@pytest.mark.parametrize("rest", [f"import json\n\n{LOAD}", None])
+def test_deleted_code_that_a_document_quotes_is_gone(repo, rest):
+    after = {"app.py": rest, "CHANGES.md": f"Removed:\n\n```python\n{APP}```\n"}
+    [found] = follow(repo, {"app.py": APP}, after, line("app.py", 10))
+    assert found.status == "gone"
+
+
 def test_a_scrap_of_deleted_code_in_another_file_is_not_a_move(repo):
     after = {"app.py": f"import json\n\n{LOAD}", "new.py": OTHER + "            return outcome\n"}
     assert follow(repo, {"app.py": APP}, after, line("app.py", 11))[0].status == "gone"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 from rereview_core.review.anchors import Anchor, Location
 from rereview_core.tracking.line_map import LineMap
+from rereview_core.tracking.renames import only_quotes
 from rereview_core.tracking.source import RowSpan, Source
 
 # Rows on each side of an anchor that can vouch for a move.
@@ -19,6 +20,8 @@ _MOST_OPEN_ROWS = 100
 # How much more of the anchored text another file must hold than its own.
 _BETTER = 0.2
 _CLEAR_LEAD = 1.25
+# With this much of their wording left, lines were edited where they stand, whoever has a copy.
+_EDITED_IN_PLACE = 0.3
 
 
 class Arrivals:
@@ -47,8 +50,12 @@ class Arrivals:
         around = (
             RowSpan(*(home.old.line_of_row[row] for row in (rows[0], rows[-1]))) if rows else lines
         )
+        if home.locate(anchor, home_path).status != "gone" and (
+            home.kept(around) >= _EDITED_IN_PLACE or home.is_in_place(around)
+        ):
+            return None
         found = []
-        for path in self._likely_homes(lost, home_path):
+        for path in self._likely_homes(lost, anchor.path, home_path):
             moves = self._map(home, path)
             location = moves.locate(anchor, path)
             if location.status != "gone" and moves.kept(lines) > home.kept(lines) + _BETTER:
@@ -62,12 +69,13 @@ class Arrivals:
             return location
         return Location(anchor, "gone", unsure=True)
 
-    def _likely_homes(self, keys: set[str], home_path: str) -> list[str]:
+    def _likely_homes(self, keys: set[str], origin: str, home_path: str) -> list[str]:
         sizes: Counter[str] = Counter()
         for key in keys:
             for path in self._gained_by.get(key, ()):
                 sizes[path] += len(key)
         homes = [path for path in sizes if sizes[path] >= _SIGN and path != home_path]
+        homes = [path for path in homes if not only_quotes(path, origin)]
         return sorted(homes, key=lambda path: (-sizes[path], path))[:_MOST_HOMES]
 
     def _map(self, home: LineMap, path: str) -> LineMap:

@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from rereview_core.tracking import weights
 from rereview_core.tracking.chain import Chain
+from rereview_core.tracking.doubts import Match, signs_of
 from rereview_core.tracking.likeness import Likeness
 from rereview_core.tracking.links import Link, Proposals, stretches
 from rereview_core.tracking.rewrap import targets
@@ -36,11 +37,13 @@ def assign(
     proposals = Proposals(Likeness(old, new, old_rows, new_rows))
     proposals.add_alike()
     chains = _chains(old, new, known, old_rows)
+    gaps = {row: (c.above.new.last, c.below.new.first) for c in chains for row in c.rows}
     rivalry = Rivalry()
     beliefs: Beliefs = {}
 
     def weight(link: Link) -> float:
-        return link.evidence + _block_support(link, old, new, known, beliefs) - rivalry.cost(link)
+        costs = rivalry.cost(link) + _away_cost(link, old, new, *gaps[link.old.first])
+        return link.evidence + _block_support(link, old, new, known, beliefs) - costs
 
     for round_number in range(_ROUNDS + _TIE_BREAKS):
         if round_number > 1:
@@ -54,7 +57,14 @@ def assign(
         for chain in chains:
             chain.update(proposals.starting_at, weight)
         beliefs = _beliefs(proposals)
-    return {row: _decide(belief) for row, belief in beliefs.items()}
+    matches = _best_matches(proposals, beliefs)
+    signs = signs_of(old, new, known, matches)
+    return {
+        row: Fate(matches[row].span)
+        if row in signs and signs[row].confidence >= weights.POINT_AT
+        else Fate(None, unsure=1 - sum(belief.values()) < weights.SURELY_GONE)
+        for row, belief in beliefs.items()
+    }
 
 
 def _chains(old: Source, new: Source, known: Mapping[int, int], rows: Sequence[int]) -> list[Chain]:
@@ -73,6 +83,13 @@ def _chains(old: Source, new: Source, known: Mapping[int, int], rows: Sequence[i
         Chain(border(first - 1, -1), border(last + 1, 1), settled_before)
         for first, last in stretches(rows)
     ]
+
+
+def _away_cost(link: Link, old: Source, new: Source, above: int, below: int) -> float:
+    if above < link.new.first < below:
+        return 0.0
+    edited = old.keys[link.old.first] != new.keys[link.new.first]
+    return weights.AWAY + edited * weights.AWAY_AND_EDITED * max(0.0, link.evidence)
 
 
 def _block_support(
@@ -108,12 +125,24 @@ def _likely(beliefs: Beliefs) -> dict[int, int]:
     return {row: span.first for row, b in beliefs.items() for span, p in b.items() if p > 0.6}
 
 
-def _decide(belief: Mapping[RowSpan, float]) -> Fate:
+def _best_matches(proposals: Proposals, beliefs: Beliefs) -> dict[int, Match]:
+    places = {row: place for row, belief in beliefs.items() if (place := _best_place(belief))}
+    matches = {}
+    for link in sorted(proposals, key=lambda link: link.probability):
+        for row in link.old.members:
+            if row in places and places[row][0].first in link.new.members:
+                matches[row] = Match(link, *places[row])
+    return matches
+
+
+def _best_place(belief: Mapping[RowSpan, float]) -> tuple[RowSpan, float] | None:
+    """With its probability. None unless it is clearly ahead of all other places."""
+
     def support(span: RowSpan) -> float:
         """Readings that differ only in how far a split line reaches support each other."""
         return sum(p for other, p in belief.items() if other.first == span.first)
 
     best = max(belief, key=lambda span: (support(span), belief[span]), default=None)
-    if best and support(best) >= weights.POINT_AT:
-        return Fate(best)
-    return Fate(None, unsure=1 - sum(belief.values()) < weights.SURELY_GONE)
+    if best is None or support(best) < weights.WORTH_A_LOOK:
+        return None
+    return (best, support(best)) if support(best) >= weights.LEAD * sum(belief.values()) else None

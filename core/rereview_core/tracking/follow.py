@@ -9,7 +9,7 @@ from rereview_core.review.anchors import Anchor, Location
 from rereview_core.text import decode_source, source_lines
 from rereview_core.tracking.arrivals import Arrivals
 from rereview_core.tracking.line_map import LineMap, lines_of
-from rereview_core.tracking.renames import EditedRenames, pure_renames
+from rereview_core.tracking.renames import EditedRenames, only_quotes, pure_renames
 from rereview_core.tracking.source import Source
 
 # The most that is read of other files, smallest first, to find a renamed file or moved code.
@@ -80,7 +80,10 @@ class Follower:
             return path
         if path not in self._removed or not self._added:
             return ""
-        return self._pure_renames.get(path) or self._edited_renames.new_path(path) or ""
+        if path in self._pure_renames:
+            return self._pure_renames[path]
+        found = self._edited_renames.new_path(path) or ""
+        return "" if only_quotes(found, path) and not _same_stem(found, path) else found
 
     def _old_path(self, path: str) -> str:
         """Empty if the file is new."""
@@ -124,3 +127,8 @@ class Follower:
         for id_, data in self._blobs.read(sorted(chosen - self._sources.keys())).items():
             self._sources[id_] = Source(source_lines(decode_source(data)))
         return chosen
+
+
+def _same_stem(one: str, other: str) -> bool:
+    """As when README becomes README.md."""
+    return len({path.rpartition("/")[2].split(".")[0] for path in (one, other)}) == 1

@@ -113,7 +113,7 @@ class Likeness:
     def evidence(self, old: RowSpan, new: RowSpan) -> float:
         """Log odds, from their text alone, that `old` became `new`."""
         before, after = self.streams(old, new)
-        old_text, new_text = _joined(self.old, old), _joined(self.new, new)
+        old_text, new_text = self.old.joined(old), self.new.joined(new)
         shared = LCSseq.similarity(before, after)
         surprise = weights.SURPRISE + weights.SURPRISE_GROWTH * math.log1p(shared)
         ends = (
@@ -137,7 +137,3 @@ class Likeness:
             similarity * best_case - (1 - similarity) * weights.UNRELATED + ends - weights.EDITED
         )
         return math.log(math.exp(edited) + math.exp(-weights.REWRITTEN))
-
-
-def _joined(source: Source, rows: RowSpan) -> str:
-    return "".join([source.keys[row][:LONGEST_ROW] for row in rows.members])

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 
 from rereview_core.review.anchors import Anchor, Location
 from rereview_core.tracking.exact import settled_rows
@@ -57,6 +58,13 @@ class LineMap:
     def is_lost(self, lines: RowSpan) -> bool:
         """Whether so little is left here that another file may hold a better match."""
         return self.kept(lines) < _WELL_KEPT
+
+    def is_in_place(self, lines: RowSpan) -> bool:
+        """Whether each row has a counterpart, with nothing but those between its neighbours."""
+        rows = self.rows(lines)
+        around = range(max(0, rows.start - 1), min(len(self.old), rows.stop + 1))
+        spans = [self.fate(row).span for row in around[: 2 * _RANGE_ENDS]]
+        return all(a and b and a.first <= b.first <= a.last + 1 for a, b in pairwise(spans))
 
     def _words_kept(self, row: int) -> float:
         span = self.fate(row).span

@@ -14,6 +14,12 @@ _SAME_NAME_BONUS = 0.2
 _COMMON = 20
 _SHORTLIST = 10
 _COMMENT_MARKS = ("/*", "*", "//", "#", "--", ";", "%", "<!--")
+_QUOTING = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt", ".patch", ".diff", ".log", ".snap")
+
+
+def only_quotes(path: str, origin: str) -> bool:
+    """Whether lines of `origin` that turn up in `path` are quoted there, and have not moved."""
+    return path.lower().endswith(_QUOTING) and not origin.lower().endswith(_QUOTING)
 
 
 def pure_renames(removed: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:

@@ -54,6 +54,9 @@ class Source:
     def text(self, row: int) -> str:
         return self.lines[self.line_of_row[row]]
 
+    def joined(self, rows: RowSpan) -> str:
+        return "".join([self.keys[row][:LONGEST_ROW] for row in rows.members])
+
     def words(self, rows: RowSpan) -> set[str]:
         return {w for row in rows.members for w in WORD.findall(self.text(row), 0, LONGEST_ROW)}
 

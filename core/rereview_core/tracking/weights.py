@@ -40,12 +40,35 @@ REPLACEMENT = 3.0
 GAP_GROWTH = 0.6
 JUMP = 3.6
 JUMP_GROWTH = 0.7
-REINDENT = 1.2
+REINDENT = 2.0
+
+# A match outside the gap that the settled rows leave for it. People copy and adapt lines more
+# often than they move and edit them, so there an edited row loses a share of its evidence.
+AWAY = 0.7
+AWAY_AND_EDITED = 0.3
 
 # Rows whose enclosing blocks correspond; a closing bracket has little else to go by.
 SAME_BLOCK = 1.0
 SAME_OPENER = 3.0
 
-# The probability that a match needs, and that a deletion needs not to be called unsure.
-POINT_AT = 0.52
+# A row's best place gets a second look with this probability, and this share among its places.
+WORTH_A_LOOK = 0.3
+LEAD = 0.55
+# The second look, as `python -m tests.bench.tracking_fit` prints it.
+NO_SIGNS = 2.37
+SIGNS = {'log_odds': 0.4, 'log_length': -0.26, 'heir_in_place': -1.2, 'other_origin': -1.27, 'other_origin_lead': -2.1, 'log_copies': -0.28, 'run_unedited': 1.1, 'run_ends_joined': 0.43, 'neighbours_gone': -0.59,}
+    "log_odds": 0.4,
+    "unlike": 0.45,
+    "log_length": -0.26,
+    "heir_in_place": -1.19,
+    "other_origin": -1.22,
+    "other_origin_lead": -2.31,
+    "log_copies": -0.28,
+    "run_unedited": 1.09,
+    "run_ends_joined": 0.43,
+    "neighbours_gone": -0.59,
+}
+
+# The confidence that a match needs, and the probability of a deletion that is not called unsure.
+POINT_AT = 0.63
 SURELY_GONE = 0.85

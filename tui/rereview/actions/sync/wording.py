@@ -132,7 +132,8 @@ def _relabelled(before: Review, after: Review) -> list[str]:
         return found | {cycle.id: cycle.pointer or "" for cycle in review.cycles}
 
     was, now = labels(before), labels(after)
-    ends = ((was[key].rpartition("/")[2], now[key].rpartition("/")[2]) for key in was)
+    kept = (key for key in was if key in now)  # A finding may have been taken back.
+    ends = ((was[key].rpartition("/")[2], now[key].rpartition("/")[2]) for key in kept)
     return [f"your {old} is now {new}" for old, new in ends if old != new]
 
 
