@@ -56,15 +56,14 @@ WORTH_A_LOOK = 0.3
 LEAD = 0.55
 # The second look, as `python -m tests.bench.tracking_fit` prints it.
 NO_SIGNS = 2.37
-SIGNS = {'log_odds': 0.4, 'log_length': -0.26, 'heir_in_place': -1.2, 'other_origin': -1.27, 'other_origin_lead': -2.1, 'log_copies': -0.28, 'run_unedited': 1.1, 'run_ends_joined': 0.43, 'neighbours_gone': -0.59,}
+SIGNS = {
     "log_odds": 0.4,
-    "unlike": 0.45,
     "log_length": -0.26,
-    "heir_in_place": -1.19,
-    "other_origin": -1.22,
-    "other_origin_lead": -2.31,
+    "heir_in_place": -1.2,
+    "other_origin": -1.27,
+    "other_origin_lead": -2.1,
     "log_copies": -0.28,
-    "run_unedited": 1.09,
+    "run_unedited": 1.1,
     "run_ends_joined": 0.43,
     "neighbours_gone": -0.59,
 }
