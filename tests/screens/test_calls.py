@@ -38,7 +38,7 @@ def test_the_terminal_rings_takes_a_title_and_shows_the_new_version(rejected):
         app.sees("v1 → v2")
         assert "\x1b]2;● up: worker-1 submitted v2".encode() in app.raw
         assert b"\x07" in re.sub(rb"\x1b].*?\x07", b"", app.raw)
-        app.types("?", "Next line")
+        app.types("?", "enter close")
     assert b"\x1b[23;2t" in app.raw
 
 
