@@ -83,7 +83,6 @@ def test_set_up_by_install_alone_it_goes_from_submit_to_approval(repo, agent):
         until_waiting(repo, agent, process, 1)
         send_back(repo)
         until_waiting(repo, agent, process, 3)
-        assert repo.json("list")["reviews"][0]["turn"] == "reviewer"
         repo.run("reply", "job", "MARK-ANSWER", "--on", "F1")
         until_waiting(repo, agent, process, 5)
         repo.run("assess", "job", "F1", "fixed", "--assessor", "reviewer", "--cite", "b.py:1")

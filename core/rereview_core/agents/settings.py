@@ -8,7 +8,14 @@ from typing import Any
 
 from rereview_core.agents.json_file import JsonFile, Keys
 from rereview_core.agents.products import CODEX, GEMINI, OPENCODE, Product
-from rereview_core.agents.setup import HOOK_EVENT, TOML_MARKS, with_block, without_block
+from rereview_core.agents.setup import (
+    HOOK_EVENT,
+    TOML_MARKS,
+    TOML_TOP_MARKS,
+    with_block,
+    with_block_on_top,
+    without_block,
+)
 from rereview_core.agents.verbs import SERVER, SERVER_VARIABLES
 from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
@@ -18,6 +25,8 @@ from rereview_core.json_codec import format_json
 TOOL_SECONDS = 300
 
 _OUR_HOOK = re.compile(r"((?:\S*/)?rereview agent hook)(?: --worker[ =]((?:'[^']*'|\S)+))?")
+# Codex starts its first turn without a server that has not answered by then.
+_CODEX_GRACE = "mcp_optional_startup_grace_ms"
 _CLAUDE_LEAVE = {("permissions", "allow"): f"mcp__{SERVER}", ("enabledMcpjsonServers",): SERVER}
 
 
@@ -84,12 +93,15 @@ def remove_server(file: JsonFile, product: Product) -> None:
 
 
 def with_codex_server(text: str, source: str, worker: str) -> str:
-    theirs = _read_toml(without_block(text, source, TOML_MARKS), source).get("mcp_servers")
-    if isinstance(theirs, dict) and SERVER in theirs:
+    theirs = _read_toml(without_codex_server(text, source), source)
+    if isinstance(servers := theirs.get("mcp_servers"), dict) and SERVER in servers:
         return text
     entry = _server_entry(CODEX, worker)
     rows = (f"{key} = {format_json(value, ensure_ascii=False)}" for key, value in entry.items())
     wanted = with_block(text, source, "\n".join([f"[mcp_servers.{SERVER}]", *rows]), TOML_MARKS)
+    if _CODEX_GRACE not in theirs:
+        # A key that is in no table must come before the first one.
+        wanted = with_block_on_top(wanted, source, f"{_CODEX_GRACE} = 10000", TOML_TOP_MARKS)
     try:
         tomllib.loads(wanted)
     except tomllib.TOMLDecodeError:
@@ -99,6 +111,10 @@ def with_codex_server(text: str, source: str, worker: str) -> str:
             "server as a table, [mcp_servers.NAME]; nothing was changed.",
         ) from None
     return wanted
+
+
+def without_codex_server(text: str, source: str) -> str:
+    return without_block(without_block(text, source, TOML_MARKS), source, TOML_TOP_MARKS)
 
 
 def _read_toml(text: str, source: str) -> Json:

@@ -14,6 +14,7 @@ HOOK_EVENT = "SessionStart"
 Marks = tuple[str, str]
 MARKDOWN_MARKS = "<!-- rereview:begin -->", "<!-- rereview:end -->"
 TOML_MARKS = "# rereview:begin", "# rereview:end"
+TOML_TOP_MARKS = "# rereview:top:begin", "# rereview:top:end"
 
 
 def edited(data: bytes, source: str, change: Callable[[str], str]) -> bytes:
@@ -35,6 +36,11 @@ def with_block(
     if span := _block_span(text, source, marks):
         return text[: span[0]] + block + text[span[1] :]
     return f"{text}\n{block}\n" if text else f"{block}\n"
+
+
+def with_block_on_top(text: str, source: str, body: str, marks: Marks) -> str:
+    placed = text if _block_span(text, source, marks) else f"{marks[0]}\n{marks[1]}\n{text}"
+    return with_block(placed, source, body, marks)
 
 
 def without_block(text: str, source: str, marks: Marks = MARKDOWN_MARKS) -> str:

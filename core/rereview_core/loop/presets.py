@@ -35,13 +35,14 @@ _CODEX_VERBS = " ".join(
         "args": ["mcp"],
         "env_vars": SERVER_VARIABLES,
         "default_tools_approval_mode": "approve",
+        "required": True,
     }.items()
 )
 
 # Gemini runs unattended only when given -p, whose text it puts after standard input.
 _GEMINI = "gemini -p 'Do as the text above asks.'"
-_GEMINI_VERBS = shlex.join(
-    ["--allowed-tools", *(f"run_shell_command(rereview {verb})" for verb in WORKER_VERBS)]
+_GEMINI_VERBS = " ".join(
+    f"--allowed-tools 'run_shell_command(rereview {verb})'" for verb in WORKER_VERBS
 )
 
 PRESETS: dict[str, dict[Role, str]] = {

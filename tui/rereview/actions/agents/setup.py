@@ -23,7 +23,7 @@ from rereview_core.agents.products import (
 )
 from rereview_core.agents.products import OWN_SETTINGS as OWN_SETTINGS
 from rereview_core.agents.products import SHARED_SETTINGS as SHARED_SETTINGS
-from rereview_core.agents.setup import HOOK_EVENT, TOML_MARKS, with_block, without_block
+from rereview_core.agents.setup import HOOK_EVENT, with_block, without_block
 from rereview_core.agents.texts import SKILL_MARK, skill_text
 from rereview_core.names import parse_person
 from rereview_core.text import listed
@@ -160,7 +160,7 @@ def _add_hooks(
 
 def _without_entries(product: Product, path: str, text: str) -> str:
     if path.endswith(".toml"):
-        return without_block(text, path, TOML_MARKS)
+        return entries.without_codex_server(text, path)
     if "rereview" not in text:
         return text
     file = JsonFile(text, path, relaxed=product.relaxed)
