@@ -61,7 +61,7 @@ def busy_day(stage):
 SHOTS = {
     "board": Shot("three-rounds", 9, lambda ws, _: BoardScreen(ws), ("j", "j"), busy_day),
     "desk": Shot("three-rounds", 9, DeskScreen),
-    "assess": Shot("three-rounds", 5, DeskScreen, ("a", "1", "h")),
+    "assess": Shot("three-rounds", 5, DeskScreen, ("1",)),
     "handoff": Shot("damaged-record", 4, HandoffScreen),
     "stepper": Shot("resumed-worker", 6, StepperScreen),
     "receipts": Shot("three-rounds", 10, ReceiptsScreen),
@@ -69,9 +69,8 @@ SHOTS = {
 # The tour: a third round from start to approval. Each frame is its keys and its seconds.
 TOUR = Shot("three-rounds", 8, DeskScreen)
 TOUR_FRAMES = (
-    *(((), 3), (("A",), 2.5), (("enter", "C"), 2.5), (("a",), 1.5), (("1", "h"), 2.5)),
-    *((("enter",), 2), (("a", "1", "h"), 2), (("enter",), 2.5), (("a", "1", "h"), 2)),
-    *((("enter", "A"), 2), (("enter",), 1.5), (("P",), 4)),
+    *(((), 3), (("C",), 2.5), (("1",), 2.5), (("enter",), 2), (("1",), 2), (("enter",), 2.5)),
+    *((("1",), 2), (("enter", "A"), 2.5), (("enter",), 1.5), (("P",), 4)),
 )
 
 

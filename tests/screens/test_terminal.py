@@ -81,8 +81,8 @@ def test_saved_findings_and_the_draft_outlive_the_terminal(repo, ending):
 def test_a_whole_round_typed_at_once_loses_no_key(repo):
     cli = second_version(repo)
     with running(repo) as app:
-        app.sees("Now · v2")
-        app.types("a1h\ra5Rare\rA\r", "reviewer approved v2")
+        app.sees("1 untouched")
+        app.types("5Rare\ra1h\rA\r", "reviewer approved v2")
     assert [finding["state"] for finding in cli.show()["findings"]] == ["fixed", "waived"]
 
 
@@ -90,8 +90,8 @@ def test_closing_the_terminal_ends_a_running_command_and_the_app(repo, tmp_path)
     cli, mark = second_version(repo), tmp_path / "running"
     cli("finding", "amend", "up", "F1", "--repro", f"touch {mark}; sleep 120")
     with running(repo) as app:
-        app.sees("Now · v2")
-        app.types("a1r\r", "Running")
+        app.sees("1 untouched")
+        app.types("Ja1r\r", "Running")
         while not mark.exists():
             app.listen()
         os.close(app.fd)

@@ -55,9 +55,8 @@ async def test_commit_by_commit_a_finding_goes_on_the_message_or_follows_its_lin
     async with desk(repo) as ui:
         await ui.keys("f")
         assert "The BODY of it." in ui.text and "# Retries." not in ui.text
-        await ui.keys("g", "c", *"Say what", "enter", "j")
-        print(ui.text)
-        await ui.keys("c", *"Unused", "enter", "f")
+        await ui.keys("g", "c", *"Say what", "enter")
+        await ui.keys("j", "j", "c", *"Unused", "enter", "f")
         assert "Add a comment" in ui.text
         await ui.keys("escape")
         assert "base → v1" in ui.text and "Add a comment" not in ui.text

@@ -76,6 +76,8 @@ class LiveState(NamedTuple):
     actor: str
     # What a loop in another process is doing.
     loop: str
+    # The branch that the approved version has been merged into.
+    merged: str | None
 
 
 def second_look(review: Review, version: Version) -> VersionRange:
@@ -158,12 +160,15 @@ class WorkWatch:
 
     def live_state(self, review: Review) -> LiveState:
         from rereview.actions.loop.progress import loop_progress
+        from rereview.actions.versions.merging import merged_into
 
         workspace = self._workspace
         unsubmitted = not review.mirrored and self._has_unsubmitted_work(review)
         progress = loop_progress(workspace, review)
         loop = f"A loop is running: {progress.describe()}." if progress else ""
-        return LiveState(unsubmitted, warnings_for(workspace, review), workspace.actor, loop)
+        merged = merged_into(workspace, review)
+        warnings = warnings_for(workspace, review)
+        return LiveState(unsubmitted and not merged, warnings, workspace.actor, loop, merged)
 
     def _has_unsubmitted_work(self, review: Review) -> bool:
         from rereview.actions.versions.taking import workspace_of

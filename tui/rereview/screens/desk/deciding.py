@@ -1,5 +1,6 @@
 """Deciding findings: the panel under the code, assessing, confirming, and taking back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +15,7 @@ from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
 from rereview_core.desk.decision import common_transitions
 from rereview_core.errors import RereviewError
+from rereview_core.review.model import Finding
 from rereview_core.text import listed
 
 
@@ -25,7 +27,7 @@ class Deciding:
     dialogs: Dialogs
     job: LongJob
 
-    _shown: object = None
+    _shown: tuple[Sequence[Finding], object, object] = ((), None, None)
 
     @binding(
         "a,enter",
@@ -61,8 +63,9 @@ class Deciding:
         if self._shown != (wanted := (findings, version, desk.review)):
             from rereview.actions.desk.deciding import evidence_for
 
+            if [f.id for f in findings] != [f.id for f in self._shown[0]]:
+                desk.panel.show_evidence(None)
             self._shown = wanted
-            desk.panel.show_evidence(None)
             gather = partial(evidence_for, desk.workspace, desk.review, version, findings)
             desk.page.perform(
                 gather, desk.panel.show_evidence, desk.note_problem, latest="evidence"

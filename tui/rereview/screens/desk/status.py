@@ -28,6 +28,7 @@ class Situation:
     def __init__(self) -> None:
         self.actor = ""
         self.unsubmitted = False
+        self.merged: str | None = None
         self.warnings: Sequence[FallThrough] = ()
         self.of_version: Sequence[str] = ()
         self.problem = ""
@@ -92,6 +93,9 @@ def situation_notices(
         notices.append(
             f"You are on {version.label}; {latest.label}{by} is newer. {key('latest')} goes there."
         )
+    if situation.merged and latest:
+        notices.append(f"{latest.label} is merged into {situation.merged}.")
+    notices += situation.of_version
     if situation.unsubmitted and not situation.loop and review.lane not in ENDED_LANES:
         known = latest.label if latest else "the base"
         notices.append(f"The working tree differs from {known}. {key('submit')} submits it.")
@@ -99,7 +103,6 @@ def situation_notices(
         notices.append(f"There is no version yet. {key('handoff')} hands the work to a worker.")
     if version and (twin := rejected_twin(review, version)):
         notices.append(f"{version.label} has the very files of {twin.label}, which was rejected.")
-    notices += situation.of_version
     if lane_flag(review) or review.unknown:
         notices += [obstacle.message for obstacle in standing_approval(review).obstacles]
     if review.untrusted_signers:
