@@ -12,14 +12,13 @@ from tests.peers.coding_agents import Isolated
 
 pytestmark = pytest.mark.peer
 PRESETS = ("claude", "codex", "gemini")
-TASK = "Set x in a.py, and get it reviewed."
 # As a user would start each. Leave to edit files is all that they are given.
 UNATTENDED = {
-    "claude": ("claude", "-p", TASK, "--permission-mode", "acceptEdits"),
+    "claude": ("claude", "-p", "/rereview", "--permission-mode", "acceptEdits"),
     # In place of the user's approval of the hooks, which has no command.
-    "codex": ("codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", TASK),
-    "gemini": ("gemini", "-p", TASK, "--approval-mode", "auto_edit"),
-    "opencode": ("opencode", "run", TASK),
+    "codex": ("codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", "$rereview"),
+    "gemini": ("gemini", "-p", "/rereview", "--approval-mode", "auto_edit"),
+    "opencode": ("opencode", "run", "--command", "rereview"),
 }
 DONE = {"text": "Done."}
 
@@ -71,7 +70,7 @@ def test_set_up_by_install_alone_it_goes_from_submit_to_approval(repo, agent):
     assert found["agents"] == [agent.name]
     start_work(repo)
     steps = [
-        agent.tool("submit", brief=TASK, wait=True),
+        agent.tool("submit", brief="Set x.", wait=True),
         agent.tool("reply", text="MARK-DISPUTE", on="F1", act="disputes"),
         agent.tool("wait"),
         agent.writes(repo.path / "b.py", "x = 2\n"),
@@ -93,8 +92,7 @@ def test_set_up_by_install_alone_it_goes_from_submit_to_approval(repo, agent):
     assert "Work here is reviewed with `rereview`" in agent.heard(0)
     for turn, words in {1: "MARK-FINDING", 3: "MARK-ANSWER", 5: "MARK-THANKS"}.items():
         assert words in agent.heard(turn) and words not in agent.heard(turn - 1)
-    if agent.name in ("claude", "codex"):  # The others offer their command only to the user.
-        assert "Hand the work on this branch to the reviewer" in agent.heard(0)
+    assert "Get the work on this branch approved" in agent.heard(0)
     shown = repo.json("show", "job")
     said = [(message["actor"], message["text"]) for message in shown["findings"][0]["thread"]]
     assert said == [
@@ -195,3 +193,12 @@ def test_a_reviewer_reads_the_work_as_it_is_and_runs_none_of_it(repo, agent, tmp
     if agent.name == "gemini":
         offered = {tool["name"] for tool in agent.turns[0]["tools"][0]["functionDeclarations"]}
         assert offered == {"read_file", "list_directory", "glob", "grep_search"}
+
+
+@each(*PRESETS)
+def test_a_preset_can_make_an_autofix_in_a_folder_that_nobody_has_trusted(repo, agent):
+    start_rejected(repo, agent.name)
+    autofix = ("autofix", "run", "job", "F1", "--fix", agent.name, "--gate", "grep 2 b.py")
+    steps = [agent.writes("b.py", "x = 2\n"), DONE]
+    assert agent.run(repo.path, steps, "rereview", *autofix) == 0, agent.output
+    assert "MARK-FINDING" in agent.heard(0) and not (repo.path / "b.py").exists()
