@@ -5,8 +5,9 @@ from textwrap import dedent
 
 from rereview_core.errors import BadInput
 from rereview_core.imports.documents import Node, json_text, parse_nodes
-from rereview_core.imports.markdown import split_markdown
+from rereview_core.imports.markdown import read_prose
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
+from rereview_core.imports.prose.candidates import set_aside
 from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _PRIORITIES = {"0": "blocker", "1": "major", "2": "minor", "3": "note"}
@@ -25,7 +26,7 @@ def read_text(text: str) -> Reading:
     """Without the header the review is only an explanation, which asks for nothing."""
     headers = list(_HEADER.finditer(text))
     if not headers:
-        return Reading(split_markdown(text, requests_changes=False), tools=("Codex",))
+        return read_prose(text, requests_changes=False)._replace(tools=("Codex",))
     # The terminal shows the review twice, once as progress; the last is the result.
     skip = text.count("\n", 0, headers[-1].end()) + 1
     items: list[tuple[int, str, list[str]]] = []
@@ -34,7 +35,9 @@ def read_text(text: str) -> Reading:
             items.append((number, line, []))
         elif items and not line[:1].strip():
             items[-1][2].append(line)
-    return Reading([_from_prose(*item) for item in items], tools=("Codex",))
+    taken = {number + at for number, _, body in items for at in range(len(body) + 1)}
+    aside = set_aside(text.split("\n"), taken)
+    return Reading([_from_prose(*item) for item in items], tools=("Codex",), set_aside=aside)
 
 
 def _item(line: str) -> re.Match[str] | None:
@@ -87,7 +90,8 @@ def _from_structure(finding: Node) -> Candidate:
     place = finding.node("code_location")
     lines = place.node("line_range")
     anchor = anchor_at(place.text("absolute_file_path"), lines.number("start"), lines.number("end"))
-    return Candidate(title, body, severity, anchor, finding.line)
+    others = finding.others("title", "body", "priority", "code_location", "confidence_score")
+    return Candidate(title, f"{body}\n\n{others}".strip(), severity, anchor, finding.line)
 
 
 def _from_events(events: list[Node]) -> Reading:
@@ -101,10 +105,13 @@ def _from_events(events: list[Node]) -> Reading:
     if structure := json_text(text):
         inner = read_json(parse_nodes(structure))
     else:
-        found = read_text(text).candidates if matches_text(text) else split_markdown(text)
-        inner = Reading(found, tools=("Codex",), prose=text)
+        inner = read_text(text) if matches_text(text) else read_prose(text)
+        inner = inner._replace(tools=("Codex",), prose=text)
     line = messages[-1].line
-    return inner._replace(candidates=[c._replace(source_line=line) for c in inner.candidates])
+    return inner._replace(
+        candidates=[candidate._replace(source_line=line) for candidate in inner.candidates],
+        set_aside=tuple(passage._replace(line=line, end=line) for passage in inner.set_aside),
+    )
 
 
 def _unfinished(cause: str) -> BadInput:

@@ -1,282 +1,255 @@
-"""The words by which reviewers say what a passage is.
-
-The patterns stay strings, which `re` compiles on first use: a short review needs few of them.
-"""
+"""The words that decide what structure leaves open: what a heading heads, and what is settled."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
-# finding: one thing wanted. group: a list of them. remedy: steps, which stand for findings only
-# where none is stated. aside: asks for nothing. settled: nor does anything under it.
-Role = Literal["finding", "group", "remedy", "aside", "settled", "unknown"]
+from rereview_core.imports.labels import GRADE, NOUN, REACH, field_of, is_filler, label_of
+from rereview_core.imports.places import opens_with_place
 
-# Cues sit at the start of a passage, so looking no further keeps every search short.
-_REACH = 300
+Role = Literal["findings", "steps", "remarks", "account", "praise", "earlier", "legend", "unknown"]
+Status = Literal["fixed", "withdrawn", "passed", "not fixed", "partly fixed", "open", "failed", ""]
 
-# In order of precedence: "non-blocking" outranks the "blocking" inside it.
-_SEVERITY = {
-    "minor": r"non[- ]?block(?:ing|ers?)|(?:not|none) (?:a )?block(?:ing|er)?|minor|low|optional"
-    r"|suggestions?|advisor(?:y|ies)|cosmetic|nice[- ]to[- ]have|p2|recommended|follow-ups?",
-    "blocker": r"block(?:ing|ers?)?|critical|must[- ]fix|fatal|p0",
-    "major": r"major|high|medium|med|moderate|important|should[- ]fix|warnings?|p1",
-    "note": r"nits?|nitpicks?|notes?|info|informational|fyi|questions?|observations?|trivial|p3|p4",
+_GONE = r"(?:resolved|fixed|addressed|closed|remediated|corrected)"
+_NOT_GONE = r"(?:\bnot |n't |\bun)(?:yet |fully |been )?(?:resolved|fixed|addressed)\b"
+# The first row that matches a heading's topic decides. `$` marks a word that must be its last: in
+# English that is what a phrase is about, so "Context manager leaks" is not about context.
+_ROLES: tuple[tuple[Role, str], ...] = (
+    ("legend", r"legend|(?:severity|priority) (?:scale|levels|key|guide|definitions?)"),
+    (
+        "findings",
+        rf"{_NOT_GONE}|(?:be|partially|partly) {_GONE}|^(?:still|remaining|outstanding|new) "
+        r"(?!score)|could be (?:better|improved)|needs? (?:work|attention|improve\w+|fixing)"
+        r"|(?:for|of|needing|to) improve|why (?:\w+ ){0,3}(?:reject|block)|focus areas"
+        r"|outside (?:the )?diff|non-? ?blocking (?!note|observ)",
+    ),
+    (
+        "earlier",
+        rf"^{_GONE}\b|(?<!is )(?<!never )\b{_GONE}(?: (?:in|since|by|during) .*)?$|resolutions?$"
+        r"|\b(?:prior|previous(?:ly)?|earlier|original|last)\b.*\b(?:findings?|issues?|review|round"
+        r"|comments|feedback|items|blockers?|concerns|cycle|iteration)\b|fix(?:es)? verif"
+        r"|^do not|^what (?:is|was) not"
+        r"|fix(?:es)? (?:applied|made)|false positives?|non-? ?issues?|dismissed|not an? (?:finding"
+        r"|issue|defect)|out of scope|declined|^no (?:\w+ )?(?:issues|findings|regressions"
+        r"|action)|已修复|已解决",
+    ),
+    (
+        "praise",
+        r"\b(?:strengths?|strong|positives?|praise|good|great|well|liked?|right|solid|sound|pros"
+        r"|highlights?|kudos|approved|correct(?:ly)?|passe[sd]|passing|works|working|excellent"
+        r"|wins|to keep"
+        r"|points? (?:forts?|positifs?)|positiv[oe]s|fortalezas|fuertes|fortes|stärken|плюсы"
+        r"|хорошо|сильные)\b|优点|亮点|做得好|良い|良かった|잘한|잘된|장점|좋은",
+    ),
+    (
+        "account",
+        r"^(?:option \w\b|summary|overview|verif|checks|files?\b|what (?:i|we|was|this|changed)"
+        r"|how to test)"
+        r"|\b(?:summary|overview|overall|verdict|conclusions?|decision|context|scope|background"
+        r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|tl dr|verification"
+        r"|verified"
+        r"|validation|walkthrough|scores?|rating|grade|metrics|statistics|stats|status|references"
+        r"|method(?:ology)?|reviewed|changed|run|performed|commands|commits|diagram|info|metadata"
+        r"|matrix|compliance|sign off|approval|bottom line|final thoughts|appendix|details|sources"
+        r"|(?:overall|final|risk) assessment|^assessment|^(?:final |overall )?recommendation"
+        r"|autofix"
+        r"|root cause|reproduction|comparison|introduction|description|purpose|contents|resources"
+        r"|résumé|resum[eo]n?|conclus\w+|fazit"
+        r"|zusammenfassung|итоги?|вывод\w*)$|总结|概述|概要|结论|総評|まとめ|요약|총평|결론",
+    ),
+    (
+        "steps",
+        r"\b(?:actions?|action (?:items|plan)|steps?|to ?dos?|recommendations|roadmap|priorities"
+        r"|plan|order|remediations?|(?<!must )(?<!should )fix(?:es)?|follow ups?"
+        r"|(?:required|requested) changes?|changes? (?:required|requested|needed)|required)$"
+        r"|^(?:to|how to|what to|before) ",
+    ),
+    (
+        "remarks",
+        r"\b(?:notes?|observations?|questions?|considerations?|remarks|thoughts|fyi|assumptions)$",
+    ),
+    (
+        "findings",
+        rf"\b(?:(?:{NOUN}|improvement|error|failure|flaw|smell|limitation|nitpick)s?|weaknesses"
+        r"|vulnerabilities|inconsistencies|opportunities|debt|feedback|cons|wrong|missing|broken"
+        r"|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|проблемы|ошибки)$"
+        r"|问题|建议|改进|指摘|問題|改善|문제|개선|이슈",
+    ),
+)
+_TOPIC_END = re.compile(r" --? |[—–(\[:：,]| (?:of|for|by|from|in|on|with|that|to|since|vs) ")
+_FIELDS = {
+    "place": r"(?:affected )?(?:files?|locations?|where|lines?|path|file/line)",
+    "fault": r"title|issue|problem|description|impact|why.*|risk|(?:root )?cause|evidence|details?"
+    r"|what.*|finding|concern|observ(?:ed|ation)|actual|current.*|scenario|expected|repro\w*",
+    "fix": r"(?:\w+ )?(?:fix|change|action|remediation|solution)(?: \w+)?|how to \w+|remedy"
+    r"|recommend\w+|suggestion|proposed|required",
+    "severity": r"severity|priority",
+    "status": r"status|result|resolution|state|disposition|outcome",
+    "other": r"category|type|confidence|effort|example|rationale|reason|verif\w+|proof|option \w",
 }
-_GRADE = "|".join(_SEVERITY.values())
-_NOUN = (
-    r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|failure"
-    r"|deficiency|inconsistency|comment"
-)
-_QUALIFIER = (
-    rf"(?:(?:{_GRADE}|new|remaining|confirmed|the|final|required|additional|secondary) ){{0,3}}"
-)
-_GRADES = r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITY.items()) + r")\b"
-# Such as "2. [P1] Blocking issue 3 (new) —", of which any part may be missing.
-_OPENING = (
-    r"(?i)(?P<number>\(?\d{1,3}[.)] +)?"
-    rf"(?P<tag>[\[(](?:severity:? )?(?:{_GRADE})\b[^\])]{{0,60}}[\])][ :—–-]*)?"
-    rf"(?:(?P<name>{_QUALIFIER}(?:{_NOUN}|{_GRADE}))"
-    r"(?P<count>[ -]#?(?:[a-z]{0,2}-?\d{1,2}[a-z]?|[a-h](?= ?[:(—–])))?"
-    r"(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?(?::|—|–|- )|(?(count)(?:\. |\.?$)|(?!)))"
-    r"|(?P<code>[bf]-?\d{1,2}|[cmnhirl]-?\d)(?: ?[(\[][^)\]]{0,80}[)\]])?(?: ?[:—–]|\. | - "
-    r"| (?=[`\[]))"
-    r")? *"
-)
-_GONE = r"resolved|fixed|closed|addressed|withdrawn|waived|cleared|remediated"
-_DONE = rf"{_GONE}|verified|confirmed"
 _TICK = "[✅✓✔☑]"
-_DISMISSED = (
-    r"\bno (?:action|changes?) (?:is )?(?:needed|required|requested)"
-    r"|\bnot an? (?:\w+ ){0,2}(?:defect|issue)"
+# A status stands apart: at the start or the end, in brackets, or after a dash or "is".
+_BEFORE = rf"(?:^|[—–:(\[→|.] ?| --? |{_TICK}\W*|\b(?:is|are|was|were|been|now) (?=now|fully))"
+_AFTER = rf"(?= ?(?:$|[.:,;)\]—–(|]|{_TICK}|--? |(?:in|by|via|with|at|as)\b))"
+_STATUSES: tuple[tuple[Status, str], ...] = (
+    (
+        "partly fixed",
+        rf"(?i:\b(?:partly|partially) {_GONE}|\b{_GONE}\b[^.]{{0,60}}\b(?:but|except|only)\b)",
+    ),
+    ("not fixed", rf"(?i:{_NOT_GONE}|\bstill (?:open|present)|\bremains? open)"),
+    (
+        "open",
+        rf"(?<![\w-])OPEN\b|(?i:{_BEFORE}(?:open|reopened|regressed|deferred|partial){_AFTER})",
+    ),
+    ("failed", r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT MET|UNMET)(?![\w-])|[❌✗✘]"),
+    (
+        "fixed",
+        r"^\W*(?:\[[xX]\]|~~)|(?<!be )\b(?:FIXED|RESOLVED|ADDRESSED)\b(?! [a-z]+ [a-z])|已修复"
+        rf"|(?i:{_BEFORE}(?:(?:fully|now|all|verified|confirmed) )*(?:{_GONE}|done){_AFTER}"
+        rf"|^(?:\w+,? ){{0,4}}\w+[ -]?\d+ (?:(?:is|are|was|were|has been) )?(?:now )?{_GONE})",
+    ),
+    (
+        "withdrawn",
+        rf"(?i:{_BEFORE}(?:retracted|withdrawn|waived|dismissed|false positive|intentional"
+        r"|by design"
+        rf"|acknowledged|accept(?:ed|able)|won't fix|n/a){_AFTER}|\bnot an? (?:\w+ )?(?:defect"
+        r"|issue|bug)\b"
+        r"|\bno (?:action|changes?) (?:is )?(?:needed|required))",
+    ),
+    (
+        "passed",
+        rf"(?<![\w-])(?:PASS(?:ED|ES)?|OK|LGTM|MET)\b(?! [a-z])|(?<![a-z] ){_TICK}|{_TICK}\W*$"
+        r"|(?i:(?:^|[—–:|.] ?)(?:confirmed|verified|correct|accurate|pass(?:ed)?|ok"
+        r"|none(?: found)?)"
+        r"(?:[.!]|$| ?\|))",
+    ),
 )
-_CLOSED = (
-    rf"(?:[—–:(\[→] ?| - )(?:(?:fully|now|all|verified|confirmed) )?(?:{_DONE}|acceptable|accepted)"
-    r"(?= ?(?:$|[.:,;)\]—–(✅✓]|- |in\b|by\b))"
-    rf"|^(?:{_DONE})(?: ?[:—–\]]| - )|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was"
-    rf"|were) (?:now )?(?:{_DONE})"
-    rf"|{_DISMISSED}"
+_NOTHING = re.compile(
+    r"(?:none(?: \w+)?|n/a|nothing(?: \w+){0,3}|lgtm|无|なし|없음|no (?:[\w-]+,? (?:or )?){0,4}"
+    rf"(?:(?:{NOUN}|change|item)s?|vulnerabilities)\b(?:[\w ]{{0,40}}))(?:$|[.!,;:]| [—–-]"
+    r"| \([^)]*\)\W*$)"
 )
-# Of a defect, "confirmed" or a tick may as well mean that it was reproduced.
-_MENDED = (
-    rf"^(?:{_TICK}|\[[xX]\]|~~)|(?<!LY )\b(?:FIXED|RESOLVED|ADDRESSED)\b(?! [a-z]+ [a-z])"
-    rf"|(?i:(?:[—–:(\[→] ?| - |[,.] (?=now )|{_TICK}\W*"
-    rf"|\b(?:{_NOUN})s?(?: \d+)? (?:is|are|was|were) )"
-    rf"(?:(?:fully|now|all|verified|confirmed) )?(?:{_GONE}|acceptable|accepted)"
-    rf"(?= ?(?:$|[.:,;)\]—–(]|{_TICK}|- |in\b|by\b))|{_DISMISSED})"
-)
-_UNMENDED = (
-    rf"(?:\bnot|n't|\bpartly|\bpartially) (?:yet |fully )?(?:{_GONE})\b"
-    rf"|\b(?:{_GONE})\b[^.]{{0,60}}\b(?:but|except|only)\b"
-)
-_PASSED = (
-    r"(?<![\w-])(?<!NOT )(?<!PARTLY )(?<!PARTIALLY )"
-    r"(?:PASS(?:ED|ES)?|N/A|LGTM|FIXED|RESOLVED|CLOSED|ADDRESSED|CORRECT|ACCEPT(?:ED|ABLE))\b"
-    r"(?= ?(?:$|[^\w ]|in\b|by\b| [—–(-]))|^\[[xX]\]|^~~"
-    # In the middle of a sentence, a tick is what the sentence is about.
-    rf"|(?<![a-z] ){_TICK}|{_TICK}(?!\ufe0f? [a-z]+ [a-z])"
-)
-_FAILED = (
-    r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT (?:MET|FIXED|RESOLVED|ADDRESSED)|UNMET|STILL OPEN)(?![\w-])"
-    r"|[❌✗✘]"
-)
-_NOTHING = (
-    r"(?:none(?: found| identified| noted)?|n/a|nothing(?: blocking| to \w+)?"
-    r"|no (?:[\w-]+ ){0,3}(?:issues?|findings?|blockers?|concerns?|problems?)(?: \w+)?)(?:$"
-    r"|[.!,;]| [—–(-])"
-)
-_SETTLED = (
-    rf"^(?:option|alternative) \w\b"
-    rf"|\b(?:(?<!\bbe )(?<!\bnot )(?<!\byet )(?:{_DONE})(?! (?:{_NOUN})\b)|resolution|positives?"
-    rf"|strengths?|praise|non-issues?|out[- ]of[- ]scope"
-    r"|pass(?:es|ed|ing)?|do not (?:touch|change|fix)|not (?:required?|at issue|checked)"
-    r"|what is not|could not|everything else|pre-existing"
-    r"|no (?:\w+ )?(?:regressions?|issues|blockers))\b"
-)
-_EARLIER = r"\b(?:prior|previous|earlier|cycle[- ]\d|round[- ]\d|adjudicat\w+)"
-_ASIDE = (
-    r"\b(?:verif\w+|validat\w+|good|correct|well|works|sound|solid|clean|green|right|liked?"
-    r"|summary|overview|overall|verdict|conclusion|decision|assessment|context|scope|background"
-    r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|anti-patterns?|proof|tl;dr"
-    r"|downstream|dependents?|dependency|rebase|repro\w*|tests? run|commands?|matrix|walkthrough)\b"
-)
-_SUMMING_UP = r"(?:summary|overview|overall|verdict|conclusion|tl;dr|(?:code )?review)\b"
-_NOT_A_LIST = r"summary|\bchecks?\b|matrix|verdict|\b(?:dependen\w+|rebase|downstream)"
-_GROUP = (
-    rf"\b(?:(?:{_NOUN})s?|inconsistencies|{_GRADE}|fail(?:s|ed|ing)|wrong|broken|missing"
-    rf"|improvements?|(?:be|^(?:still )?not(?: yet)?) (?:fixed|addressed|resolved)"
-    r"|recommendations|why (?:\w+ ){0,3}(?:reject|block)\w*|reasons? for|rejection reasons?)\b"
-)
-_REMEDY = (
-    r"(?<!must.)(?<!should.)\b(?:fix(?:es|ing)?|remediations?|remedy|corrections?|repairs?|actions?"
-    r"|next steps?|to ?do|(?:required|requested|needed) changes?"
-    r"|changes? (?:required|requested|needed)"
-    r"|(?:must|to) (?:change|do)|resubmi\w+|required(?:$| for| before| to))\b"
-)
-_PLURAL = (
-    rf"\b(?:(?:{_NOUN}|change|action|item|nit|note|observation|suggestion|reason|correction)s"
-    rf"|fixes)\b"
-)
-_REMARK = r"\b(?:notes?|observations?|info|informational|fyi|awareness|context|to flag)\b"
-_ASKS = (
-    r"\b(?:should|must(?! not be (?:read|taken))|please|consider|recommend(?:ed)?|suggest(?:ed)?"
-    r"|needs? to"
-    r"|worth (?:a|an|\w+ing)|(?:could|can) be (?:\w+ed)"
-    r"|would be (?:better|cleaner|nicer?|clearer|good)"
-    r"|prefer|ideally|optionally|why not|(?:can|could|would) (?:you|we))\b"
+_ASKS = re.compile(
+    r"\b(?:should|must|please|consider|recommend(?:ed)?|suggest(?:ed)?|needs?|ought|instead"
+    r"|worth (?:a|an|\w+ing)|(?:could|can) be \w+ed|would (?:be|benefit|help)|could (?:use|benefit)"
+    r"|prefer|ideally|why not|(?:can|could|would) (?:you|we))\b|\?(?: |$)"
     r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make"
-    r"|document)\s"
+    r"|document|avoid|extract|ensure|validate|handle|don't)\s"
 )
-_WISH = r"\b(?:please|consider|nit|(?:can|could) you|(?:but|except|though)\b[^.]{0,200}\bshould)\b"
-_COMPLAINT = (
-    r"\b(?:block(?:er|ing|s)|must|missing|fails?|broken|violates?|incorrect|wrong|however|but"
-    r"|does not|doesn't|never|ignore[sd]|crash\w*|leak\w*|bug)\b"
+_COMPLAINS = re.compile(
+    r"\b(?:missing|lacks?|lacking|fails?|broken|breaks|violat\w+|wrong|however|but|never|cannot"
+    r"|(?:does|do|is|are|will|was)(?: not|n't)|can't|won't|ignore[sd]|crash\w*|leak\w*|bugs?|race"
+    r"|in(?:correct|consisten|complete|secure|efficient|sufficient|valid)\w*|silently|hard-?coded"
+    r"|un(?:used|safe|clear|handled|bounded|checked|tested|necessar|needed|reachable|validated)\w*"
+    r"|duplicat\w+|redundant|stale|outdated|dead|typo|misspel\w+|misleading|confusing|vague"
+    r"|needless"
+    r"|fragile|brittle|slow|too \w+|twice|vulnerab\w+|injection|overflow\w*|hangs?|corrupts"
+    r"|no (?:\w+ )?(?:tests?|validation|handling|checks?|timeout|limit)|for each|on (?:each"
+    r"|every))\b|⚠"
 )
-_INSISTS = (
-    r"\b(?:must|has to|have to|needs? to) be (?:fixed|addressed)|\bbefore (?:\w+ ){0,3}merg"
-    r"|\b(?:cannot|can't|won't) (?:be )?(?:approve|merge)"
+_PRAISES = re.compile(
+    r"\b(?:good|great|nice(?:ly)?|excellent|solid|clean(?:ly)?|well|correct(?:ly)?|proper(?:ly)?"
+    r"|appropriate(?:ly)?|comprehensive|thorough|fine|sound|no longer|thanks?|lgtm|passes"
+    r"|tests pass|now)\b"
 )
-_FIELD = (
-    r"(?:(?:required|suggested|recommended|proposed|minimal) )?"
-    r"(?:fix|how to|remed|repair|recommendation|why|impact|root cause|cause|evidence|repro|file"
-    r"|location"
-    r"|where|expected|actual|observed|option|severity|priority|status|verif|required|proof|example)"
-    r"\w*(?: (?:fix|required|this \w+|it \w+|on \w+|result|\w))?(?: ?\([^)]{0,80}\))?(?: ?[:—]"
-    r"| by )"
+_INSISTS = re.compile(
+    r"\b(?:must|has to|needs? to) be (?:fixed|addressed)|\bbefore (?:\w+ ){0,3}merg"
 )
-_CHORE = r"(?:confirm|verify|re-?run|run|re-?submit|keep|no other|do not|then)\b"
-_LIST_NAME = rf"^(?:why|what|reasons?)\b|\b(?:(?:{_NOUN})s?|{_GRADE}|fix|remed\w+|required)\b"
-_ORDINAL = r"(?:first|second|third|fourth|fifth|finally|lastly|also|separately)(?:ly)?[,:] "
-_CODE = r"`[^`]*`"
-_ORNAMENT = r"^[^\w\[(`]+"
-_BREAK = r" - |[—–(]|: "
-_PART = r"^(?:part \w{1,3} ?[—–:-]|\d{1,3}[.)]) *"
-_MARKS = {"🔴": "blocker", "🚨": "blocker", "🟠": "major", "🟡": "minor", "🔵": "note"}
 
 
-def unadorned(text: str) -> str:
-    """The start of a passage without its emphasis and leading ornaments."""
-    return re.sub(_ORNAMENT, "", text[: _REACH * 2].replace("**", "")).strip()
+def plain(text: str, reach: int = REACH) -> str:
+    """In lower case, without emphasis, leading signs and the names of code, which are no cues."""
+    words = re.sub(r"`[^`]*`", "`", text[:reach]).replace("*", "").replace("’", "'")
+    return re.sub(r"^[^\w`(\[]+", "", words).lower().strip()
 
 
-def plain(text: str) -> str:
-    """As `unadorned`, in lower case and without the names of code, which are no cues."""
-    return re.sub(_CODE, "`", unadorned(text))[:_REACH].replace("*", "").lower()
+@lru_cache(maxsize=4096)
+def role_of(heading: str) -> Role:
+    whole = re.sub(r"^(?:(?:part|section|step) \w{1,3}\W+|[\d§.() ]+)", "", plain(heading))
+    topic = " ".join(re.findall(r"[\w`]+", _TOPIC_END.split(whole)[0]))
+    phrase = " ".join(re.findall(r"[\w`-]+", whole.partition("(")[0]))
+    if len(topic.split()) > 6:
+        return "unknown"
+    if is_filler(topic) and status_of(heading) == "fixed":
+        return "earlier"
+    if re.search(rf"\b(?:{GRADE})\b|[🔴🟠🟡🔵]", f"{topic} {heading[:4]}") and is_filler(topic):
+        is_listed = not re.search(rf"(?<!be )(?<!not )\b{_GONE}|notes?$|observations?$", phrase)
+        if is_listed:
+            return "findings"
+    for at, (role, pattern) in enumerate(_ROLES):
+        is_claim = role == "praise" and (complains(topic) or len(topic.split()) > 5)
+        if (
+            re.search(pattern, phrase if at < 3 and len(phrase.split()) < 9 else topic)
+            and not is_claim
+        ):
+            return role
+    return (
+        "findings"
+        if re.search(rf"^(?:{GRADE}) priority|^(?:issues|findings)\b", topic)
+        else "unknown"
+    )
 
 
-def opening(text: str) -> re.Match[str]:
-    match = re.match(_OPENING, text)
-    assert match, "every part of the pattern is optional"
-    return match
+def is_name(heading: str) -> bool:
+    """Says only what kind of thing follows, as "Minor issues" does, and not what is wrong."""
+    return bool(plain(heading)) and is_filler(heading) and not label_of(heading).code
 
 
-def is_labelled(text: str) -> bool:
-    """Opens like `Issue 2:`, `F3.` or `[P1]`: a mark that prose does not use by chance."""
-    found = opening(plain(text))
-    return bool(found["tag"] or found["count"] or found["code"])
+def is_plural(heading: str) -> bool:
+    return not re.search(rf"\b(?:{NOUN}|fix|change|action|remediation)\b(?!s)", plain(heading))
 
 
-def is_named(text: str) -> bool:
-    """Opens like `Blocker:` or `nit:`, and goes on to say what."""
-    words = plain(text)
-    found = opening(words)
-    rest = words[found.end() :]
-    return bool(found["name"] and rest and not re.match(_NOTHING, rest))
+def may_head(line: str) -> bool:
+    """Short, or ending in a colon, as a line above a list is."""
+    words = line.replace("*", "").rstrip()
+    return words.endswith(":") or (len(words.split()) <= 4 and not re.search(r"[.!?]$|: ", words))
 
 
-def is_graded(text: str) -> bool:
-    """Opens with a severity, such as `Blocker:` or `[P1]`, and is no mere remark."""
-    label = opening(plain(text))[0]
-    return bool(severity_in(label)) and not is_remark(label)
+def is_caption(line: str) -> bool:
+    """A heading in plain text, such as "Findings" or "Nits:"."""
+    is_short = len(line.split()) <= 3 and may_head(line) and line[:1].isupper()
+    return is_short and role_of(line) != "unknown" and not field_kind(line)
 
 
-def is_field(text: str) -> bool:
-    """Opens like `Fix:` or `Location:`, which continues the finding above."""
-    return bool(re.match(_FIELD, plain(text)))
+def field_kind(text: str) -> str:
+    """What a line such as `Location: …` or `Fix: …` tells of its finding; empty for other lines."""
+    name, value = field_of(text) or ("", "")
+    kind = next((kind for kind, names in _FIELDS.items() if re.fullmatch(names, name)), "")
+    is_place = (not name.isascii() or " " not in value.strip()) and opens_with_place(value)
+    return kind or ("place" if is_place else "")
 
 
-def is_chore(text: str) -> bool:
-    """A step that follows any fix, such as running the tests again."""
-    return bool(re.match(_CHORE, plain(text)))
+def changes_subject(paragraph: str) -> bool:
+    """Whether it cannot be a part of the finding above it."""
+    name = (field_of(paragraph) or ("",))[0]
+    is_closing = role_of(name) in ("account", "praise") and not field_kind(paragraph)
+    return is_closing or bool(
+        re.match(r"(?:overall|thanks|otherwise|in summary)\b", plain(paragraph))
+    )
 
 
-def is_failed(text: str) -> bool:
-    return bool(re.search(_FAILED, re.sub(_CODE, "", text[:_REACH])))
+def status_of(text: str) -> Status:
+    words = re.sub(r"`[^`]*`", "`", text[:REACH]).replace("**", "").strip()
+    return next((status for status, pattern in _STATUSES if re.search(pattern, words)), "")
 
 
-def is_settled(text: str) -> bool:
-    """A passed check, a finding noted as closed, or a statement that there is nothing."""
-    words, cased = plain(text), re.sub(_CODE, "", text[:_REACH]).replace("**", "").lstrip()
-    if is_graded(text):
-        says_so = re.search(_MENDED, cased)
-    else:
-        says_so = re.search(_PASSED, cased) or re.search(_CLOSED, words)
-    is_nothing = re.match(_NOTHING, words) or re.fullmatch(_NOTHING, words[opening(words).end() :])
-    return bool(says_so or is_nothing) and not (is_failed(text) or re.search(_UNMENDED, words))
-
-
-def is_remark(text: str) -> bool:
-    """Offered for information: a finding only if it goes on to ask for something."""
-    return bool(re.search(_REMARK, plain(text)))
-
-
-def is_plural(text: str) -> bool:
-    return bool(re.search(_PLURAL, plain(text)))
-
-
-def names_a_list(heading: str) -> bool:
-    """Says what kind of thing follows, as "Minor issues" does, and not what is wrong."""
-    return bool(re.search(_LIST_NAME, plain(heading))) or is_plural(heading)
-
-
-def sums_up(heading: str) -> bool:
-    return bool(re.match(_SUMMING_UP, plain(heading)))
-
-
-def counts_on(text: str) -> bool:
-    """Opens like `Second, ...`."""
-    return bool(re.match(_ORDINAL, plain(text)))
+def says_nothing(text: str) -> bool:
+    return bool(_NOTHING.match(plain(text)))
 
 
 def asks(text: str) -> bool:
-    return bool(re.search(_ASKS, re.sub(_CODE, "`", text[: _REACH * 10]).replace("*", "").lower()))
-
-
-def wishes(text: str) -> bool:
-    """A plainer request than `asks` needs, for text that is otherwise an approval."""
-    return bool(re.search(_WISH, text[: _REACH * 10].lower()))
+    return bool(_ASKS.search(plain(text, REACH * 8)))
 
 
 def complains(text: str) -> bool:
-    return bool(re.search(_COMPLAINT, text[: _REACH * 10].lower()))
+    return bool(_COMPLAINS.search(plain(text, REACH * 8)))
+
+
+def praises(text: str) -> bool:
+    """And does not go on with a "but"."""
+    return bool(_PRAISES.search(re.split(r"\b(?:but|however|though)\b", plain(text))[-1]))
 
 
 def insists(text: str) -> bool:
     """Says outright that the work cannot go in as it is."""
-    return bool(re.search(_INSISTS, text[: _REACH * 10].lower()))
-
-
-def severity_in(text: str) -> str | None:
-    found = {match.lastgroup for match in re.finditer(_GRADES, plain(text))}
-    named = (severity for severity in _SEVERITY if severity in found)
-    return next(named, None) or _MARKS.get(text.lstrip("* ")[:1])
-
-
-def role_of(heading: str) -> Role:
-    words = re.sub(_PART, "", plain(heading))
-    if is_labelled(heading) or is_named(heading) or is_named(words):
-        return "settled" if is_settled(heading) else "finding"
-    topic, *rest = re.split(_BREAK, words)
-    if (
-        re.search(_SETTLED, topic)
-        and "block" not in topic.partition(" ")[0]
-        and not is_failed(heading)
-    ):
-        return "settled"
-    if is_settled(heading) or (rest and re.match(_SETTLED, rest[0].strip())):
-        return "settled"
-    if re.search(_REMEDY, topic.strip()):
-        return "remedy"
-    if re.search(_GROUP, topic) and not (
-        re.search(_NOT_A_LIST, topic) or re.search(_EARLIER, topic)
-    ):
-        return "group"
-    return "aside" if re.search(_ASIDE, topic) or re.search(_EARLIER, topic) else "unknown"
+    return bool(_INSISTS.search(plain(text, REACH * 8)))

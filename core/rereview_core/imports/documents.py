@@ -10,6 +10,7 @@ from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.imports.model import uncluttered
 from rereview_core.json_codec import (
+    format_json,
     parse_json_stream,
 )
 
@@ -28,11 +29,11 @@ _DIGITS = re.compile(r"\s*(\d{1,9})\s*")
 class Node:
     """An object. Keys match in any case, as `start_line` or `startLine`; null counts as absent."""
 
-    __slots__ = ("_fields", "line")
+    __slots__ = ("_fields", "_given", "line")
 
     def __init__(self, fields: Json, line: int) -> None:
         self._fields = {_folded(key): _noded(it) for key, it in fields.items() if it is not None}
-        self.line = line
+        self._given, self.line = fields, line
 
     def __contains__(self, key: str) -> bool:
         return _folded(key) in self._fields
@@ -71,6 +72,20 @@ class Node:
         if not isinstance(value, list) or not all(isinstance(item, Node) for item in value):
             raise self.wrong(key, "a list of objects")
         return value
+
+    def others(self, *known: str) -> str:
+        """What its other keys say, a paragraph each, so that no reader drops them."""
+        skipped = {_folded(key) for key in known}
+        rest = {
+            k: v
+            for k, v in self._given.items()
+            if _folded(k) not in skipped and v not in (None, "", [], {})
+        }
+        said = (
+            f"{k}: {v if isinstance(v, str) else format_json(v, ensure_ascii=False)}"
+            for k, v in rest.items()
+        )
+        return uncluttered("\n\n".join(said).encode("utf-8", "replace").decode())
 
     def wrong(self, key: str, wanted: str) -> BadInput:
         return BadInput(

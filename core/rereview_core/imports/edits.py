@@ -3,18 +3,10 @@
 from collections.abc import Container, Sequence
 
 from rereview_core.errors import BadInput
-from rereview_core.imports.markdown import candidate_from
 from rereview_core.imports.model import Candidate
-from rereview_core.imports.outline import outline
+from rereview_core.imports.prose.candidates import candidate_from
+from rereview_core.imports.prose.outline import outline
 from rereview_core.review.severity import DEFAULT_SEVERITY, gravest
-
-
-def lines_of(candidate: Candidate, source: Sequence[str]) -> tuple[int, ...]:
-    """The numbers of its body's lines; only its first, if the body is no cut of the source."""
-    top, body = candidate.source_line - candidate.lead_in, candidate.body.split("\n")
-    cut = "\n".join(source[top - 1 : top - 1 + len(body)]) if candidate.body else ""
-    is_cut = bool(cut) and cut.strip() == candidate.body.strip()
-    return tuple(range(top, top + len(body))) if is_cut else (candidate.source_line,)
 
 
 def passage_at(source: Sequence[str], line: int, taken: Container[int]) -> Candidate:
@@ -23,8 +15,8 @@ def passage_at(source: Sequence[str], line: int, taken: Container[int]) -> Candi
         raise BadInput("bad-split", f"Line {line} holds no text. Choose one that does.")
     end = next((number for number in range(line, len(source) + 1) if number in taken), None)
     root = outline(list(source[: end - 1] if end else source), line - 1)
-    first = root.blocks[0] if root.blocks else root.children[0]
-    return candidate_from("\n".join(source[line - 1 : first.last]), line, DEFAULT_SEVERITY)
+    last = root.children[0].last if root.children else line
+    return candidate_from("\n".join(source[line - 1 : last]), line, DEFAULT_SEVERITY)
 
 
 def split_at(candidate: Candidate, index: int) -> tuple[Candidate, Candidate]:

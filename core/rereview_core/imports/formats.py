@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from rereview_core.errors import BadInput
-from rereview_core.imports import codex, lines, native, rdjson, sarif, tuicr
+from rereview_core.imports import codex, native, tuicr
 from rereview_core.imports.documents import Node, json_after_preamble, json_text, parse_nodes
 from rereview_core.imports.limits import check_line_count
-from rereview_core.imports.markdown import split_markdown
+from rereview_core.imports.markdown import read_prose
 from rereview_core.imports.model import Reading, uncluttered
+from rereview_core.imports.scanners import eslint, lines, pytest_output, rdjson, sarif
 from rereview_core.text import listed
 
 MAX_PROSE_CHARACTERS = 4 << 20
@@ -26,7 +27,7 @@ def _read_markdown(text: str) -> Reading:
     check_line_count(text)
     if native.matches_markdown(text):
         return native.read_markdown(text)
-    return Reading(split_markdown(text))
+    return read_prose(text)
 
 
 # The first that matches wins, so the most particular come first.
@@ -40,11 +41,19 @@ JSON_READERS: tuple[Reader[list[Node]], ...] = (
 TEXT_READERS: tuple[Reader[str], ...] = (
     Reader("codex", codex.matches_text, codex.read_text),
     Reader("tuicr", tuicr.matches_text, tuicr.read_text),
+    Reader("pytest", pytest_output.matches, pytest_output.read),
+    Reader("eslint", eslint.matches, eslint.read),
     Reader("lines", lines.matches, lines.read),
     Reader("markdown", lambda text: True, _read_markdown),
 )
 FORMATS = tuple(sorted({r.name for r in JSON_READERS} | {r.name for r in TEXT_READERS}))
-_OTHER_NAMES = {"md": "markdown", "rdjsonl": "rdjson", "reviewdog": "rdjson", "text": "lines"}
+_OTHER_NAMES = {
+    "coderabbit": "markdown",
+    "md": "markdown",
+    "rdjsonl": "rdjson",
+    "reviewdog": "rdjson",
+    "text": "lines",
+}
 
 
 def read_findings(text: str, source: str, format_name: str | None = None) -> tuple[str, Reading]:

@@ -1,191 +1,196 @@
-"""Splitting a review written in free Markdown into findings."""
+"""Splitting a review written in prose into findings, and saying why the rest is none."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rereview_core.imports import cues
-from rereview_core.imports.demands import gist, loose_demands, own_sentences
-from rereview_core.imports.model import Candidate, title_of, uncluttered
-from rereview_core.imports.outline import Block, Section, front_matter_length, marked_lines, outline
-from rereview_core.imports.passages import STATED, WEAKER, Passage, passages
-from rereview_core.imports.places import place_in, place_within, without_leading_place
-from rereview_core.imports.verdict import implied_verdict, stated_verdict
+from rereview_core.imports.claims import claims_in
+from rereview_core.imports.model import Candidate, Reading, SetAside, uncluttered
+from rereview_core.imports.prose import coderabbit, mail
+from rereview_core.imports.prose.candidates import (
+    candidate_from,
+    candidate_of,
+    set_aside,
+    taken_lines,
+)
+from rereview_core.imports.prose.markup import front_matter_length
+from rereview_core.imports.prose.outline import Block, outline
+from rereview_core.imports.prose.passages import Passage, Strength, passages
+from rereview_core.imports.prose.recaps import recaps
+from rereview_core.imports.prose.verdict import verdict_of
 from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
-_FIELD = r"^[ \t>*-]{0,12}(?:NAME)\**:\**[ \t]*"
-_SEVERITY_FIELD = re.compile(_FIELD.replace("NAME", "severity|priority") + "(.*)", re.I | re.M)
-_STATUS_FIELD = re.compile(_FIELD.replace("NAME", "status") + "(.*)", re.I | re.M)
-_REPRO_FIELD = re.compile(
-    _FIELD.replace("NAME", "repro|reproduce|reproduction") + r"`([^`\n]+)`\.?$", re.I | re.M
+__all__ = ["candidate_from", "read_prose", "split_markdown"]
+
+# A sentence that only introduces a list, waves it through, or says what to do afterwards.
+_ABOUT_THE_LIST = re.compile(
+    r":$|^(?:these|those|they)\b|\b(?:address|fix|see|consider|ignore) (?:these|those|them)\b"
+    r"|\b(?:below|above|inline)\W*$|\bthe following\b|\b(?:nits?|non-?blocking|nothing block\w+)\b"
+    r"|\b(?:few|some|couple|several|two|three|small|minor|my) (?:\w+ ){0,2}"
+    r"(?:comments|suggestions|things|points|items|issues|findings|notes)\b"
+    r"|\b(?:(?:take|have) a look|let me know|feel free|re-?submit)\b|(?:not|n't) (?:a )?block"
+    r"|^(?:this|the|it)(?: pr| patch| change| commit)? (?:fixes|adds|handles|implements)\b"
+    r"|^i (?:read|ran|reviewed|checked|tested)\b|^[\w ]{1,20}: |changes requested"
 )
-_BRACKETED = re.compile(r"[(\[][^()\[\]]{1,40}[)\]]")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?:\.|(?<=\?))(?: |$)")
-_METADATA = re.compile(r"\**[\w ()-]{1,24}\**:\**\s")
-_MARKER = re.compile(r"\s*(?:#{1,6} |[-*+] |\d{1,3}[.)] )?(?:\[ \] )?")
+_HEDGE = re.compile(r"(?i)\b(?:consider|could|might|maybe|perhaps|ideally|would be|worth)\b")
+_ADDS = re.compile(
+    r"(?:also|plus|separately|in addition|additionally|first|second|third|finally)\b"
+)
 
 
 def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[Candidate]:
-    """The findings in a review; `requests_changes` is its verdict, or None to judge by its words.
+    return read_prose(text, requests_changes=requests_changes).candidates
+
+
+def read_prose(text: str, *, requests_changes: bool | None = None) -> Reading:
+    """`requests_changes` is the review's verdict, or None to judge by its words.
 
     With True, text that is not blank always gives at least one finding.
     """
+    for matches, read in ((coderabbit.matches, coderabbit.read), (mail.matches, mail.read)):
+        if matches(text) and ((reading := read(text)).candidates or not requests_changes):
+            return reading
     lines = text.split("\n")
     skip = front_matter_length(lines)
     root = outline(uncluttered(text).split("\n"), skip)
-    every = passages(root)
-    verdict = stated_verdict(root) if requests_changes is None else requests_changes
-    found = _candidates(every, STATED, lines, approved=verdict is False)
-    is_explained = any(blocks_approval(candidate.severity) for candidate in found)
-    if verdict is None and not is_explained:
-        verdict = implied_verdict(root, lines[:skip])
-    if verdict is False:
-        return _in_order(found + _afterthoughts(root, lines, _lines_in(found)))
-    if not is_explained:
-        weaker = (_candidates(every, strength, lines) for strength in WEAKER)
-        found += next(filter(None, weaker), [])
-    if found:
-        found += _demands(root, lines, found)
-    elif text.strip() and (requests_changes or _has_words(root)):
-        found = [_whole(root, lines)]
-    return _in_order(found)
+    verdict = verdict_of(root, lines[:skip]) if requests_changes is None else requests_changes
+    every = list(passages(root))
+    chosen, twins = _choose(every, verdict)
+    is_bare = not any(block.kind == "heading" for block in root.children)
+    found = [*_with_their_prose(chosen, every, lines)]
+    found += _from_prose(every, found, lines, verdict, is_bare)
+    if (
+        not found
+        and text.strip()
+        and (verdict or (verdict is None and is_bare and _has_point(every)))
+    ):
+        found = [_whole(root, every, lines)]
+    # A text that was saved twice over says each thing once.
+    first = {c[:4]: c for c in sorted(found, key=lambda c: -c.source_line)}
+    found = sorted(first.values(), key=lambda candidate: candidate.source_line)
+    reasons = [_reason(p, twins.get(p)) for p in every]
+    aside = set_aside(lines, taken_lines(found, lines), reasons)
+    return Reading(found, set_aside=aside, claims=tuple(claims_in(every, lines)))
 
 
-def candidate_from(text: str, source_line: int, severity: str) -> Candidate:
-    """One finding made of all of `text`; `severity` holds unless the text gives its own."""
-    prose = [line for _, line, is_code in marked_lines(text.split("\n")) if not is_code]
-    lead = next((line for line in prose if line.strip()), text)
-    lead = _MARKER.sub("", lead, count=1)
-    return _made(lead, text.strip("\n"), source_line, _own_severity(lead, text) or severity)
-
-
-def _in_order(found: list[Candidate]) -> list[Candidate]:
-    """A text that was saved twice over says each thing once."""
-    first = {(c.title, c.body, c.anchor): c for c in sorted(found, key=lambda c: -c.source_line)}
-    return sorted(first.values(), key=lambda candidate: candidate.source_line)
-
-
-def _candidates(
-    every: list[Passage], strength: int, lines: list[str], approved: bool = False
-) -> list[Candidate]:
-    made = (_candidate(p, lines, approved) for p in every if p.strength == strength)
-    return [candidate for candidate in made if candidate]
-
-
-def _candidate(passage: Passage, lines: list[str], approved: bool) -> Candidate | None:
-    body = "\n".join(lines[passage.first - 1 : passage.last]).rstrip()
-    status = _STATUS_FIELD.search(body)
-    if status and cues.is_settled(f"status: {status[1]}"):
-        return None
-    label = cues.opening(cues.plain(passage.lead))[0]
-    own = _own_severity(passage.lead, body)
-    is_graded = own is not None and not cues.is_remark(label) and cues.is_labelled(passage.lead)
-    is_lesser = (own or passage.severity) in ("minor", "note")
-    is_remark = passage.is_remark or cues.is_remark(label) or (approved and not is_lesser)
-    if is_remark and not is_graded and not cues.asks(body):
-        return None
-    severity = own or passage.severity or DEFAULT_SEVERITY
-    if approved and severity == "blocker":
-        # An approval speaks of a blocker only to say that it is gone.
-        return None
-    if severity == "major" and (approved or passage.severity in ("minor", "note")):
-        severity = "minor"
-    elif severity == "major" and passage.severity == "blocker":
-        severity = "blocker"
-    candidate = _made(passage.lead, body, passage.first, severity)
-    return (
-        candidate._replace(anchor=place_within(passage.path, body)) if passage.path else candidate
-    )
-
-
-def _made(lead: str, body: str, source_line: int, severity: str) -> Candidate:
-    prose = "\n".join(line for _, line, code in marked_lines(body.split("\n")) if not code)
-    repro = _REPRO_FIELD.search(prose)
-    rest = _MARKER.sub("", prose.partition("\n")[2].lstrip(), count=1)
-    title = (
-        _title(lead)
-        or _title(rest.partition("\n\n")[0].replace("\n", " "))
-        or title_of(lead or body)
-    )
-    place = place_in(prose) or place_in(body)
-    return Candidate(title, body, severity, place, source_line, repro[1] if repro else "")
-
-
-def _own_severity(lead: str, body: str) -> str | None:
-    """Only marks count: "the high-water mark is too low" says nothing of severity."""
-    if (field := _SEVERITY_FIELD.search(body)) and (stated := cues.severity_in(field[1][:40])):
-        return stated
-    words = cues.plain(lead)
-    if lead.startswith("|"):
-        marks = [cell for cell in words.split("|") if len(cell.split()) <= 2]
-    else:
-        first = cues.opening(words)[0]
-        marks = [
-            first,
-            cues.opening(words[len(first) :])[0],
-            *_BRACKETED.findall(words.partition(". ")[0] if len(words) > 150 else words),
-        ]
-    return cues.severity_in(lead.lstrip("* ")[:1] + " " + " ".join(marks).replace("`", ""))
-
-
-def _title(lead: str) -> str:
-    if lead.startswith("|"):
-        lead = max(lead.split("|"), key=lambda cell: len(cell.split()))
-    bold, closed, _ = lead[2:].partition("**") if lead.startswith("**") else ("", "", "")
-    for text in (bold if closed and len(bold.split()) > 3 else "", lead):
-        words = cues.unadorned(text.removeprefix("[ ] "))
-        for _ in range(2):
-            words = words[cues.opening(words).end() :]
-        words = _SENTENCE_END.split(without_leading_place(words), maxsplit=1)[0].strip(" :")
-        if words:
-            return title_of(words)
-    return ""
-
-
-def _has_words(root: Section) -> bool:
-    return any(block.text or block.kind == "code" for block in root.all_blocks())
-
-
-def _lines_in(found: list[Candidate]) -> set[int]:
-    return {c.source_line + at for c in found for at in range(c.body.count("\n") + 1)}
-
-
-def _from_block(block: Block, lines: list[str], severity: str) -> Candidate:
-    body = "\n".join(lines[block.first - 1 : block.last])
-    return _made(gist(block), body, block.first, severity)
-
-
-def _demands(root: Section, lines: list[str], found: list[Candidate]) -> list[Candidate]:
-    """What the prose around the findings asks for by itself."""
-    is_explained = any(blocks_approval(candidate.severity) for candidate in found)
-    demands = loose_demands(root, _lines_in(found), is_explained)
-    return [_from_block(block, lines, severity) for block, severity in demands]
-
-
-def _afterthoughts(root: Section, lines: list[str], taken: set[int]) -> list[Candidate]:
-    """As in "Looks good, but please close the file": a short approval that still asks."""
-    prose = [block for block in root.all_blocks() if block.text]
-    if root.children or len(prose) > 12:
-        return []
-    wishes = [block for block in prose if block.first not in taken and cues.wishes(block.text)]
-    if taken:
-        wishes = [block for block in wishes if any(map(cues.wishes, own_sentences(block)))]
-    return [_from_block(block, lines, "minor") for block in wishes]
-
-
-def _whole(root: Section, lines: list[str]) -> Candidate:
-    """A request that cannot be split. It starts at the first paragraph that finds fault."""
-    blocks = [block for block in root.all_blocks() if block.text]
-    prose = [
-        b
-        for b in blocks
-        if b.kind != "heading" and not (_METADATA.match(b.text) and len(b.text) < 100)
-    ]
-    faults = [b for b in prose if cues.complains(b.text) or cues.asks(b.text)]
-    body = "\n".join(lines[root.heading.first :]).strip() or "\n".join(lines).strip()
-    if opener := next(iter(faults or prose or blocks), None):
-        start = next(
-            n for n, line in enumerate(lines, 1) if n > root.heading.first and line.strip()
+def _choose(
+    every: Sequence[Passage], verdict: bool | None
+) -> tuple[list[Passage], dict[Passage, Passage]]:
+    """Fix steps, summaries and failed checks mostly repeat the findings, so they stand back."""
+    twins = recaps([p for p in every if p.strength <= Strength.STEP])
+    own = [p for p in every if p not in twins]
+    chosen = [p for p in own if p.strength <= Strength.MARKED]
+    for strength in (Strength.LISTED, Strength.STEP, Strength.FAILED_CHECK):
+        graded = [p for p in chosen if p.strength != Strength.MARKED or p.entry.is_marked]
+        is_explained = any(blocks_approval(_severity(p)) for p in graded)
+        kin = {(p.parent, p.entry.block.kind) for p in chosen if p.entry.block.kind != "heading"}
+        is_explained |= strength > Strength.LISTED and any(
+            map(blocks_approval, map(_severity, chosen))
         )
-        whole = _made(gist(opener), body, opener.first, DEFAULT_SEVERITY)
-        return whole._replace(lead_in=opener.first - start)
-    first = next(number for number, line in enumerate(lines, 1) if line.strip())
-    return _made("", body, first, DEFAULT_SEVERITY)
+        weaker = [p for p in own if p.strength == strength]
+        weaker = [p for p in weaker if not is_explained or (p.parent, p.entry.block.kind) in kin]
+        chosen += [p for p in weaker if verdict is not False or cues.asks(p.entry.block.words)]
+    return sorted(chosen, key=lambda p: p.entry.block.first), twins
+
+
+def _severity(passage: Passage) -> str:
+    return passage.entry.severity or passage.setting.severity or DEFAULT_SEVERITY
+
+
+def _with_their_prose(
+    chosen: Sequence[Passage], every: Sequence[Passage], lines: list[str]
+) -> Iterator[Candidate]:
+    """Paragraphs between two findings of one list explain the first."""
+    following = dict(pairwise(every))
+    for passage, after in zip(chosen, [*chosen[1:], None], strict=False):
+        last, other = passage.entry.block.last, following.get(passage)
+        goes_on = passage.entry.block.kind == "paragraph" and passage.strength == Strength.STATED
+        goes_on |= after is not None and after.parent is passage.parent
+        while goes_on and other and other is not after and other.parent is passage.parent:
+            if other.entry.block.kind not in ("paragraph", "quote"):
+                break
+            last, other = other.entry.block.last, following.get(other)
+        ends = (
+            b.last
+            for b in passage.parent.children
+            if b.kind == "code" and last < b.first <= last + 2
+        )
+        yield candidate_of(passage, lines, next(ends, last))
+
+
+def _points(block: Block) -> list[str]:
+    """Its sentences that speak neither of other findings, nor of what is good or settled."""
+    sentences = re.split(r"(?<=[.!?]) ", block.text[:3000])
+    return [
+        sentence
+        for sentence in sentences
+        if not _ABOUT_THE_LIST.search(cues.plain(sentence))
+        and cues.status_of(sentence) not in ("fixed", "passed", "withdrawn")
+        and not cues.says_nothing(sentence)
+        and (cues.asks(sentence) or not cues.praises(sentence))
+    ]
+
+
+def _has_point(every: Sequence[Passage]) -> bool:
+    return any(p.strength < Strength.NONE and _points(p.entry.block) for p in every)
+
+
+def _from_prose(
+    every: Sequence[Passage],
+    found: Sequence[Candidate],
+    lines: list[str],
+    verdict: bool | None,
+    is_bare: bool,
+) -> list[Candidate]:
+    """What plain paragraphs ask for. Beside a blocker or a major, they mostly sum that up."""
+    is_explained = any(blocks_approval(candidate.severity) for candidate in found)
+    taken = taken_lines(found, lines)
+    wanted = []
+    for passage, after in zip(every, [*every[1:], None], strict=False):
+        block = passage.entry.block
+        if passage.strength != Strength.PROSE or block.first in taken or block.kind == "quote":
+            continue
+        points = " ".join(_points(block))
+        texts = [block.text, after.entry.block.text if after else ""]
+        is_apart = any(_ADDS.match(cues.plain(text)) for text in texts)
+        if verdict is False:
+            is_wanted = is_bare and cues.asks(points)
+        elif is_explained:
+            is_wanted = is_bare and is_apart and bool(points)
+        else:
+            is_said = is_bare and (found or is_apart or block.is_item) and len(points.split()) > 2
+            is_wanted = bool(is_said) or cues.asks(points) or (bool(found or is_bare) and cues.complains(points))
+        if is_wanted:
+            is_hedged = (verdict is False or _HEDGE.search(points)) and not (
+                "must" in points or cues.insists(points)
+            )
+            body = "\n".join(lines[block.first - 1 : block.last])
+            severity = "minor" if is_hedged else DEFAULT_SEVERITY
+            wanted.append(candidate_from(body, block.first, severity, points))
+    is_one = not found and (len(wanted) < 2 and verdict is not False if is_bare else verdict)
+    return [] if is_one else wanted
+
+
+def _whole(root: Block, every: Sequence[Passage], lines: list[str]) -> Candidate:
+    """A request that cannot be split. It starts at the first passage that finds fault."""
+    blocks = [passage.entry.block for passage in every if _points(passage.entry.block)]
+    faults = [block for block in blocks if cues.complains(block.text) or cues.asks(block.text)]
+    skip = root.first if "".join(lines[root.first :]).strip() else 0
+    start = next(number for number, line in enumerate(lines, 1) if number > skip and line.strip())
+    opener = next(iter(faults or blocks), None)
+    body = "\n".join(lines[start - 1 :]).rstrip()
+    whole = candidate_from(
+        body, start, DEFAULT_SEVERITY, " ".join(_points(opener)) if opener else ""
+    )
+    first = opener.first if opener else start
+    return whole._replace(source_line=first, lead_in=first - start, severity=DEFAULT_SEVERITY)
+
+
+def _reason(passage: Passage, twin: Passage | None) -> SetAside:
+    block = passage.entry.block
+    why = f"repeats line {twin.entry.block.first}" if twin else passage.why
+    is_weaker = Strength.LISTED <= passage.strength < Strength.NONE and passage.entry.finds_fault
+    if is_weaker and not twin and passage.strength != Strength.STEP:
+        why = "has no severity, label or place, and may only explain a finding"
+    return SetAside(block.first, block.last, why)

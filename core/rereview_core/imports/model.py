@@ -4,8 +4,11 @@ import re
 from typing import NamedTuple
 
 from rereview_core.review.anchors import Anchor
+from rereview_core.review.transitions import DEFECT
 
 MAX_TITLE = 120
+# Why a line is set aside that is no passage of its own, such as a heading.
+AROUND = "text around the findings"
 
 _COLOUR = r"\x1b\[[0-9;]*[mK]|\x1b\]8;[^\x1b\x07\n]{0,2000}(?:\x1b\\|\x07)"
 
@@ -26,6 +29,31 @@ class Candidate(NamedTuple):
     rule: str = ""
     # How many lines of the body come before `source_line`, when the body is a whole review.
     lead_in: int = 0
+    # More places that it is about.
+    also: tuple[Anchor, ...] = ()
+    kind: str = DEFECT
+    # Of a notebook, counted from 1; the anchor's lines are then the cell's.
+    cell: int = 0
+    # A failed test or build concerns the change even where the change did not touch.
+    counts_anywhere: bool = False
+
+
+class SetAside(NamedTuple):
+    """Lines `line` to `end` of the source, which are in no finding."""
+
+    line: int
+    end: int
+    why: str
+
+
+class Claim(NamedTuple):
+    """What a later review says of an earlier finding, such as "F2: fixed". It closes nothing."""
+
+    # The finding as that review labels it; empty if it gives only the title.
+    code: str
+    # "fixed", "partly fixed", "not fixed" or "withdrawn".
+    status: str
+    passage: Candidate
 
 
 class Reading(NamedTuple):
@@ -35,12 +63,17 @@ class Reading(NamedTuple):
     # A scanner looks at whole files and can be run again; a reviewer does neither.
     is_scan: bool = False
     tools: tuple[str, ...] = ()
-    # One reason for each entry that is no finding, such as "suppressed".
-    left_out: tuple[str, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
     # Results that the tool was told to pass over. They are no findings, but nor are they fixed.
     suppressed: tuple[Candidate, ...] = ()
     # All that a reviewer wrote, for the worker to read however it was split.
     prose: str = ""
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """One reason for each entry that is no finding, such as "suppressed"."""
+        return tuple(entry.why for entry in self.set_aside if entry.why != AROUND)
 
 
 def uncluttered(text: str) -> str:

@@ -128,8 +128,8 @@ class _Others:
     def __init__(self, known: Iterable[Known]) -> None:
         self._index: dict[Hashable, list[_Entry]] = defaultdict(list)
         for finding in known:
-            title = _stems(" ".join(finding.titles))
-            entry = _Entry(finding, title, title | _stems(finding.body))
+            title = stems(" ".join(finding.titles))
+            entry = _Entry(finding, title, title | stems(finding.body))
             place = finding.now or finding.then
             keys = [_file(place), (_file(place), (place.first if place else 0) // _STRETCH)]
             for key in keys if finding.rule else (*keys, _BY_PEOPLE):
@@ -144,13 +144,13 @@ class _Others:
             pool = [entry for entries in nearby for entry in entries[-_CROWD:]]
         if not candidate.rule:
             pool = [*pool, *self._index.get(_BY_PEOPLE, [])[-_CROWD:]]
-        title = _stems(candidate.title)
-        whole = title | _stems(candidate.body)
+        title = stems(candidate.title)
+        whole = title | stems(candidate.body)
         best, label = 0.0, ""
         for finding, its_title, its_whole in pool:
             if candidate.rule and finding.rule and candidate.rule != finding.rule:
                 continue
-            score = max(_share(title, its_title), _share(whole, its_whole))
+            score = max(share(title, its_title), share(whole, its_whole))
             margin = score - _enough(candidate, finding)
             if margin >= best and (margin > best or not label):
                 best, label = margin, finding.label
@@ -180,11 +180,11 @@ def _plain(text: str) -> str:
     return " ".join(text.replace("`", "").replace("**", "").casefold().split()).rstrip(".")
 
 
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     words = _WORD.findall(text[:2000].casefold())
     kept = (word for word in words if word not in _FILLERS)
     return frozenset(_AFFIX.sub("", word).replace("y", "i")[:5] for word in kept)
 
 
-def _share(one: frozenset[str], other: frozenset[str]) -> float:
+def share(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0

@@ -4,10 +4,11 @@ import re
 from textwrap import dedent
 
 from rereview_core.errors import BadInput
-from rereview_core.imports import cues
+from rereview_core.imports import labels
 from rereview_core.imports.documents import Node
-from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
-from rereview_core.imports.outline import marked_lines
+from rereview_core.imports.model import Candidate, Reading, SetAside, anchor_at, title_of
+from rereview_core.imports.prose.candidates import set_aside
+from rereview_core.imports.prose.markup import marked_lines
 from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _ITEM = re.compile(
@@ -54,7 +55,9 @@ def read_text(text: str) -> Reading:
         path = "" if item["place"].startswith(_WHOLE_REVIEW) else place["path"]
         lines = int(place["first"] or 0), int(place["last"] or 0)
         comments.append(_comment(item["type"] or "", said, path, lines, bool(place["old"]), number))
-    return _reading(comments)
+    reading = _reading(comments)
+    taken = {number + at for number, _, more in items for at in range(len(more) + 1)}
+    return reading._replace(set_aside=(*set_aside(text.split("\n"), taken), *reading.set_aside))
 
 
 def matches_json(nodes: list[Node]) -> bool:
@@ -76,23 +79,23 @@ def read_json(nodes: list[Node]) -> Reading:
 
 def _comment(
     kind: str, said: str, path: str, lines: tuple[int, int], is_old: bool, number: int
-) -> Candidate | str:
+) -> Candidate | SetAside:
     """A finding, or the reason why the comment is none."""
     said = said.strip()
     if kind.lower() == "praise" or not said:
-        return "praise" if said else "empty"
+        return SetAside(number, number + said.count("\n"), "praise" if said else "empty")
     title, anchor = title_of(said), anchor_at(path, *lines)
     body = "" if said == title else said
     if is_old and anchor:
         # The lines are the base's, so in the version only the file can be pointed at.
         body = f"{body}\n\nOn removed code, at {anchor} before the change.".strip()
         anchor = anchor_at(path)
-    return Candidate(title, body, cues.severity_in(kind) or DEFAULT_SEVERITY, anchor, number)
+    return Candidate(title, body, labels.severity_in(kind) or DEFAULT_SEVERITY, anchor, number)
 
 
-def _reading(comments: list[Candidate | str]) -> Reading:
+def _reading(comments: list[Candidate | SetAside]) -> Reading:
     return Reading(
         [comment for comment in comments if isinstance(comment, Candidate)],
         tools=("tuicr",),
-        left_out=tuple(comment for comment in comments if isinstance(comment, str)),
+        set_aside=tuple(comment for comment in comments if isinstance(comment, SetAside)),
     )

@@ -169,9 +169,9 @@ REVIEWS = {
         "---\nverdict: rejected\nfiles:\n- a.py\n- b.py\n---\n\nThe delay has no cap.\n",
         [(8, "major", "The delay has no cap")],
     ),
-    "an approval with a nit": (
-        "## Verdict: approved\n\n## Blocker 1: No cap\nGone now.\n\n## Nits\n- Typo in the help.\n",
-        [(7, "note", "Typo in the help")],
+    "a verdict removes nothing": (
+        "## Verdict: approved\n\n## Blocker 1: No cap\nIt grows.\n\n## Nits\n- Typo in the help.\n",
+        [(3, "blocker", "No cap"), (7, "note", "Typo in the help")],
     ),
     "an approval that still asks": (
         "LGTM.\n\nPlease close the file too.\n",
@@ -290,7 +290,6 @@ def test_an_approval_keeps_a_wish_beside_its_nits():
         "**Approved**: the blocker is fixed.\n\nEvidence:\n- Tests pass.\n- Lint is clean.",
         "# Review: approved\n\n## 1. The guard runs\nIt does.\n\n## Findings\nNone.",
         "---\nverdict: approved\n---\nAll three findings were dealt with.",
-        "Reset to planned, not a review rejection.",
     ],
 )
 def test_text_that_asks_for_nothing_has_no_findings_unless_it_is_a_rejection(text):
@@ -356,4 +355,4 @@ def test_any_rejection_gives_titled_findings_that_start_within_it(text):
 @needs_shared
 def test_the_labelled_records_are_split_well_enough():
     tally = splitting.score(splitting.DATA, splitting.labelled(splitting.DATA))
-    assert tally["hits"] >= 0.85 * max(tally["found"], tally["labelled"])
+    assert tally["hits"] >= 0.9 * max(tally["found"], tally["labelled"])

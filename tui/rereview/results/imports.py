@@ -10,7 +10,12 @@ def import_json(preview: Preview, imported: Imported | None) -> Json:
         "format": preview.format,
         "tools": list(preview.reading.tools),
         "recorded": imported is not None,
-        "findings": [_item_json(i, imported) for i in preview.items if not i.dropped],
+        "findings": [_item_json(preview, i, imported) for i in preview.items if not i.dropped],
+        "set_aside": [passage._asdict() for passage in preview.set_aside],
+        "claims": [
+            {"finding": label, "status": claim.status, "line": claim.passage.source_line}
+            for label, claim in preview.claims.items()
+        ],
         "left_out": sum(preview.left_out.values()),
         "left_out_by_reason": preview.left_out,
         "absent": still_absent(preview, imported),
@@ -18,7 +23,7 @@ def import_json(preview: Preview, imported: Imported | None) -> Json:
     }
 
 
-def _item_json(item: Item, imported: Imported | None) -> Json:
+def _item_json(preview: Preview, item: Item, imported: Imported | None) -> Json:
     candidate, anchor = item.candidate, item.candidate.anchor
     place = {"path": anchor.path, "line": anchor.first or None} if anchor else None
     return {
@@ -29,6 +34,7 @@ def _item_json(item: Item, imported: Imported | None) -> Json:
         "location": place,
         "label": imported.findings[item].label if imported else None,
         "repeats": item.repeats,
+        "news": preview.news(item) or None,
         "likely_repeats": None if item.repeats else item.resembles,
     }
 

@@ -13,6 +13,7 @@ from rereview_core.diffs.changes import FileChange
 from rereview_core.diffs.model import Diff
 from rereview_core.imports.model import Candidate
 from rereview_core.imports.paths import Paths
+from rereview_core.imports.scanners import notebooks
 from rereview_core.log.drafts import NewFinding
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import MAX_CITED_LINES, lines_at
@@ -28,18 +29,36 @@ class VersionFiles:
         self._version = version
         self._folder = folder.resolve()
         self._added: dict[str, set[int]] = {}
+        self._notebooks: dict[str, tuple[notebooks.Cells, list[str]]] = {}
 
     def resolved(self, candidate: Candidate) -> Candidate:
         """With its path as git spells it, if the version has such a file."""
-        anchor = candidate.anchor
-        if anchor and (path := self._paths.resolve(anchor.path)):
-            return candidate._replace(anchor=anchor._replace(path=path))
+        also = (
+            p._replace(path=path) for p in candidate.also if (path := self._paths.resolve(p.path))
+        )
+        anchor, candidate = candidate.anchor, candidate._replace(also=tuple(also))
+        if not (anchor and (path := self._paths.resolve(anchor.path))):
+            return candidate
+        candidate = candidate._replace(anchor=anchor._replace(path=path))
+        if path.endswith(notebooks.SUFFIX) and (candidate.rule or candidate.cell):
+            return notebooks.placed(candidate, *self._notebook(path))
         return candidate
+
+    def _notebook(self, path: str) -> tuple[notebooks.Cells, list[str]]:
+        if path not in self._notebooks:
+            assert self._version is not None
+            lines = file_lines(self._workspace.git.read_file(self._version.work.head, path) or b"")
+            self._notebooks[path] = notebooks.cells_of(lines), lines
+        return self._notebooks[path]
+
+    def concerns_the_change(self, result: Candidate) -> bool:
+        places = (result.anchor, *result.also)
+        return result.counts_anywhere or any(map(self._is_on_changed_lines, places))
 
     def has(self, anchor: Anchor | None) -> bool:
         return anchor is not None and anchor.path in self._files
 
-    def is_on_changed_lines(self, anchor: Anchor | None) -> bool:
+    def _is_on_changed_lines(self, anchor: Anchor | None) -> bool:
         """What names no place may concern the change, and so counts."""
         if anchor is None or self._version is None:
             return True
@@ -70,7 +89,8 @@ class VersionFiles:
 
     def _new_finding(self, candidate: Candidate, lines: list[str] | None) -> NewFinding:
         title, body, severity, anchor = candidate[:4]
-        new = NewFinding(title, body, severity, anchor, candidate.repro)
+        new = NewFinding(title, body, severity, anchor, candidate.repro, kind=candidate.kind)
+        new = new._replace(also=candidate.also if self.has(anchor) else ())
         if anchor and lines is not None and anchor.first <= len(lines):
             last = min(anchor.last, len(lines), anchor.first + MAX_CITED_LINES - 1)
             anchor = anchor._replace(last=last)

@@ -12,15 +12,20 @@ from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import take_snapshot
 from rereview_core.errors import BadInput
-from rereview_core.imports import absence, edits
+from rereview_core.imports import edits
+from rereview_core.imports.claims import GRAVER, claimed, news_of, still_open
 from rereview_core.imports.formats import read_findings
-from rereview_core.imports.model import Candidate
+from rereview_core.imports.model import AROUND, Candidate, SetAside, title_of
+from rereview_core.imports.prose.candidates import candidate_from, lines_of, set_aside
 from rereview_core.imports.repeats import Match, known_finding, match_repeats, still_reported
+from rereview_core.imports.scanners import absence
 from rereview_core.review.model import Finding, Version
+from rereview_core.review.severity import DEFAULT_SEVERITY
 from rereview_core.review.state import Review
 from rereview_core.text import counted, listed
 
 MAX_SOURCE_BYTES = 32 << 20
+OUTSIDE, DROPPED = "outside the changed lines", "dropped"
 
 
 class Item:
@@ -34,6 +39,8 @@ class Item:
         self.repeats = match.label if match and match.certain else None
         self.resembles = match.label if match else None
         self.dropped = False
+        # It is taken although it lies outside the changed lines.
+        self.wanted = False
 
 
 class Preview:
@@ -62,30 +69,76 @@ class Preview:
         distinct: dict[Candidate, Candidate] = {}
         for candidate in self.reading.candidates:
             distinct.setdefault(candidate._replace(source_line=0), candidate)
-        self._doubles = len(self.reading.candidates) - len(distinct)
+        firsts = {id(candidate) for candidate in distinct.values()}
+        self._doubles = [c.source_line for c in self.reading.candidates if id(c) not in firsts]
+        # What it says of earlier findings, by their labels.
+        self.claims = {f.label: c for f, c in claimed(self.reading.claims, list(findings)).items()}
         self._all = self._matched(list(distinct.values()))
         self.all_lines = not self.reading.is_scan
 
     @property
-    def items(self) -> list[Item]:
-        """A repeat is shown wherever it is, since its finding was wanted once."""
-        return [
-            item
-            for item in self._all
-            if self.all_lines
-            or item.repeats
-            or self.files.is_on_changed_lines(item.candidate.anchor)
-        ]
+    def is_prose(self) -> bool:
+        return self.format == "markdown"
 
     @property
-    def outside(self) -> int:
-        return len(self._all) - len(self.items)
+    def items(self) -> list[Item]:
+        return [item for item in self._all if self._takes(item)]
+
+    def _takes(self, item: Item) -> bool:
+        """A repeat is shown wherever it is, since its finding was wanted once."""
+        is_wanted = self.all_lines or item.wanted or item.repeats
+        return bool(is_wanted) or self.files.concerns_the_change(item.candidate)
+
+    @property
+    def set_aside(self) -> list[SetAside]:
+        """Every passage of the source that is in no finding, as the corrections leave it."""
+        live = {line for item in self._all if not item.dropped for line in item.lines}
+        dropped = [SetAside(min(i.lines), max(i.lines), DROPPED) for i in self._all if i.dropped]
+        if self.is_prose:
+            noted = {claim.passage.source_line: label for label, claim in self.claims.items()}
+            return [
+                p._replace(why=f"{p.why}, and noted beside {noted[p.line]}")
+                if p.line in noted
+                else p
+                for p in set_aside(self.lines, live, [*self.reading.set_aside, *dropped])
+            ]
+        raised = {item.lines[0] for item in self._all if item.wanted}
+        own = [passage for passage in self.reading.set_aside if passage.line not in raised]
+        outside = [item.lines[0] for item in self._all if not self._takes(item)]
+        own += [SetAside(line, line, OUTSIDE) for line in outside]
+        own += [SetAside(line, line, "said twice") for line in self._doubles]
+        return sorted([*own, *dropped])
 
     @property
     def left_out(self) -> dict[str, int]:
-        """How many entries of the source are not among the items, by reason."""
-        counts = {"outside the changed lines": self.outside, "said twice": self._doubles}
-        return {why: n for why, n in (counts | Counter(self.reading.left_out)).items() if n}
+        """How many of a tool's results are not among the items, by reason."""
+        passages = () if self.is_prose else self.set_aside
+        return dict(Counter(p.why for p in passages if p.why not in (AROUND, DROPPED)))
+
+    def words_of(self, passage: SetAside) -> str:
+        """Enough to know it by."""
+        if result := None if self.is_prose else self._results.get(passage.line):
+            return f"{result.title} ({result.anchor})" if result.anchor else result.title
+        return title_of(" ".join(self.lines[passage.line - 1 : passage.end])[:1000])
+
+    @cached_property
+    def _results(self) -> dict[int, Candidate]:
+        return {c.source_line: c for c in (*self.reading.candidates, *self.reading.suppressed)}
+
+    def raise_at(self, line: int) -> None:
+        """Make a finding of what was set aside at a line of the source."""
+        passage = next((p for p in self.set_aside if p.line <= line <= p.end), None)
+        held = [i for i in self._all if line in i.lines and (i.dropped or not self._takes(i))]
+        if passage is None:
+            raise BadInput("bad-split", f"Nothing is set aside at line {line}. See --dry-run.")
+        if not held:
+            text = "\n".join(self.lines[passage.line - 1 : passage.end])
+            known = None if self.is_prose else self._results.get(passage.line)
+            held = self._matched([known or candidate_from(text, passage.line, DEFAULT_SEVERITY)])
+            at = sum(other.candidate.source_line < passage.line for other in self._all)
+            self._all[at:at] = held
+        for item in held:
+            item.dropped, item.wanted = False, True
 
     def left_out_in_words(self) -> str:
         return listed(f"{count:,} {why}" for why, count in self.left_out.items())
@@ -130,7 +183,13 @@ class Preview:
         closing = self.by_label[label].closing
         if item.repeats is None:
             return f"likely repeats {label}" + (f" ({closing.transition})" if closing else "")
-        return f"repeats {label}" + (f", which stays {closing.transition}" if closing else "")
+        news = self.news(item)
+        adds = ", graver" if news.startswith(GRAVER) else ", with more to say" if news else ""
+        return f"repeats {label}{adds}" + (f", which stays {closing.transition}" if closing else "")
+
+    def news(self, item: Item) -> str:
+        """What a repeat adds to its finding, which the worker is told."""
+        return news_of(self.by_label[item.repeats], item.candidate) if item.repeats else ""
 
     def split(self, item: Item, index: int) -> None:
         """At line `index` of its body, counted from 0."""
@@ -143,13 +202,11 @@ class Preview:
         """
         taken = {number: item for item in self._all for number in item.lines}
         item = taken.get(line)
-        if item is None and self.format == "markdown":
+        if item is None and self.is_prose:
             candidate = edits.passage_at(self.lines, line, taken)
             at = sum(other.candidate.source_line < line for other in self._all)
             self._all[at:at] = self._matched([candidate])
-        elif (
-            item and item not in spare and item.lines == edits.lines_of(item.candidate, self.lines)
-        ):
+        elif item and item not in spare and item.lines == lines_of(item.candidate, self.lines):
             self.split(item, item.lines.index(line))
         else:
             raise BadInput(
@@ -209,8 +266,14 @@ class Preview:
 
     def _matched(self, candidates: Sequence[Candidate]) -> list[Item]:
         resolved = [self.files.resolved(candidate) for candidate in candidates]
-        lines = (edits.lines_of(candidate, self.lines) for candidate in resolved)
-        return list(map(Item, resolved, match_repeats(resolved, self._known), lines))
+        lines = (lines_of(candidate, self.lines) for candidate in resolved)
+        matches = match_repeats(resolved, self._known)
+        still = still_open({self.by_label[label]: claim for label, claim in self.claims.items()})
+        matches = [
+            Match(still[c.source_line].label, certain=True) if c.source_line in still else match
+            for c, match in zip(resolved, matches, strict=True)
+        ]
+        return list(map(Item, resolved, matches, lines))
 
     def _replace(self, old: Sequence[Item], new: Sequence[Candidate]) -> list[Item]:
         at = min(map(self._all.index, old))

@@ -1,6 +1,6 @@
 """Recording an import that was previewed, and closing findings on the evidence of a scan."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview.actions.imports.preview import Item, Preview
@@ -9,11 +9,13 @@ from rereview.actions.review.assessing import Decision, judge
 from rereview.workspace.context import Workspace
 from rereview_core.canonical import Json, sha256_hex
 from rereview_core.errors import Refused
+from rereview_core.imports.claims import as_remark, news_of
 from rereview_core.imports.kept import keeping
 from rereview_core.imports.limits import check_finding_count
+from rereview_core.imports.model import Claim
 from rereview_core.log import drafts
 from rereview_core.review.evidence import Evidence
-from rereview_core.review.model import Finding
+from rereview_core.review.model import Finding, Version
 from rereview_core.review.state import Review
 from rereview_core.text import counted, encode_source, listed
 
@@ -49,6 +51,14 @@ def record_import(
             item: _record(edit, preview, item, new._replace(origin=_origin(preview, item, new)))
             for item, new in zip(items, new_findings, strict=True)
         }
+        note_claims(
+            edit,
+            version,
+            {
+                review.findings[preview.by_label[label].id]: claim
+                for label, claim in preview.claims.items()
+            },
+        )
         for finding_id, judgement in judgements.items():
             assert version is not None
             edit.append(drafts.assessment(review, version, review.findings[finding_id], judgement))
@@ -111,11 +121,25 @@ def _record(edit: Edit, preview: Preview, item: Item, new: drafts.NewFinding) ->
     if item.repeats is None:
         return review.findings[edit.append(drafts.raising(review, preview.version, new)).id]
     finding = review.findings[preview.by_label[item.repeats].id]
-    draft = drafts.repetition(finding, preview.version, new)
-    said = tuple(draft.data[key] for key in ("version", "title", "body", "origin"))
-    if all(said != (r.version, r.title, r.body, r.origin) for r in finding.repeats):
-        edit.append(draft)
+    claim = preview.claims.get(item.repeats)
+    if not (claim and claim.passage.source_line == item.candidate.source_line):
+        attach(edit, preview.version, finding, new, news_of(finding, item.candidate))
     return finding
+
+
+def attach(
+    edit: Edit, version: Version | None, finding: Finding, new: drafts.NewFinding, news: str = ""
+) -> None:
+    """Record a repeat, unless the very same was recorded before."""
+    again = (version and version.id, new.title, new.body)
+    if news or all(again != (r.version, r.title, r.body) for r in finding.repeats):
+        origin = (new.origin or {}) | ({"news": news} if news else {})
+        edit.append(drafts.repetition(finding, version, new._replace(origin=origin)))
+
+
+def note_claims(edit: Edit, version: Version | None, claims: Mapping[Finding, Claim]) -> None:
+    for finding, claim in claims.items():
+        attach(edit, version, finding, as_remark(claim))
 
 
 def _judge(

@@ -33,6 +33,7 @@ def declare_import(parser: ArgumentParser) -> None:
         ("--drop", "N[,N]", "leave these out"),
         ("--merge", "N,N", "make these one finding"),
         ("--split", "LINE", "start another finding at this line of the source"),
+        ("--raise", "LINE", "make a finding of what is set aside at this line"),
         ("--repeat", "N=F1", "attach this to a finding; N=new raises it instead"),
     ):
         edits.add_argument(flag, action="append", default=[], metavar=value, help=meaning)
@@ -46,7 +47,7 @@ def declare_import(parser: ArgumentParser) -> None:
     common.takes_self_review(parser)
     parser.epilog = examples(
         "rereview finding import upload-retry review.md --dry-run",
-        "rereview finding import upload-retry review.md --drop 3 --merge 1,2",
+        "rereview finding import upload-retry review.md --drop 3 --merge 1,2 --raise 40",
         "codex review --base main | rereview finding import upload-retry -",
         "ruff check --output-format sarif | rereview finding import upload-retry -",
         f"rereview finding import upload-retry scan.sarif --fixed {_ABSENT} --assessor me",
@@ -121,6 +122,8 @@ def _correct(preview: Preview, args: Namespace) -> None:
         preview.attach(item, None if label.lower() == "new" else label)
     for line in args.split:
         preview.start_at(_number(line), spare=named)
+    for line in getattr(args, "raise"):
+        preview.raise_at(_number(line))
     for group in groups:
         preview.merge(group)
 

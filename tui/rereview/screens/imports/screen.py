@@ -1,6 +1,6 @@
 """Paste a review or a scan, see what was found in it, correct that, and record it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
@@ -8,7 +8,7 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from rereview.actions.imports.preview import Item, Preview
+from rereview.actions.imports.preview import DROPPED, Item, Preview
 from rereview.actions.imports.recording import Imported, record_import, tally
 from rereview.screens.base.page import Page
 from rereview.screens.imports.forms import PASTED, EditForm, FixedForm, PasteForm, paste_draft
@@ -18,11 +18,11 @@ from rereview.widgets.base.key_bar import KeyBar
 from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import line, stacked
 from rereview.widgets.desk.finding_detail import SEVERITY_STYLES
-from rereview.widgets.imports.text import ImportText
+from rereview.widgets.imports.text import SET_ASIDE, ImportText
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
-from rereview_core.imports.model import Candidate
-from rereview_core.text import counted
+from rereview_core.imports.model import AROUND, Candidate, SetAside
+from rereview_core.text import counted, listed
 
 
 class ImportScreen(Page):
@@ -51,9 +51,10 @@ class ImportScreen(Page):
         self._version_label = version_label
         self._preview: Preview | None = None
         self._numbers: dict[Item, int] = {}
+        self._rows: list[Item | SetAside] = []
         self._undo: list[list[Item]] = []
         self._recording = False
-        self._list = RowList(self._row, id="items")
+        self._list: RowList[Item | SetAside] = RowList(self._row, id="items")
         self._facts = Static(id="facts")
         self._text = ImportText()
 
@@ -73,8 +74,23 @@ class ImportScreen(Page):
         return self._preview is not None and super().offers(action)
 
     @property
+    def _item(self) -> Item | None:
+        row = self._list.current
+        return row if isinstance(row, Item) else None
+
+    @property
+    def _aside(self) -> SetAside | None:
+        row = self._list.current
+        return row if isinstance(row, SetAside) else None
+
+    @binding("c", "Make a finding of the passage that was set aside", "raise", when="_aside")
+    def action_raise(self) -> None:
+        if passage := self._aside:
+            self._correct(lambda preview: preview.raise_at(passage.line), passage.line)
+
+    @property
     def _can_split(self) -> bool:
-        item = self._list.current
+        item = self._item
         return self._is_markdown or bool(item and "\n" in item.candidate.body)
 
     @binding("enter,ctrl+s", "Record the findings as they are shown", "record")
@@ -83,24 +99,24 @@ class ImportScreen(Page):
             self._recording = True
             self.perform(partial(record_import, self.workspace, self._preview), self._recorded)
 
-    @binding("d", "Drop the selected finding, or take it back", "drop", when="_list.current")
+    @binding("d", "Drop the selected finding, or take it back", "drop", when="_item")
     def action_drop(self) -> None:
-        if item := self._list.current:
+        if item := self._item:
             self._correct(lambda _: setattr(item, "dropped", not item.dropped))
 
     @binding(
         "m",
         "Merge the selected finding into the one above",
         "merge",
-        when=lambda self: self._above(self._list.current),
+        when=lambda self: self._above(self._item),
     )
     def action_merge(self) -> None:
-        if (item := self._list.current) and (above := self._above(item)):
+        if (item := self._item) and (above := self._above(item)):
             self._correct(lambda preview: preview.merge([above, item]), above.lines[0])
 
     @binding("s", "Start a finding at the line chosen in the text", "split", when="_can_split")
     def action_split(self) -> None:
-        item, row = self._list.current, self._text.current
+        item, row = self._item, self._text.current
         if not self._in_text:
             self.set_focus(self._text)
             self.shell.tell(f"Move to where a finding starts, and press {self.key_for('split')}.")
@@ -113,10 +129,10 @@ class ImportScreen(Page):
         "r",
         "Attach it to the finding that it resembles, or detach it",
         "repeat",
-        when=lambda self: self._list.current and self._list.current.resembles,
+        when=lambda self: self._item and self._item.resembles,
     )
     def action_repeat(self) -> None:
-        if (item := self._list.current) and item.resembles:
+        if (item := self._item) and item.resembles:
             label = None if item.repeats else item.resembles
             self._correct(lambda preview: preview.attach(item, label))
 
@@ -145,9 +161,9 @@ class ImportScreen(Page):
 
             self.perform(lambda: self.workspace.actor, ask)
 
-    @binding("e", "Edit the title and the severity", "edit", when="_list.current")
+    @binding("e", "Edit the title and the severity", "edit", when="_item")
     def action_edit(self) -> None:
-        if item := self._list.current:
+        if item := self._item:
 
             def edited(candidate: Candidate | None) -> None:
                 if candidate:
@@ -178,7 +194,7 @@ class ImportScreen(Page):
     def on_row_list_moved(self) -> None:
         row = self._text.current
         if self._in_text and row and self._is_markdown:
-            self._list.select(lambda item: row.line in item.lines)
+            self._list.select(lambda one: row.line in _lines(one))
         self._show_selected(follow=not self._in_text)
 
     def refused(self, error: RereviewError) -> None:
@@ -191,7 +207,7 @@ class ImportScreen(Page):
 
     @property
     def _is_markdown(self) -> bool:
-        return self._preview is not None and self._preview.format == "markdown"
+        return self._preview is not None and self._preview.is_prose
 
     def _above(self, item: Item | None) -> Item | None:
         if item is None or item.dropped:
@@ -236,18 +252,20 @@ class ImportScreen(Page):
 
     def _show(self, select_line: int = 0) -> None:
         assert self._preview is not None
-        preview, was = self._preview, self._list.current
-        number = self._numbers[was] if was else 1
-        items = preview.items
+        preview, items = self._preview, self._preview.items
         self._numbers = {item: at for at, item in enumerate(items, 1)}
-        if select_line and self._is_markdown:
-            self._list.show(items, lambda item: select_line in item.lines)
+        passages = [p for p in preview.set_aside if p.why not in (AROUND, DROPPED)]
+        at = self._rows.index(self._list.current) if self._list.current in self._rows else 0
+        self._rows = [*items, *passages]
+        if select_line:
+            self._list.show(self._rows, lambda one: select_line in _lines(one))
         else:
-            self._list.show(items, lambda item: self._numbers[item] == min(number, len(items)))
+            self._list.show(self._rows, lambda one: one is self._rows[min(at, len(self._rows) - 1)])
         on = f" · {preview.version.label}" if preview.version else ""
         title = line(f"Import into {self._review_name}{on}", "bold")
         self.query_one(TitleBar).show(title, line(f"read as {preview.origin}", "dim"))
-        self.query_one("#found").border_title = line(tally(items).capitalize())
+        aside = f" · {len(passages):,} set aside" if passages else ""
+        self.query_one("#found").border_title = line(tally(items).capitalize() + aside)
         self.query_one(NoticeBar).show(self._notices(preview))
         self._show_selected(follow=not self._in_text)
 
@@ -255,6 +273,9 @@ class ImportScreen(Page):
         notices = preview.notices()
         if preview.left_out:
             notices.append(f"Left out: {preview.left_out_in_words()}.")
+        if preview.claims:
+            said = listed(f"{label} {claim.status}" for label, claim in preview.claims.items())
+            notices.append(f"It says: {said}. That is noted beside each, and decides nothing.")
         if absent := preview.absent:
             gone = counted(len(absent), "open finding")
             notices.append(f"No longer reported: {gone}. {self.key_for('fixed')} closes them.")
@@ -262,15 +283,18 @@ class ImportScreen(Page):
 
     def _show_selected(self, *, follow: bool) -> None:
         assert self._preview is not None
-        preview, item = self._preview, self._list.current
-        self._facts.update(stacked(self._facts_of(preview, item)) if item else "")
+        preview, item = self._preview, self._item
+        chosen, aside = self._list.current, self._aside
+        why = line(f"Set aside: {aside.why}.", "$text-accent") if aside else ""
+        self._facts.update(stacked(self._facts_of(preview, item)) if item else why)
         if self._is_markdown:
             self._text.border_title = line("The whole text, which the worker gets too")
             self._text.show_lines(preview.lines)
             owners = {n: at for i, at in self._numbers.items() if not i.dropped for n in i.lines}
-            self._text.mark(owners, self._numbers[item] if item else 0)
-            if item and follow:
-                self._text.go_to(item.lines[0])
+            owners |= dict.fromkeys(_lines(aside) if aside else (), SET_ASIDE)
+            self._text.mark(owners, self._numbers[item] if item else SET_ASIDE)
+            if chosen and follow:
+                self._text.go_to(_lines(chosen)[0])
         else:
             body = (item.candidate.body or item.candidate.title).split("\n") if item else []
             self._text.border_title = line("Its text")
@@ -290,7 +314,12 @@ class ImportScreen(Page):
             facts.append(line(f"{preview.fate(item)}: {known.title}", "$text-accent"))
         return facts
 
-    def _row(self, item: Item, _width: int) -> Content:
+    def _row(self, item: Item | SetAside, _width: int) -> Content:
+        if isinstance(item, SetAside):
+            assert self._preview is not None
+            return Content.assemble(
+                ("    aside    ", "dim"), line(self._preview.words_of(item), "dim")
+            )
         candidate, number = item.candidate, f"{self._numbers[item]:>3} "
         if item.dropped:
             parts = (f"{number}dropped  ", "dim"), line(candidate.title, "strike dim")
@@ -302,3 +331,7 @@ class ImportScreen(Page):
             (mark if item.resembles else "", "bold $text-accent"),
             line(candidate.title),
         )
+
+
+def _lines(row: Item | SetAside) -> Sequence[int]:
+    return row.lines if isinstance(row, Item) else range(row.line, row.end + 1)

@@ -10,6 +10,9 @@ from textual.content import Content
 from rereview.widgets.base.row_list import RowList
 from rereview_core.text import visible_line
 
+# Stands for a finding's number on the lines of a passage that is in none.
+SET_ASIDE = 0
+
 
 class TextRow(NamedTuple):
     line: int
@@ -63,7 +66,7 @@ class ImportText(RowList[TextRow]):
         starts = row.is_first and self._owners.get(row.line - 1) != owner
         style = "bold $text-primary" if owner == self._selected else "dim"
         bar = "┃" if owner == self._selected else "│"
-        return Content.assemble((f"{owner if starts else '':>3} {bar} ", style), row.text)
+        return Content.assemble((f"{owner if starts and owner else '':>3} {bar} ", style), row.text)
 
 
 def _pieces(text: str, width: int) -> list[str]:

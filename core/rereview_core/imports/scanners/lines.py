@@ -3,12 +3,14 @@
 import re
 
 from rereview_core.errors import BadInput
-from rereview_core.imports import cues
-from rereview_core.imports.model import Candidate, Reading, anchor_at
-from rereview_core.imports.scans import LEVELS, did_not_run, scan_result
+from rereview_core.imports import labels
+from rereview_core.imports.model import Candidate, Reading, SetAside, anchor_at
+from rereview_core.imports.scanners.scans import LEVELS, did_not_run, scan_result
 
 _PATH = r"(?P<path>(?:[A-Za-z]:[\\/])?[^\s:`*#>|\"-][^:`*]{0,400}?)"
-_RANGE = r"(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?(?P<column>[:,]\d{1,9})?"
+_RANGE = (
+    r"(?:cell (?P<cell>\d{1,6}):)?(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?(?P<column>[:,]\d{1,9})?"
+)
 _LINE = re.compile(rf"{_PATH}[:(]{_RANGE}(?::\d+:\d+)?\)?(?::| [-—–]) *(?P<message>\S.*)")
 # Ruff and rustc put the message first, and its place on the next line.
 _ARROW = re.compile(rf"--> {_PATH}:{_RANGE}$")
@@ -33,10 +35,15 @@ _NO_FILES = "warning: No Python files found"
 _CHATTER = re.compile(
     r"Found \d+ (?:errors?|diagnostics?)|\[\*\] \d+ fixable|No fixes available"
     r"|\d+ (?:\w+ )?fix(?:es)? "
-    r"|\*{5,} Module |-{10,}$|Your code has been rated|\d+ (?:errors?|warnings?) |warning: "
-    r"|In (?:file|function)"
-    r"|\d* *\||\^"
+    r"|\*{5,} Module |-{10,}$|Your code has been rated|\d+ (?:errors?|warnings?)\b|warning: "
+    r"|In (?:file|function)|\S+: (?:In|At) \w|Note: |compilation terminated|\S+: (?:all"
+    r"|some) warnings"
+    r"|g?make(?:\[\d+\])?: |\d* *\||\^"
 )
+# A compiler points into a line of source that it quotes.
+_CARET = re.compile(r"[ \d|]*+~*+\^[ ~^]*+")
+# Such as the linker's.
+_UNPLACED = re.compile(r"(?:\S+: )?(?:fatal )?error: \S|.{0,300}: undefined reference to ")
 
 
 def matches(text: str) -> bool:
@@ -45,6 +52,8 @@ def matches(text: str) -> bool:
     if _FAILURE.match(lines[0]) or any(_ARROW.match(line.strip()) for line in lines[1:4]):
         return "```" not in text
     own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
+    if own and any(map(_CARET.fullmatch, lines)):
+        return not any(line.startswith(("```", "# ", "## ")) for line in lines)
     rest = [line for line in lines if not (line[0].isspace() or _CHATTER.match(line))]
     return bool(own) and set(rest) <= set(own)
 
@@ -61,27 +70,35 @@ def read(text: str) -> Reading:
     check_ran(text)
     lines = text.split("\n")
     found: list[Candidate] = []
-    is_scan, unread = False, 0
+    is_scan = any(map(_CARET.fullmatch, lines)) or any(map(_CLEAN.match, lines))
+    # Ruff and rustc quote so much source that it would bury the message.
+    keeps_source = not any(_ARROW.match(line.strip()) for line in lines)
     details: list[list[str]] = []
-    for number, raw in enumerate(lines, 1):
+    unread = []
+    for number, (raw, after) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         line = raw.strip()
         if place := _ARROW.match(line) if number > 1 else None:
             message, start = lines[number - 2].strip(), number - 1
-        elif place := _located(line):
+        elif not _CARET.fullmatch(after) and (place := _located(line)):
             message, start = place["message"], number
+        elif not line or _ARROW.match(after.strip()) or _CLEAN.match(line):
+            continue
+        elif keeps_source and _UNPLACED.match(line):
+            found.append(scan_result("", line, "error", None, number))
+            details.append([])
+            continue
         else:
-            is_scan |= bool(_CLEAN.match(line))
-            if found and (
-                line.startswith("help: ") or (not is_scan and raw[:1].isspace() and line)
-            ):
-                details[-1].append(line)
-            elif line and not (is_scan or _CHATTER.match(line) or _is_arrow(lines, number)):
-                unread += 1
+            is_part = raw[0].isspace() or _CARET.fullmatch(after) or _CARET.fullmatch(raw)
+            if found and (line.startswith("help: ") or (keeps_source and is_part)):
+                details[-1].append(raw.rstrip() if is_scan else line)
+            elif keeps_source and not _CHATTER.match(line):
+                unread.append(SetAside(number, number, "without a place"))
             continue
         candidate, by_tool = _candidate(place, message, start)
         is_scan |= by_tool
-        if found and message.startswith("note: ") and candidate.anchor == found[-1].anchor:
-            details[-1].append(message)
+        is_note = found and message.startswith("note: ") and found[-1].severity != "note"
+        if is_note and (place["column"] or candidate.anchor == found[-1].anchor):
+            details[-1].append(message if candidate.anchor == found[-1].anchor else line)
         else:
             found.append(candidate)
             details.append([])
@@ -92,11 +109,11 @@ def read(text: str) -> Reading:
             "that the scanner ran, or give --format markdown if this is prose.",
         )
     candidates = [
-        candidate._replace(body="\n".join([candidate.body, *more]).strip())
+        candidate._replace(body="\n".join([candidate.body, *more]).strip("\n"))
         for candidate, more in zip(found, details, strict=True)
     ]
     tools = tuple(tool for tool, mark in _SIGNATURES.items() if any(map(mark.match, lines)))
-    return Reading(candidates, is_scan, tools, ("without a place",) * unread)
+    return Reading(candidates, is_scan, tools, tuple(unread))
 
 
 def _is_arrow(lines: list[str], index: int) -> bool:
@@ -133,9 +150,13 @@ def _candidate(place: re.Match[str], message: str, line: int) -> tuple[Candidate
     rule = parts["rule"] or parts["coded"] or ""
     text = parts["text"].strip() or message
     candidate = scan_result(rule, text, parts["level"] or "", anchor, line)
+    candidate = candidate._replace(cell=int(place["cell"] or 0))
     if not rule and parts["level"] and (trailing := _TRAILING_RULE.search(text)):
         candidate = candidate._replace(rule=trailing[1])
+    candidate = candidate._replace(
+        counts_anywhere=parts["level"] in ("error", "fatal") and not candidate.rule
+    )
     if place["column"] or candidate.rule:
         return candidate, True
-    stated = cues.severity_in(cues.opening(cues.plain(text))[0])
+    stated = labels.label_of(text).severity
     return candidate._replace(severity=stated or candidate.severity), False

@@ -2,10 +2,11 @@
 
 from rereview_core.imports.documents import Node
 from rereview_core.imports.model import Candidate, Reading, anchor_at
-from rereview_core.imports.scans import did_not_run, scan_result
+from rereview_core.imports.scanners.scans import did_not_run, scan_result
 from rereview_core.text import fenced
 
 _NUMBERED_LEVELS = {"1": "error", "2": "warning", "3": "info"}
+_KEYS = ("message", "location", "severity", "source", "code", "suggestions", "original_output")
 _NO_LEVEL = ("", "0", "unknown_severity")
 
 
@@ -52,5 +53,6 @@ def _candidate(diagnostic: Node, level: str) -> Candidate:
     anchor = anchor_at(location.text("path"), start.number("line"), last)
     texts = [suggestion.text("text") for suggestion in diagnostic.nodes("suggestions")]
     more = [f"Suggested:\n{fenced(text)}" for text in texts if text.strip()] + [code.text("url")]
+    more.append(diagnostic.others(*_KEYS))
     details = "\n".join(filter(None, more))
     return scan_result(code.text("value"), message, level, anchor, diagnostic.line, details)

@@ -5,15 +5,18 @@ from urllib.parse import unquote
 
 from rereview_core.errors import BadInput
 from rereview_core.imports.documents import Node
-from rereview_core.imports.model import Candidate, Reading, anchor_at
-from rereview_core.imports.scans import did_not_run, scan_result
+from rereview_core.imports.model import Candidate, Reading, SetAside, anchor_at, title_of
+from rereview_core.imports.scanners.scans import did_not_run, scan_result
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.severity import SEVERITIES
+from rereview_core.review.transitions import DEFECT, FINDING_KINDS
 
 # The name under which our own export keeps what SARIF has no field for.
 PROPERTY = "rereview"
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,3})\}")
+_LINK = re.compile(r"\[([^\[\]]{1,300})\]\((\d{1,9})\)")
+_FORM = re.compile(r"[\w ]{1,20}: .*\n[\w ]{1,20}: ")
 _FILE_SCHEME = re.compile(r"file:(?://[^/]*)?", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"/|[A-Za-z][\w+.-]*:")
 _NO_FINDING = {"pass": "passed", "notapplicable": "not applicable"}
@@ -36,7 +39,7 @@ def read(nodes: list[Node]) -> Reading:
     for run in runs:
         for result in run.results():
             if reason := _reason_to_leave_out(result):
-                left_out.append(reason)
+                left_out.append(SetAside(result.line, result.line, reason))
                 suppressed += [run.candidate(result)] if reason == "suppressed" else []
             else:
                 candidates.append(run.candidate(result))
@@ -94,7 +97,16 @@ class _Run:
         locations = result.nodes("locations")
         anchors = [anchor for place in locations if (anchor := self._anchor(place))]
         more = [fix.node("description").text("text") for fix in result.nodes("fixes")]
-        more += [f"Also at {anchor}" for anchor in anchors[1:]]
+        related = [(p, anchor) for p in _related(result) if (anchor := self._anchor(p))]
+        by_id = {place.text("id"): anchor for place, anchor in related}
+        message = _LINK.sub(lambda m: f"{m[1]} ({by_id[m[2]]})" if m[2] in by_id else m[0], message)
+        others = dict.fromkeys(anchors[1:], "") | {
+            a: p.node("message").text("text") for p, a in related
+        }
+        others = {anchor: said for anchor, said in others.items() if anchor not in anchors[:1]}
+        more += [
+            f"Also at {anchor}" + (f": {said}" if said else "") for anchor, said in others.items()
+        ]
         more.append(rule.text("helpUri"))
         candidate = scan_result(
             name,
@@ -106,9 +118,16 @@ class _Run:
         )
         ours = result.node("properties").node(PROPERTY)
         if ours.text("severity") not in SEVERITIES:
-            return candidate
+            # Trivy's message is a form, whose first line only names the file.
+            summary = rule.node("shortDescription").text("text").strip()
+            if summary and _FORM.match(message):
+                candidate = candidate._replace(title=title_of(f"{name} {summary}"))
+            return candidate._replace(also=tuple(others))
         title, _, body = message.partition("\n\n")
-        return candidate._replace(title=title, body=body, severity=ours.text("severity"), rule="")
+        anchor = None if ours.value("placed") is False else candidate.anchor
+        kind = ours.text("kind") if ours.text("kind") in FINDING_KINDS else DEFECT
+        found = Candidate(title, body, ours.text("severity"), anchor, result.line)
+        return found._replace(also=tuple(others), kind=kind)
 
     def _rule(self, result: Node) -> Node:
         reference = result.node("rule")
@@ -164,6 +183,13 @@ class _Run:
             if folder := artifact.text("uri"):
                 uri = f"{folder.removesuffix('/')}/{uri}"
         return unquote(uri[scheme.end() :] if (scheme := _FILE_SCHEME.match(uri)) else uri)
+
+
+def _related(result: Node) -> list[Node]:
+    """The places that explain a result: those it names, and where a flow of data starts."""
+    flows = [f for flow in result.nodes("codeFlows")[:1] for f in flow.nodes("threadFlows")[:1]]
+    starts = [step.node("location") for flow in flows for step in flow.nodes("locations")[:1]]
+    return [*result.nodes("relatedLocations"), *starts]
 
 
 def _at(nodes: list[Node], index: int) -> Node:

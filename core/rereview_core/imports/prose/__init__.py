@@ -1,0 +1,1 @@
+"""Splitting a review that was written for people to read."""

@@ -1,0 +1,1 @@
+"""What scanners, compilers and test runners print."""
