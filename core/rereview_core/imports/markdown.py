@@ -160,7 +160,11 @@ def _from_prose(
             is_wanted = is_bare and is_apart and bool(points)
         else:
             is_said = is_bare and (found or is_apart or block.is_item) and len(points.split()) > 2
-            is_wanted = bool(is_said) or cues.asks(points) or (bool(found or is_bare) and cues.complains(points))
+            is_wanted = (
+                bool(is_said)
+                or cues.asks(points)
+                or (bool(found or is_bare) and cues.complains(points))
+            )
         if is_wanted:
             is_hedged = (verdict is False or _HEDGE.search(points)) and not (
                 "must" in points or cues.insists(points)

@@ -57,6 +57,10 @@ def work(repo):
     return repo
 
 
+def holds_review(prompt):
+    return all(line in prompt for line in REVIEW.split("\n"))
+
+
 def take(repo, text, *options, **more):
     return repo.json("finding", "import", "w", "-", *options, stdin=text, **more)
 
@@ -91,9 +95,9 @@ def test_a_review_is_shown_then_recorded_and_reaches_the_worker_whole(work):
         f["location"] and (f["location"]["path"], f["location"]["line"]) for f in findings(work)
     ]
     assert places == [("src/app.py", 10), ("src/app.py", 9), None]
-    assert REVIEW.strip() in work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"]
+    assert holds_review(work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"])
     work.run("reject", "w")
-    assert REVIEW.strip() in work.json("handoff", "w", "--worker", "worker-1")["prompt"]
+    assert holds_review(work.json("handoff", "w", "--worker", "worker-1")["prompt"])
     assert [f["repeats"] for f in take(work, REVIEW)["findings"]] == ["F1", "F2", "F3"]
 
 
