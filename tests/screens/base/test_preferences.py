@@ -28,7 +28,7 @@ async def test_keys_are_rebound_in_the_footer_and_in_effect(repo):
 
 
 async def test_the_layout_is_remembered_until_the_config_says_otherwise(repo):
-    first_version(repo)
+    first_version(repo).find("A finding, or the pane would not show")
     configure("[layout]\nfindings_percent = 40\n")
     async with desk(repo) as ui:
         await ui.keys("s", "b", "less_than_sign", "ctrl+t")

@@ -2,8 +2,8 @@
 
 import threading
 
+from rereview.actions.agents import runs
 from rereview.actions.log.ledger import load
-from rereview.actions.loop import progress
 from rereview.actions.loop.progress import Progress, running_alone
 from rereview.screens.desk import following
 from rereview.screens.desk.screen import DeskScreen
@@ -44,7 +44,7 @@ async def test_following_can_be_cancelled_and_goes_on_where_it_stopped(repo, mon
 
 
 async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, monkeypatch):
-    monkeypatch.setattr(progress, "_TAKE_OVER_SECONDS", 90)
+    monkeypatch.setattr(runs, "_STOP_SECONDS", 90)
     first_version(repo)
     workspace = Workspace.open(repo.path)
     with running_alone(workspace, load(workspace, "up"), Progress(1, 3, "v1", "", 0), None) as loop:

@@ -17,6 +17,7 @@ from rereview.actions.log.withheld import require_files, sync_obstacles
 from rereview.actions.review.scope import with_out_of_scope
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
+from rereview_core.agents.activity import Activity
 from rereview_core.checks.edits import ChangedTest
 from rereview_core.diffs.model import Diff
 from rereview_core.errors import Unavailable
@@ -78,6 +79,8 @@ class LiveState(NamedTuple):
     loop: str
     # The branch that the approved version has been merged into.
     merged: str | None
+    # What its agent is doing, or how that or a loop ended.
+    activity: Activity | None
 
 
 def second_look(review: Review, version: Version) -> VersionRange:
@@ -159,6 +162,7 @@ class WorkWatch:
         self._tree = ""
 
     def live_state(self, review: Review) -> LiveState:
+        from rereview.actions.agents.runs import activity_of
         from rereview.actions.loop.progress import loop_progress
         from rereview.actions.versions.merging import merged_into
 
@@ -168,7 +172,10 @@ class WorkWatch:
         loop = f"A loop is running: {progress.describe()}." if progress else ""
         merged = merged_into(workspace, review)
         warnings = warnings_for(workspace, review)
-        return LiveState(unsubmitted and not merged, warnings, workspace.actor, loop, merged)
+        activity = None if loop else activity_of(workspace, review.name, review.events[-1].time)
+        return LiveState(
+            unsubmitted and not merged, warnings, workspace.actor, loop, merged, activity
+        )
 
     def _has_unsubmitted_work(self, review: Review) -> bool:
         from rereview.actions.versions.taking import workspace_of

@@ -37,7 +37,7 @@ class Comparing:
         desk.brief.show_review(review)
         desk.findings.show(review, desk.version)
         if version := desk.version:
-            if desk.findings.known.touched is None:
+            if not desk.findings.followed:
                 self.cursor.provisional = desk.findings.selected
             self.following.start(review, version)
         desk.show_status()

@@ -60,7 +60,10 @@ class Deciding:
         desk.below.border_title = desk.heading_for(findings)
         desk.panel.show_thread(desk.said_of(findings))
         desk.panel.picker.show(common_transitions(findings))
-        if self._shown != (wanted := (findings, version, desk.review)):
+        if not desk.findings.followed:  # Gathering would follow the same code a second time.
+            desk.panel.show_evidence(None)
+            self._shown = ((), None, None)
+        elif self._shown != (wanted := (findings, version, desk.review)):
             from rereview.actions.desk.deciding import evidence_for
 
             if [f.id for f in findings] != [f.id for f in self._shown[0]]:

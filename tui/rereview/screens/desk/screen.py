@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Overview
 from rereview.actions.diffs.seen import mark_seen
-from rereview.screens.base.keymap import keys_of
 from rereview.screens.base.page import Page
 from rereview.screens.base.questions import Notice
 from rereview.screens.desk.checking import Checking
@@ -24,6 +23,7 @@ from rereview.screens.desk.raising import Raising
 from rereview.screens.desk.state import Desk
 from rereview.screens.desk.verdicts import Verdicts
 from rereview.screens.desk.watching import Watching
+from rereview.screens.sending.part import Sending
 from rereview.widgets.base.bindings import Key, adopt, binding
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.key_bar import Hint, KeyBar
@@ -38,7 +38,7 @@ from rereview_core.review.rounds import awaiting_decision
 class DeskScreen(Page):
     PARTS = (Deciding, Checking, Raising, Verdicts, FindingCursor, Comparing, Panes, Excerpts)
     BLANK = True  # The panes and bars cover it.
-    SCOPES = ("desk", "diff", *Page.SCOPES)
+    SCOPES = ("desk", "diff", "sending", *Page.SCOPES)
     AUTO_FOCUS = "DiffView"
     DEFAULT_CSS = """
     DeskScreen > #panes { layout: horizontal; height: 1fr; }
@@ -90,7 +90,7 @@ class DeskScreen(Page):
             self, self._deciding, self._raising, verdicts, Checking(desk, self._job)
         )
         self.parts |= adopt(self, cursor, comparing, self._panes, excerpts)
-        self.parts |= {key.action: desk.diff for key in keys_of("diff")}
+        self.parts |= adopt(self, Sending(self, workspace, lambda: name))
         taken = {name for key in self.actions for name in key.keys.split(",")}
         for digit in set("123456789") - taken:
             rebind(self, [digit], f"digit({digit})")

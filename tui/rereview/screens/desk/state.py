@@ -155,12 +155,18 @@ class Desk:
         self.summary.show(summary_line(self.review, self.findings, key))
         first, *more = self.all_notices() or [""]
         tail = f"  +{len(more)} more: {key('notices')}" if more else ""
-        self.notices.show(line(first and f"● {first}"), tail)
+        activity, (first, _, rest) = self.situation.activity, first.partition("\n")
+        alarming = activity and activity.trouble and first == activity.line
+        tail = tail or (rest and f"  more: {key('notices')}")
+        self.notices.show(
+            line(first and f"● {first}", "bold $text-error" if alarming else ""), tail
+        )
         self.page.update_hints()
 
     def _who(self) -> Content:
-        actor = self.situation.actor
-        return line(f"as {actor}", "$text-muted") if actor else Content()
+        actor, activity = self.situation.actor, self.situation.activity
+        waits = f"{activity.who} is waiting · " if activity and activity.state == "waiting" else ""
+        return line(f"{waits}as {actor}", "$text-muted") if actor else Content()
 
     def note_problem(self, error: RereviewError) -> None:
         self.situation.problem = error.message

@@ -7,7 +7,8 @@ from textual.content import Content
 from rereview.widgets.base.lanes import lane_badge
 from rereview.widgets.base.safe import line
 from rereview.widgets.desk.findings_pane import FindingsPane, need_style
-from rereview_core.conversation.threads import unanswered
+from rereview_core.agents.activity import Activity
+from rereview_core.conversation.threads import bounced, unanswered
 from rereview_core.desk.needs import round_summary
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
@@ -17,7 +18,7 @@ from rereview_core.review.model import Version
 from rereview_core.review.provenance import version_doubts
 from rereview_core.review.rounds import rejected_twin
 from rereview_core.review.state import Review
-from rereview_core.review.summary import lane_flag
+from rereview_core.review.summary import CONVERSATION_FLAGS, lane_flag, why_waiting
 from rereview_core.review.timeline import describe_verdict
 from rereview_core.text import counted
 
@@ -29,6 +30,7 @@ class Situation:
         self.actor = ""
         self.unsubmitted = False
         self.merged: str | None = None
+        self.activity: Activity | None = None
         self.warnings: Sequence[FallThrough] = ()
         self.of_version: Sequence[str] = ()
         self.problem = ""
@@ -83,6 +85,8 @@ def situation_notices(
         notices.append(f"{situation.busy}… {key('back')} cancels.")
     if situation.following:
         notices.append(f"Following findings: {situation.following}… {key('back')} cancels.")
+    if (activity := situation.activity) and activity.state != "waiting":
+        notices.append(f"{activity.line}\n{activity.output if activity.trouble else ''}".strip())
     if situation.unfollowed:
         notices.append(f"Findings were not followed to their code. {key('latest')} tries again.")
     if situation.loop:
@@ -103,7 +107,11 @@ def situation_notices(
         notices.append(f"There is no version yet. {key('handoff')} hands the work to a worker.")
     if version and (twin := rejected_twin(review, version)):
         notices.append(f"{version.label} has the very files of {twin.label}, which was rejected.")
-    if lane_flag(review) or review.unknown:
+    if review.lane == "blocked":
+        notices.append(f"Blocked: {why_waiting(review)}")
+    if bounced(review):
+        notices.append(f"A check sent {review.version().label} back to the worker.")
+    if lane_flag(review) not in ("", *CONVERSATION_FLAGS) or review.unknown:
         notices += [obstacle.message for obstacle in standing_approval(review).obstacles]
     if review.untrusted_signers:
         signers = counted(len(review.untrusted_signers), "signer")

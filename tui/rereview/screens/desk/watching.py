@@ -63,7 +63,7 @@ class Watching:
             if review is desk.review:
                 desk.situation.unsubmitted, desk.situation.actor = live.unsubmitted, live.actor
                 desk.situation.warnings, desk.situation.loop = live.warnings, live.loop
-                desk.situation.merged = live.merged
+                desk.situation.merged, desk.situation.activity = live.merged, live.activity
                 desk.warnings.show(live.warnings)
                 desk.show_status()
 

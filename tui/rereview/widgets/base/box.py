@@ -14,3 +14,7 @@ class Box(Widget):
         first, inner = super().render_lines(crop._replace(height=2))
         last = super().render_lines(crop._replace(y=crop.bottom - 1, height=1))
         return [first, *[inner] * (crop.height - 2), *last]
+
+    def render(self) -> str:
+        """While it is empty, Textual would show its name."""
+        return ""

@@ -74,7 +74,7 @@ class DecisionPanel(Vertical):
         """None: it is still being gathered. `hunks` are the version's others, to pick from."""
         self.items, self._hunks, here = items or (), hunks, self.rows.current
         self._several = len({item.label for item in items or () if item.label}) > 1
-        missing = "Gathering the evidence…" if items is None else "No evidence is on offer."
+        missing = "The evidence is not in yet." if items is None else "No evidence is on offer."
         rows: list[Row | Content] = [*items] if items else [line(f" {missing}", "$text-muted")]
         if hunks and not self._lists_hunks:
             more = counted(len(hunks), "other change")

@@ -80,6 +80,11 @@ class FindingsPane(Box):
         return self.rows.current
 
     @property
+    def followed(self) -> bool:
+        """Whether the findings have been followed to their code in this version."""
+        return self.known is not _NOTHING_KNOWN
+
+    @property
     def to_decide(self) -> list[Finding]:
         """The marked findings, or else the selected one."""
         marked = [finding for finding in self.listed if finding.id in self.marked]
