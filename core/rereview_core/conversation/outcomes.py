@@ -37,6 +37,8 @@ def reason_to_call(review: Review) -> tuple[str, str] | None:
     reasons = []
     if review.lane in REVIEWER_LANES and (version := review.latest_version) and not bounced(review):
         reasons.append((version.id, f"submitted {version.label}"))
+    if review.lane == "approved" and review.verdicts and not standing_approval(review).open:
+        reasons.append((review.brief.id, "needs a new verdict"))
     for reply in unanswered(review):
         on = review.findings[reply.finding].label if reply.finding else ""
         asked = f"asks about {on}" if on else "asks a question"

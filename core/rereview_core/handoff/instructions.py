@@ -74,6 +74,8 @@ def takeover(review: Review, worker: str) -> str:
     if before is None or same_person(before, worker) or review.lane in SETTLED_LANES:
         return ""
     said = [f"{before} had this work before you."]
+    if review.is_worker(worker):
+        said = [f"The work went to {before} after you had it. Ask the reviewer who is to go on."]
     if version := review.latest_version:
         said.append(
             f"The last version handed in is {describe_version(version)}; "

@@ -145,7 +145,7 @@ def test_a_slip_in_the_evidence_submits_nothing(repo):
 def test_a_review_is_started_only_for_work_and_never_beside_the_branchs_own(repo):
     cli, waits = Cli(repo), ("--wait", "--timeout", "0")
     repo.git("switch", "-qc", "up")
-    assert cli.refusal("submit") == cli.refusal("show") == "no-review"
+    assert (cli.refusal("submit"), cli.refusal("show")) == ("no-review", "usage")
     assert cli.refusal("submit", *waits) == "empty-version" and not cli.json("list")["reviews"]
     repo.write({"retry.py": V1})
     assert cli.json("submit", *waits, "--brief", cli.file("Do it."), code=3)["started"]
@@ -206,3 +206,12 @@ def test_an_option_given_twice_loses_nothing(repo):
     assert (cli.finding("F1")["body"], cli.finding("F1")["severity"]) == ("ONE\n\nTWO", "minor")
     assert cli.refusal("finding", "add", "up", "T", "--repro", "a", "--repro", "b") == "usage"
     assert cli.refusal("reject", "--feedback-file", "a", "--feedback-file", "b") == "usage"
+
+
+def test_a_reviewers_reply_is_drift_and_a_workers_own_is_not(repo):
+    cli = first_version(repo)
+    cli("reply", "up", "--worker", "worker-1", "--ask", "Which cap?")
+    cli("drift", "--worker", "worker-1")
+    assert "(unsent-feedback)" in cli("reply", "up", "Thirty.").stderr
+    drift = cli.json("drift", "--worker", "worker-1", code=3)["drift"]
+    assert [item["detail"] for item in drift if item["must_act"]] == ["Thirty."]

@@ -13,7 +13,7 @@ from rereview.commands.base.reply import MISMATCH, REFUSED, Reply, Span, deliver
 from rereview.results.reply import error_json
 from rereview.workspace.notices import Notices
 from rereview.workspace.system.files import system_failure
-from rereview_core.errors import Mismatch, NotFound, RereviewError, Unavailable
+from rereview_core.errors import BadInput, Mismatch, NotFound, RereviewError, Unavailable
 
 _INTERRUPTED = 130
 
@@ -55,10 +55,12 @@ def main(words: Sequence[str]) -> int:
 def _fill_in_review(args: Namespace) -> None:
     if (argument := getattr(args, "names_review", "")) and getattr(args, argument) is None:
         # Late, since the commands that work outside a repository need none of this.
-        from rereview.actions.conversation.branch import this_branch
+        from rereview.actions.review.listing import review_of_this_branch
         from rereview.commands.base.common import workspace_for
 
-        setattr(args, argument, this_branch(workspace_for(args)))
+        if (name := review_of_this_branch(workspace_for(args))) is None:
+            raise BadInput("usage", "This branch has no review. Give an ID from `rereview list`.")
+        setattr(args, argument, name)
 
 
 def _record(written: Callable[[], object]) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from rereview_core.handoff.delivery import cycle_name, handoff_command
+from rereview_core.handoff.delivery import handoff_command
 from rereview_core.handoff.drift.model import Drift, Kind
+from rereview_core.handoff.owed import cycle_name
 from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
 from rereview_core.log.kinds import changes_state
 from rereview_core.names import same_person
-from rereview_core.review.model import Brief, Finding, Version
+from rereview_core.review.model import Brief, Finding, Reply, Version
 from rereview_core.review.revisions import text_changes
 from rereview_core.review.severity import gravest
 from rereview_core.review.state import Review
@@ -28,6 +29,7 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     yield from _worker(now, worker)
     yield from _lane(then, now, worker)
     yield from _round(then, now)
+    yield from _replies(then, now)
     yield from _version(then, now, worker)
     yield from _brief(then.brief, now.brief)
     handoff = then.last_handoff(worker)
@@ -63,6 +65,7 @@ def log_facts(review: Review) -> dict[tuple[Kind, str], str]:
         ("lane", "lane"): review.lane,
         ("round", "round"): _last_round(review),
         ("version", "version"): _version_text(review.latest_version),
+        **({("replies", "replies"): str(len(said))} if (said := _said(review)) else {}),
         **{part: brief.label for part, text in parts if text},
         **{("findings", f.label): _finding_text(f) for f in review.findings.values()},
     }
@@ -124,6 +127,18 @@ def _round(then: Review, now: Review) -> Iterator[Drift]:
     said = "\n\n".join(cycle.message.strip() for cycle in cycles if cycle.message.strip())
     by = _names(actor for _, actor, _ in new)
     yield Drift("round", "round", _last_round(then), new[-1][2], by, mend, detail=said)
+
+
+def _said(review: Review) -> list[Reply]:
+    return [reply for reply in review.replies if not reply.by_worker]
+
+
+def _replies(then: Review, now: Review) -> Iterator[Drift]:
+    known = _said(then)
+    if new := [reply for reply in _said(now) if reply not in known]:
+        counts = str(len(known) or NOTHING), str(len(known) + len(new))
+        by, detail = _names(r.actor for r in new), "\n\n".join(r.text for r in new)
+        yield Drift("replies", "replies", *counts, by, "Read the reviewer's reply.", detail=detail)
 
 
 def _version_text(version: Version | None) -> str:

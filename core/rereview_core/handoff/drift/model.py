@@ -14,6 +14,7 @@ Kind = Literal[
     "brief",
     "rules",
     "findings",
+    "replies",
     "instructions",
     "branch",
     "base",

@@ -9,7 +9,7 @@ from rereview_core.text import counted, fenced, visible, visible_line
 _HEADING = "# Since your last handoff"
 _MAX_CHARS = 20_000
 # The handoff that follows has these in full.
-_TOLD_BELOW = ("brief", "rules", "findings", "round")
+_TOLD_BELOW = ("brief", "rules", "findings", "round", "replies")
 
 
 def by_urgency(drift: Sequence[Drift]) -> tuple[list[Drift], list[Drift]]:

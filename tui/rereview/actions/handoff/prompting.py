@@ -93,17 +93,6 @@ def hand_off(
     return delivery.record(), delivery.prompt
 
 
-def record_handoff(
-    workspace: Workspace,
-    name: str,
-    worker: str,
-    compose: Callable[[Review, WorkerCheckout], Prompt],
-) -> tuple[Review, Prompt]:
-    review, checkout = look_for_worker(workspace, name, worker)
-    prompt = compose(review, checkout)
-    return Delivery(workspace, review, prompt, checkout).record(), prompt
-
-
 def look_for_worker(workspace: Workspace, name: str, worker: str) -> tuple[Review, WorkerCheckout]:
     worker, review = parse_person(worker, "worker"), load(workspace, name)
     # A store that could not record the delivery says so now, before a prompt is printed.

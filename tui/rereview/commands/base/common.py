@@ -15,6 +15,7 @@ from rereview_core.canonical import Json
 from rereview_core.review.state import Review
 
 _Result = TypeVar("_Result")
+_UNTIL_HEARD = ("unsent-feedback", "stale-handoff")
 WRITEBACK_STEPS = Monitor(lambda step: write(sys.stderr, [Span(step, "yellow")]))
 
 
@@ -51,7 +52,19 @@ def reply_about(
     workspace: Workspace, review: Review, data: Json, text: Text, notices: Sequence[str] = ()
 ) -> Reply:
     """A reply that carries whatever is falling through for the review."""
-    return Reply(about(review, data), text, warnings_for(workspace, review), notices)
+    warnings = warnings_for(workspace, review)
+    if any(w.code in _UNTIL_HEARD for w in warnings) and (who := waiter(workspace, review)):
+        warnings = [warning for warning in warnings if warning.code not in _UNTIL_HEARD]
+        notices = [*notices, f"{who} is waiting, and gets this now."]
+    return Reply(about(review, data), text, warnings, notices)
+
+
+def waiter(workspace: Workspace, review: Review) -> str | None:
+    """The worker that is blocked in `wait`, and so needs no handoff."""
+    from rereview.actions.agents.runs import activity_of  # Few replies need it.
+
+    activity = activity_of(workspace, review.name, 0)
+    return activity.who if activity and activity.state == "waiting" else None
 
 
 def with_consent(workspace: Workspace, action: Callable[[], _Result]) -> _Result:

@@ -2,11 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from rereview.actions.agents.runs import activity_of
 from rereview.actions.conversation.replying import reply
-from rereview.actions.handoff.warnings import warnings_for
-from rereview.actions.log.ledger import load
-from rereview.commands.base.common import takes_review, workspace_for
+from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.results.conversation import replied_json
@@ -39,17 +36,12 @@ def do_reply(args: Namespace) -> Reply:
     if as_worker:
         workspace = workspace.acting_as(args.worker)
     text = read_document("-") if args.text == "-" else args.text
-    # Asked first, since a worker that hears the reply stops waiting.
-    activity = activity_of(workspace, load(workspace, args.id).name, 0)
     replied = reply(workspace, args.id, text, args.on, args.act, by_worker=as_worker or None)
     review, made, called = replied
     on = f" on {review.findings[made.finding].label}" if made.finding else ""
     side = "the worker" if made.by_worker else "a reviewer"
     said = [f"{made.actor} {_DONE[made.act]}{on}, as {side}.", called]
-    warnings = warnings_for(workspace, review)
     if made.by_worker and made.act != "says":
         said.append(f"For the answer, run `{wait_command(review, made.actor)}`.")
-    elif not made.by_worker and activity and activity.state == "waiting":
-        said.append(f"{activity.who} is waiting, and gets it now.")
-        warnings = [w for w in warnings if w.code not in ("unsent-feedback", "stale-handoff")]
-    return Reply(replied_json(replied), "\n".join(map(visible_line, filter(None, said))), warnings)
+    text = "\n".join(map(visible_line, filter(None, said)))
+    return reply_about(workspace, review, replied_json(replied), text)
