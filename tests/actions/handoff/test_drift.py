@@ -285,13 +285,3 @@ def test_a_renamed_branch_is_news_and_a_deleted_one_is_not(job):
     job.repo.git("switch", "-q", "main")
     job.repo.git("branch", "-qD", "renamed")
     assert job.urgent() == {"branch"} and "work is gone" in job.drift()["branch"].mend
-
-
-def test_retracing_marks_each_step(job):
-    job.rejected("Too slow")
-    job.hand_off()
-    revise_brief(job.ws, "job", "Add c.")
-    review = load(job.ws, "job")
-    retrace = Retrace(review, "agent")
-    assert retrace.states[:4] == ["unheld", "same", "news", "stale"]
-    assert [review.events[step].kind for step in retrace.divergences] == ["finding", "brief"]

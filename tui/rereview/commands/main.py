@@ -55,12 +55,14 @@ def main(words: Sequence[str]) -> int:
 def _fill_in_review(args: Namespace) -> None:
     if (argument := getattr(args, "names_review", "")) and getattr(args, argument) is None:
         # Late, since the commands that work outside a repository need none of this.
-        from rereview.actions.review.listing import review_of_this_branch
+        from rereview.actions.conversation.branch import this_branch
         from rereview.commands.base.common import workspace_for
 
-        if (name := review_of_this_branch(workspace_for(args))) is None:
-            raise BadInput("usage", "This branch has no review. Give an ID from `rereview list`.")
-        setattr(args, argument, name)
+        workspace = workspace_for(args)
+        try:
+            setattr(args, argument, this_branch(workspace))
+        except NotFound as error:
+            raise BadInput("usage", error.message) from None
 
 
 def _record(written: Callable[[], object]) -> None:

@@ -53,6 +53,7 @@ def _rejection_json(rejection: Rejection) -> Json:
         "pointer": rejection.pointer,
         "served_instead": rejection.served_instead,
         "log": rejection.log,
+        "live": rejection.live,
         "message": rejection.warnings[0].message if failed else None,
         "text": rejection.text if failed and rejection.text else None,
         "text_from": rejection.source or None,

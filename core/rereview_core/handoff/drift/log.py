@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from rereview_core.handoff.delivery import handoff_command
 from rereview_core.handoff.drift.model import Drift, Kind
-from rereview_core.handoff.owed import cycle_name
-from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
+from rereview_core.handoff.owed import cycle_name, due_to
+from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES, WORKER_LANES
 from rereview_core.log.kinds import changes_state
 from rereview_core.names import same_person
 from rereview_core.review.model import Brief, Finding, Reply, Version
@@ -35,11 +35,15 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     handoff = then.last_handoff(worker)
     left_out = dict.fromkeys(handoff.left_out if handoff else ())
     yield from _cut_parts(now, [part for part in left_out if part not in now.findings], worker)
+    # While its version is with the reviewer, what is being written about that is only news.
+    waits = now.lane in REVIEWER_LANES and _new_versions(then, now)
+    due = {piece.finding for piece in due_to(now, worker)} if waits else set()
     for finding in now.findings.values():
         if finding.id in left_out:
             yield _cut_finding(now, finding)
         else:
-            yield from _finding(then, now, finding)
+            for item in _finding(then, now, finding):
+                yield item._replace(mend="") if waits and finding not in due else item
 
 
 def no_handoff(review: Review, worker: str) -> Drift:

@@ -21,7 +21,7 @@ def resume_lead(drift: Sequence[Drift], budget: int | None) -> str:
     """Takes up to a third of a budget: first a line an item, then as many diffs as fit."""
     if not drift:
         return "There is no drift since your last handoff."
-    if drift[0].kind == "handoff":
+    if drift[-1].kind == "handoff":
         return "You never had a handoff for this review. This is your first."
     # What a budget left out is in the handoff that follows, or is named by its warning.
     drift = [item for item in drift if item.kind != "truncated" and item.then != CUT]

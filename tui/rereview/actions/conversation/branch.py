@@ -1,6 +1,7 @@
 """The review that is meant when none is named."""
 
 from rereview.actions.review.listing import review_of_this_branch
+from rereview.actions.versions.detached import detached_notice
 from rereview.workspace.context import Workspace
 from rereview_core.errors import NotFound
 
@@ -11,6 +12,7 @@ def this_branch(workspace: Workspace) -> str:
         return name
     raise NotFound(
         "no-review",
-        "This branch has no review under way. Name one from `rereview list`, or start one with "
+        detached_notice(workspace)
+        or "This branch has no review under way. Name one from `rereview list`, or start one with "
         "`rereview submit --wait`.",
     )

@@ -10,7 +10,9 @@ from rereview.actions.monitor import Monitor
 from rereview.actions.review.listing import review_of_this_branch
 from rereview.actions.review.starting import propose_review, start_review
 from rereview.actions.review.submitting import NewVersion, Submitted, submit
+from rereview.actions.versions.detached import detached_notice
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.bases import describe_base
 from rereview_core.checks.report import result_line
 from rereview_core.errors import NotFound, Refused
 from rereview_core.review.state import Review
@@ -29,7 +31,8 @@ class HandedIn(NamedTuple):
 
     def describe(self) -> str:
         review, version, is_new, _ = self.submitted
-        said = f"Submitted {version.label} of {review.name}{', a new review' * self.started}."
+        since = f", a new review from {describe_base(review)}" if self.started else ""
+        said = f"Submitted {version.label} of {review.name}{since}."
         if not is_new:
             said = f"Nothing has changed since {version.label}, which stays the latest version."
         if self.checked is None:
@@ -88,6 +91,8 @@ def _existing(workspace: Workspace, name: str | None, may_start: bool) -> Review
     except NotFound as error:
         # Beside a review of this branch, an unknown name is more likely a slip than new work.
         if error.code != "no-review" or not may_start or on_branch:
+            raise
+        if name is None and detached_notice(workspace):
             raise
         return None
 

@@ -6,6 +6,7 @@ import threading
 import time
 from typing import NamedTuple
 
+from rereview.actions.agents.identity import started_as
 from rereview.actions.agents.runs import waiting
 from rereview.actions.conversation.calling import call_reviewer
 from rereview.actions.handoff.prompting import Delivery, Measure, prepare_handoff
@@ -89,6 +90,8 @@ def check_patience(seconds: float | None) -> None:
 
 def waiting_worker(workspace: Workspace, review: Review, named: str | None) -> str:
     """Git's user is never taken for the worker, and neither is a reviewer who only looks on."""
+    if named is None:
+        named = started_as()
     if named is not None:
         return parse_person(named, "worker")
     present, version = present_worker(review), review.latest_version

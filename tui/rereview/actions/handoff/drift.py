@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rereview.actions.handoff.checkout_state import WorkerCheckout, look_at_checkout
 from rereview.actions.handoff.prompting import Delivery, Measure, look_for_worker, preview_handoff
+from rereview.actions.log.sources import source_of
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.fingerprints import MAX_TEXT_BYTES
 from rereview_core.errors import BadInput
@@ -13,6 +14,7 @@ from rereview_core.handoff.drift.checkout_state import is_text_map, read_standin
 from rereview_core.handoff.drift.log import log_drift, no_handoff
 from rereview_core.handoff.drift.model import Drift
 from rereview_core.handoff.drift.prompt import resume_lead
+from rereview_core.handoff.drift.served import served_drift
 from rereview_core.handoff.prompt import Prompt, Request
 from rereview_core.json_codec import parse_json
 from rereview_core.log.fold import as_of
@@ -74,9 +76,10 @@ def resume(
 
 def _drift(workspace: Workspace, review: Review, worker: str, checkout: WorkerCheckout) -> Drifted:
     handoff = review.last_handoff(worker)
+    served = list(served_drift(review, source_of(workspace, review).served(review)))
     if handoff is None:
-        return Drifted([no_handoff(review, worker)], [], [])
-    in_log = list(log_drift(as_of(review, handoff.id), review, worker))
+        return Drifted([*served, no_handoff(review, worker)], [], [])
+    in_log = [*served, *log_drift(as_of(review, handoff.id), review, worker)]
     then, now = read_standing(handoff.stood), checkout.state
     if now is None:
         why = checkout.problem

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from rereview.actions.agents.identity import started_as
 from rereview.actions.conversation.replying import reply
 from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
@@ -32,6 +33,8 @@ def declare_reply(parser: ArgumentParser) -> None:
 
 
 def do_reply(args: Namespace) -> Reply:
+    if args.worker is None:
+        args.worker = started_as()
     workspace, as_worker = workspace_for(args), args.worker is not None
     if as_worker:
         workspace = workspace.acting_as(args.worker)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from rereview.actions.agents.identity import started_as
 from rereview.actions.conversation.handing_in import hand_in
 from rereview.actions.conversation.waiting import check_patience
 from rereview.actions.review.submitting import NewVersion
@@ -23,7 +24,9 @@ def declare_submit(parser: ArgumentParser) -> None:
     source.add_argument("--head", metavar="REF", help="this commit, not the working tree")
     source.add_argument("--patch", metavar="FILE|-", help="this patch, not the working tree")
     parser.add_argument("--base", metavar="REF", help="measure the work from here from now on")
-    parser.add_argument("--worker", metavar="NAME", help="default: who took the last handoff")
+    parser.add_argument(
+        "--worker", metavar="NAME", help="default: REREVIEW_WORKER, else who took the last handoff"
+    )
     for flag, value, meaning in (
         ("--claim", "F1=TEXT", "what was done about F1"),
         ("--cite", "F1=PATH:LINE[-LINE]", "the lines that do it"),
@@ -54,6 +57,8 @@ def do_submit(args: Namespace) -> Reply:
     if [args.patch, args.brief, args.journal].count("-") > 1:
         raise BadInput("usage", "Only one input can come from standard input. Give files.")
     check_patience(args.timeout)
+    if args.worker is None:
+        args.worker = started_as()
     workspace, new = workspace_for(args), _new_version(args)
     brief = None if args.brief is None else read_document(args.brief)
     options = {"brief": brief, "check": args.check, "to_wait": args.wait}
