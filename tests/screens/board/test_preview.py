@@ -4,7 +4,9 @@ from rereview.actions.board.previewing import preview_changes
 from rereview.screens.board.preview import PreviewScreen
 from rereview.workspace.context import Workspace
 from tests.reviewing import Cli
+import pytest
 from tests.screens.driving import driving
+from tests.screens.test_terminal import running
 
 WORK = "".join(f"line_{n} = {n}\n" for n in range(1, 21))
 
@@ -38,6 +40,16 @@ async def test_the_first_finding_starts_the_review_and_keeps_the_lines_and_the_m
         ("Too many", "defect"),
     ]
     assert "a.py:11-13" in cli("show", "job-2").stdout
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_the_executable_opens_on_the_diff_and_loses_no_key_that_is_typed_ahead(repo):
+    on_a_branch(repo)
+    with running(repo) as app:
+        app.sees("line_1 = 1")
+        app.types("12jc\rSo many\r", "Findings · 1 open")
+    [finding] = Cli(repo).json("show", "job")["findings"]
+    assert (finding["title"], finding["location"]["line"]) == ("So many", 13)
 
 
 async def test_work_that_changed_while_it_was_read_is_not_offered_for_approval(repo):

@@ -162,9 +162,8 @@ class RereviewApp(Shell):
             self._last_key = time.monotonic()
             if self.terminal_title and not self.caller:
                 self.set_terminal_title("")
-            if isinstance(self.screen, Keyed) and event.key != "escape":
-                await self.screen.ready_for_keys()
-                await self.run_due_callbacks()  # What a dialog's closing leads to.
+            if event.key != "escape":
+                await self._until_screens_settle()
             if self.screen is not self._keyed_screen:
                 self._keyed_screen = self.screen
                 await _caught_up(self.screen)
@@ -180,6 +179,14 @@ class RereviewApp(Shell):
                 if await self._act_on(event.key):
                     return
         await super().on_event(event)
+
+    async def _until_screens_settle(self) -> None:
+        """A dialog's closing may lead to more work, and that to another screen."""
+        waited_for = None
+        while isinstance(screen := self.screen, Keyed) and screen is not waited_for:
+            waited_for = screen
+            await screen.ready_for_keys()
+            await self.run_due_callbacks()
 
     async def _act_on(self, key: str) -> bool:
         """A digit that no action takes is a count, which the next key uses or ends."""

@@ -23,7 +23,7 @@ _Result = TypeVar("_Result")
 _PAUSE_SECONDS = 0.3
 # The terminal keeps a stack of titles.
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
-_SHARED_WITH_THE_DESK = ("raise", "approve", "reject", "import")
+_SHARED_WITH_THE_DESK = ("raise", "ask", "suggest", "approve", "reject", "import")
 
 
 class Shell(BaseApp):

@@ -22,10 +22,13 @@ from rereview_core.text import counted
 
 _NEXT_STEPS = {
     "raise": "write the finding",
+    "ask": "ask the question",
+    "suggest": "write the suggestion",
     "approve": "approve",
     "reject": "request changes",
     "import": "import findings",
 }
+_ON_LINES = ("raise", "ask", "suggest")
 
 
 class PreviewScreen(Page):
@@ -80,6 +83,8 @@ class PreviewScreen(Page):
         self.shell.remember(**event.layout)
 
     @binding("c", "Raise a finding on the selected lines", "finding", call=("raise", "raise"))
+    @binding("Q", "Ask a question about the selected lines", call=("ask", "ask"))
+    @binding("tilde", "Suggest a replacement for the selected lines", call=("suggest", "suggest"))
     @binding("A", "Approve", "approve", call=("approve", "approve"))
     @binding("R", "Request changes", "reject", call=("reject", "reject"))
     @binding("i", "Paste or import findings", call=("import", "import"))
@@ -128,7 +133,7 @@ class PreviewScreen(Page):
             desk = class_named("desk")(self.workspace, name, overview=overview)
             now = overview.shown.diff if overview.shown else None
             # A finding needs only its own file to be as it was read; a verdict needs them all.
-            only = selection.anchor.path if selection and then == "raise" else None
+            only = selection.anchor.path if selection and then in _ON_LINES else None
             same = _files(now, only) == _files(read, only)
 
             async def go_on() -> None:

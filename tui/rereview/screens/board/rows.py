@@ -20,6 +20,8 @@ _AGES = ((86_400, "d"), (3_600, "h"), (60, "m"))
 _ROOM_FOR_DETAIL = 110
 _MAX_NAME_WIDTH = 56
 _NO_REMARK = Remark()
+# Each column's width, and the field that fills it.
+_COLUMNS = {"lane": 10, "open_findings": 8, "undecided": 13, "version": 3, "rounds": 9, "updated": 4}
 _OUTPUT_LINES = 8
 _NEWS_WIDTH = 48
 
@@ -30,6 +32,7 @@ class BoardRows:
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     activities: Mapping[str, Activity] = field(default_factory=dict)
     _name_width: int = 0
+    _widths: Sequence[int] = ()
 
     def ending(self, summary: Summary) -> str:
         """How it finished, if it has. Nothing that is falling through has."""
@@ -54,6 +57,8 @@ class BoardRows:
     def listed(self, shown: Sequence[Summary], every: Sequence[Summary]) -> list[Summary | Content]:
         widths = (len(_short_name(s)) + len(s.lane) * bool(mission_of(s)) + 1 for s in shown)
         self._name_width = min(max(widths, default=0), _MAX_NAME_WIDTH)
+        # A column that is empty in every row gives its room to the news and the title.
+        self._widths = [size * any(getattr(s, key) for s in shown) for key, size in _COLUMNS.items()]
         sizes = Counter(map(mission_of, every))
         finished = Counter(mission_of(summary) for summary in every if self.ending(summary))
         rows: list[Summary | Content] = []
@@ -75,24 +80,11 @@ class BoardRows:
         lane = f" {summary.lane.replace('_', ' ')}" if mission_of(summary) else ""
         room = max(2, name_width - len(lane))
         name = name if len(name) <= room else "…" + name[1 - room :]
-        yours = self.needs_reviewer(summary)
-        other = {"worker": summary.worker or "worker", "reviewer": "loop"}.get(summary.turn or "")
-        turn = "your turn" if yours else other or ""
-        opened = f"{summary.open_findings} open" if summary.open_findings else ""
-        cells = [
-            Content.assemble(line(name.ljust(room), "bold"), (f"{lane}  ", "$text-muted")),
-            _cell(turn, 10, "$text-primary" if yours else "$text-accent"),
-            _cell(opened, 8, "$text-warning"),
-        ]
-        if width >= _ROOM_FOR_DETAIL:
-            undecided = f"{summary.undecided} to decide" if summary.undecided else ""
-            rounds = counted(summary.rounds, "round") if summary.rounds else ""
-            cells += [
-                _cell(undecided, 13, "$text-warning"),
-                _cell(summary.version or "", 3, "$text-muted"),
-                _cell(rounds, 9, "$text-muted"),
-                _cell(_age(self.now - summary.updated), 4, "$text-muted"),
-            ]
+        cells = [Content.assemble(line(name.ljust(room), "bold"), (f"{lane}  ", "$text-muted"))]
+        columns = [*zip(self._facts(summary), self._widths, strict=True)]
+        for (text, style), size in columns[: None if width >= _ROOM_FOR_DETAIL else 2]:
+            if size:
+                cells.append(line(text, style).truncate(size, ellipsis=True, pad=True) + "  ")
         return Content.assemble(*cells, *self._news(summary), line(summary.title))
 
     def detail(self, summary: Summary | None) -> Content:
@@ -107,6 +99,18 @@ class BoardRows:
             tail = activity.output.strip("\n").splitlines()[-_OUTPUT_LINES:]
             parts += [line(f"│ {row.expandtabs(4)}", "$text-muted") for row in tail]
         return stacked(parts)
+
+    def _facts(self, summary: Summary) -> list[tuple[str, str]]:
+        other = {"worker": summary.worker or "worker", "reviewer": "loop"}.get(summary.turn or "")
+        yours = self.needs_reviewer(summary)
+        return [
+            ("your turn", "$text-primary") if yours else (other or "", "$text-accent"),
+            (f"{summary.open_findings} open" if summary.open_findings else "", "$text-warning"),
+            (f"{summary.undecided} to decide" if summary.undecided else "", "$text-warning"),
+            (summary.version or "", "$text-muted"),
+            (counted(summary.rounds, "round") if summary.rounds else "", "$text-muted"),
+            (_age(self.now - summary.updated), "$text-muted"),
+        ]
 
     def _news(self, summary: Summary) -> list[Content]:
         remark = self.remarks.get(summary.name, _NO_REMARK)
@@ -130,10 +134,6 @@ def _style_of(activity: Activity) -> str:
 
 def _short_name(summary: Summary) -> str:
     return split_name(summary.name)[1]
-
-
-def _cell(text: str, cells: int, style: str = "") -> Content:
-    return line(text, style).truncate(cells, ellipsis=True, pad=True) + "  "
 
 
 def _age(seconds: float) -> str:

@@ -8,6 +8,10 @@ from rereview.widgets.base.bindings import binding
 from rereview.workspace.context import Workspace
 
 
+def _has_review(sending: "Sending") -> bool:
+    return sending.name() is not None
+
+
 @dataclass
 class Sending:
     """`name` gives the review that the keys act on, if there is one."""
@@ -16,7 +20,7 @@ class Sending:
     workspace: Workspace
     name: Callable[[], str | None]
 
-    @binding("at", "Send the handoff to the coding agent, or stop it", writes=True)
+    @binding("at", "Send the handoff to the coding agent, or stop it", "agent", when=_has_review, writes=True)
     def action_send_to_agent(self) -> None:
         from rereview.screens.sending.agents import send_or_stop
 

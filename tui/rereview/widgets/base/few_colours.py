@@ -19,7 +19,7 @@ _ON_LIGHT = ((20, "red"), (70, "magenta"), (170, "green"), (250, "blue"), (335, 
 _GREY = 56  # The most by which the channels of a grey differ.
 # Differences of brightness from the theme's background.
 _STRONG_TINT = 0.14
-_FAINT = 0.3
+_FAINT = 0.42
 
 
 class FewColours(LineFilter):

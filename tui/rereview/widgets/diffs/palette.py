@@ -32,7 +32,7 @@ _ANSI = {
     "pending": "yellow",
     "primary": "blue",
     "keyword": "magenta",
-    "string": "green",
+    "string": "yellow",
     "type": "cyan",
 }
 
@@ -130,7 +130,11 @@ class Palette:
         text = _INK_COLOURS.get(kind, "text")
         if ink & FOUND:
             return self.style("text", "found", bold=True)
+        # With no tint behind it, a changed line is told by the colour of its text.
+        by_sign = ground if not self.tinted and ground in ("+", "-") else ""
+        if kind not in (Ink.SYMBOL, Ink.FAINT):
+            text = by_sign or text
         if ink & CHANGED:
-            text = text if kind is Ink.SYMBOL else "text"
+            text = text if kind is Ink.SYMBOL else by_sign or "text"
             return self.style(text, f"{ground}word", lit, bold=not self.tinted)
         return self.style(text, ground, lit, bold=kind is Ink.SYMBOL)

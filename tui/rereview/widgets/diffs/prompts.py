@@ -76,7 +76,6 @@ class PlacePicker(ModalScreen[Anchor | None]):
     PlacePicker OptionList {
         height: 1fr; background: $surface; text-wrap: nowrap; text-overflow: ellipsis;
     }
-    PlacePicker OptionList > .option-list--option-highlighted { text-style: bold reverse; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "Cancel", show=False),

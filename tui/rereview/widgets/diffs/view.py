@@ -23,6 +23,7 @@ from rereview.widgets.diffs.viewport import Slot, Viewport
 from rereview_core.diffs.rows import Code
 
 _WHEEL_LINES = 3
+_FOLDED_IN_VIEW = 4  # Of the files that the first look passes over.
 _CACHED_STRIPS = 600
 
 
@@ -95,7 +96,9 @@ class DiffView(Canvas, Counting, can_focus=True):
         if place:
             port.put(place, y, part)
         elif document.sections:
-            self._start_at(document.first_to_read())
+            first = document.first_to_read()
+            labelled = sum(not section.seen for section in document.sections[:first])
+            self._start_at(first, below=min(first, _FOLDED_IN_VIEW) if labelled else 0)
         else:
             port.slots = []
         self.call_later(self._on_move)  # We may be in the middle of a frame.
@@ -197,9 +200,9 @@ class DiffView(Canvas, Counting, can_focus=True):
             strip = self._strips[key] = self.painter.paint(section, row, slot.part, key[2])
         return strip
 
-    def _start_at(self, file: int) -> None:
-        """The file's header at the top, and the cursor on its first change."""
-        self.port.put(Position(file, 0), 0)
+    def _start_at(self, file: int, below: int = 0) -> None:
+        """The file's header `below` the top, and the cursor on its first change."""
+        self.port.put(Position(file, 0), below)
         change = self.document.first_change(file)
         if Slot(change) in self.port.slots:
             self.port.cursor = change
