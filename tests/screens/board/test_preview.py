@@ -1,10 +1,11 @@
 """Reading the present changes before there is a review."""
 
+import pytest
+
 from rereview.actions.board.previewing import preview_changes
 from rereview.screens.board.preview import PreviewScreen
 from rereview.workspace.context import Workspace
 from tests.reviewing import Cli
-import pytest
 from tests.screens.driving import driving
 from tests.screens.test_terminal import running
 

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from traceback import format_exception
 from typing import TYPE_CHECKING, Any
@@ -50,6 +50,12 @@ async def _caught_up(widget: Widget) -> None:
     if widget.call_later(done.set):
         with suppress(TimeoutError):  # It was removed meanwhile.
             await asyncio.wait_for(done.wait(), 2)
+
+
+@cache
+def _few_colours(ground: str, *, coloured: bool) -> FewColours:
+    """A strip remembers what each filter made of it, so the filter must stay the same."""
+    return FewColours(Color.parse(ground), coloured=coloured)
 
 
 def _resume_collecting() -> None:
@@ -96,8 +102,8 @@ class RereviewApp(Shell):
         if not (self._colourless or sixteen or self.theme.startswith(ANSI)):
             return [each for each in super().get_line_filters() if not isinstance(each, Monochrome)]
         theme = self.current_theme
-        ground = Color.parse(theme.background or ("black" if theme.dark else "white"))
-        return [FewColours(ground, coloured=not self._colourless)]
+        ground = theme.background or ("black" if theme.dark else "white")
+        return [_few_colours(ground, coloured=not self._colourless)]
 
     def run_in_terminal(self) -> int:
         """Run until the user quits or the terminal goes away. Returns the exit code."""

@@ -21,7 +21,14 @@ _ROOM_FOR_DETAIL = 110
 _MAX_NAME_WIDTH = 56
 _NO_REMARK = Remark()
 # Each column's width, and the field that fills it.
-_COLUMNS = {"lane": 10, "open_findings": 8, "undecided": 13, "version": 3, "rounds": 9, "updated": 4}
+_COLUMNS = {
+    "lane": 10,
+    "open_findings": 8,
+    "undecided": 13,
+    "version": 3,
+    "rounds": 9,
+    "updated": 4,
+}
 _OUTPUT_LINES = 8
 _NEWS_WIDTH = 48
 
@@ -58,7 +65,9 @@ class BoardRows:
         widths = (len(_short_name(s)) + len(s.lane) * bool(mission_of(s)) + 1 for s in shown)
         self._name_width = min(max(widths, default=0), _MAX_NAME_WIDTH)
         # A column that is empty in every row gives its room to the news and the title.
-        self._widths = [size * any(getattr(s, key) for s in shown) for key, size in _COLUMNS.items()]
+        self._widths = [
+            size * any(getattr(s, key) for s in shown) for key, size in _COLUMNS.items()
+        ]
         sizes = Counter(map(mission_of, every))
         finished = Counter(mission_of(summary) for summary in every if self.ending(summary))
         rows: list[Summary | Content] = []

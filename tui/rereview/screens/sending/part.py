@@ -20,7 +20,13 @@ class Sending:
     workspace: Workspace
     name: Callable[[], str | None]
 
-    @binding("at", "Send the handoff to the coding agent, or stop it", "agent", when=_has_review, writes=True)
+    @binding(
+        "at",
+        "Send the handoff to the coding agent, or stop it",
+        "agent",
+        when=_has_review,
+        writes=True,
+    )
     def action_send_to_agent(self) -> None:
         from rereview.screens.sending.agents import send_or_stop
 
