@@ -1,12 +1,16 @@
 import json
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from rereview.actions.agents.runs import activity_of
 from rereview.actions.log.ledger import load
+from rereview.mcp.session import Session
+from rereview.mcp.worker import Submit, Wait
 from rereview.workspace.context import Workspace
 from tests.loop_support import wait_until
 from tests.support import EXECUTABLE
@@ -120,7 +124,7 @@ def test_a_worker_has_no_way_to_approve_run_a_command_or_read_another_file(repo,
     assert "SECRET" not in server.call("show")["said"] + server.call("resume")["said"]
 
 
-def test_only_the_users_own_setting_starts_checks_and_a_slow_one_is_waited_for(repo, serve):
+def test_only_the_users_own_setting_starts_checks(repo, serve):
     server = serve()
     server.call("submit")
     send_back(repo, "--repro", "echo MARK-$((1 + 1)); false")
@@ -129,6 +133,22 @@ def test_only_the_users_own_setting_starts_checks_and_a_slow_one_is_waited_for(r
     told = server.call("submit", claims={"F1": "Done."})
     assert told["checks"][0]["status"] == "failing"
     assert told["outcome"] == "changes_requested" and "MARK-2" in told["prompt"]
+
+
+def test_checks_that_outlast_a_call_go_on_and_the_next_wait_brings_them(repo, tmp_path, serve):
+    def call(tool, seconds):
+        begun = session.begin("codex", threading.Event())
+        return tool.run(begun._replace(deadline=time.monotonic() + seconds)).data
+
+    session = Session(Workspace.open(repo.path), None, "worker")
+    call(Submit(), 60)
+    send_back(repo, "--repro", f"until [ -e {tmp_path}/go ]; do sleep 0.05; done; false")
+    repo.write({".git/rereview/config.toml": "check_on_submit = true", "a.py": "x = 2\n"})
+    assert call(Submit(claims={"F1": "Done."}), 0)["outcome"] == "timeout"
+    assert "still running" in call(Wait(), 0)["prompt"]
+    (tmp_path / "go").touch()
+    assert "a check sent v2 back" in call(Wait(), 60)["prompt"]
+    session.close()
 
 
 def test_a_cancelled_or_dropped_call_delivers_nothing(repo, serve):

@@ -4,12 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rereview.actions.agents.identity import agent_workspace
+from rereview.actions.agents.identity import as_agent
 from rereview.actions.conversation.branch import this_branch
 from rereview.actions.conversation.handing_in import HandedIn
 from rereview.actions.handoff.warnings import warnings_for
@@ -26,8 +25,10 @@ LONG_WAIT_SECONDS, SHORT_WAIT_SECONDS = 240, 50
 
 
 class Session:
-    def __init__(self, folder: Path, name: str | None, role: str) -> None:
-        self.folder, self.name, self.role = folder, name, role
+    def __init__(self, workspace: Workspace, name: str | None, role: str) -> None:
+        # Found once, or the agent could make a repository here with settings of its own.
+        self._workspace = workspace
+        self.name, self.role = name, role
         # A submit whose checks take longer than a call may. The next call goes on waiting for it.
         self.handing_in: Future[HandedIn] | None = None
         self.background = ThreadPoolExecutor(1)
@@ -37,7 +38,7 @@ class Session:
         product = next((name for name in PRODUCTS if name in client.lower()), "agent")
         name = self.name or (product if self.role == "worker" else f"{product}-{self.role}")
         seconds = LONG_WAIT_SECONDS if product in PATIENT_CLIENTS else SHORT_WAIT_SECONDS
-        return Call(self, agent_workspace(self.folder, name), time.monotonic() + seconds, cancel)
+        return Call(self, as_agent(self._workspace, name), time.monotonic() + seconds, cancel)
 
     def close(self) -> None:
         self.closing.set()

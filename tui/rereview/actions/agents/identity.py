@@ -1,7 +1,6 @@
 """The name that a coding agent acts under."""
 
 import os
-from pathlib import Path
 
 from rereview.workspace.context import Workspace
 from rereview_core.agents.verbs import WORKER_VARIABLE
@@ -14,9 +13,9 @@ def started_as() -> str | None:
     return os.environ.get(WORKER_VARIABLE) or None
 
 
-def agent_workspace(folder: Path, name: str) -> Workspace:
+def as_agent(workspace: Workspace, name: str) -> Workspace:
     """Raises Refused if the agent would pass for the person at this machine."""
-    workspace = Workspace.open(folder, name)
+    workspace = workspace.acting_as(name)
     if same_person(workspace.actor, workspace.git.answer("config", "user.name") or ""):
         raise Refused(
             "no-identity",

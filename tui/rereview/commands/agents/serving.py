@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from rereview.actions.agents.identity import started_as
+from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, write
 from rereview_core.errors import BadInput
@@ -29,9 +30,10 @@ def do_mcp(args: Namespace) -> Reply:
         raise BadInput("usage", "The server speaks JSON already. Leave out --json.")
     given = (started_as(), args.worker, args.actor, os.environ.get("REREVIEW_ACTOR") or None)
     name = next((parse_person(name, "worker") for name in given if name is not None), None)
+    workspace = workspace_for(args)
     # The SDK takes a second to import, which completion and the help should not pay.
     from rereview.mcp.server import serve
     from rereview.mcp.session import Session
 
-    serve(Session(args.folder.resolve(), name, args.role), lambda text: write(sys.stderr, text))
+    serve(Session(workspace, name, args.role), lambda text: write(sys.stderr, text))
     return Reply({}, "")
