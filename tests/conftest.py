@@ -28,7 +28,9 @@ def isolated_user(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("REREVIEW_", "GIT_", "XDG_", "BERNSTEIN_")):
             monkeypatch.delenv(name)
-    for name in ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL"):
+    # A test that calls the reviewer must not open a popup in the developer's own session.
+    desktop = ("TMUX", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
+    for name in ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL", *desktop):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

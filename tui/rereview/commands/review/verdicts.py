@@ -83,7 +83,7 @@ def _feedback(args: Namespace) -> Feedback:
     )
 
 
-def _sent_back(review: Review, cycle: Cycle | None) -> str:
+def _sent_back(workspace: Workspace, review: Review, cycle: Cycle | None) -> str:
     if cycle is None:
         return ""
     findings = [review.findings[key] for key in cycle.findings]
@@ -91,14 +91,17 @@ def _sent_back(review: Review, cycle: Cycle | None) -> str:
     lines += [f"  {f.label} ({f.weight}): {f.title}" for f in findings]
     if says_more(cycle.message, findings):
         lines.append("Your whole text goes with them, but only a finding must be answered.")
-    lines.append(f"Next: {handoff_command(review, present_worker(review))}")
+    if waiting := common.waiter(workspace, review):
+        lines.append(f"{waiting} is waiting, and gets this now.")
+    else:
+        lines.append(f"Next: {handoff_command(review, present_worker(review))}")
     return "".join(f"\n{visible_line(line)}" for line in lines)
 
 
 def _verdict_reply(workspace: Workspace, review: Review) -> Reply:
     verdict = review.verdicts[-1]
     said = visible_line(f"Round {verdict.number}: {verdict.actor} {describe_verdict(verdict)}.")
-    said += _sent_back(review, verdict.cycle)
+    said += _sent_back(workspace, review, verdict.cycle)
     weak = weak_notices(review, verdict.version) if verdict.approves else []
     return common.reply_about(workspace, review, verdict_json(verdict), said, weak)
 
@@ -145,6 +148,8 @@ def do_move(args: Namespace) -> Reply:
         monitor=common.WRITEBACK_STEPS,
     )
     moved = review.moves[-1]
-    said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(review, moved.cycle)
+    said = visible_line(f"{review.name}: {describe_move(moved)}.") + _sent_back(
+        workspace, review, moved.cycle
+    )
     notices = ["An override is no approval: it opens no gate."] if moved.is_override else []
     return common.reply_about(workspace, review, move_json(moved), said, notices)
