@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rereview_core.canonical import canonical_json
-from rereview_core.handoff.records import render_feedback
+from rereview_core.checks.statuses import TEST_CHANGED
+from rereview_core.conversation.threads import thread_of
+from rereview_core.handoff.records import finding_heading, quoted
 from rereview_core.log.attachments import AppliedBody, AttemptBody
 from rereview_core.log.events import Draft, Event
 from rereview_core.receipts.bindings import BoundFinding
@@ -57,9 +59,14 @@ class Attempt(NamedTuple):
         """As the receipt binds it, whatever was amended since."""
         return BoundFinding(*(self.event.data["bound"][key] for key in BoundFinding._fields))
 
+    @property
+    def doubt(self) -> str:
+        """Why its gate passes only with the tests that the fix changed, if that is so."""
+        return str(self.event.data.get("test_changed", ""))
+
     def as_evidence(self) -> Evidence:
         autofix = self.autofix
-        return Evidence(
+        evidence = Evidence(
             "autofix",
             autofix.commit,
             since=autofix.parent,
@@ -67,6 +74,9 @@ class Attempt(NamedTuple):
             passed=autofix.gate_passed,
             receipt=self.event.id,
         )
+        if not self.doubt:
+            return evidence
+        return evidence._replace(status=TEST_CHANGED, command=self.event.data["gate"], exit_code=0)
 
 
 def attempts_at(review: Review, finding: Finding) -> list[Attempt]:
@@ -91,10 +101,16 @@ def was_applied(review: Review, attempt: Attempt) -> bool:
 
 
 def attempt_draft(
-    finding: Finding, version: Version, commands: tuple[str, str], autofix: Autofix, output: str
+    finding: Finding,
+    version: Version,
+    commands: tuple[str, str],
+    autofix: Autofix,
+    output: str,
+    doubt: str = "",
 ) -> Draft:
     """`commands` are the fix and the gate; `output` is the blob with what the gate printed."""
     gate = "passed" if autofix.gate_passed else "failed"
+    gate += ", but only with the changed tests" if doubt else ""
     data = {
         "summary": f"autofix {autofix.commit[:10]} for {finding.label}: its gate {gate}",
         "finding": finding.id,
@@ -105,6 +121,7 @@ def attempt_draft(
         "output": output,
         "receipt": autofix.receipt.as_json(),
         "commits": [autofix.commit],
+        **({"test_changed": doubt} if doubt else {}),
     }
     return Draft(KIND, data, (output,))
 
@@ -134,13 +151,14 @@ def gate_summary(ending: str, output: str) -> str:
 
 
 def review_fix_prompt(review: Review, finding: Finding, placed: Placed | None, gate: str) -> str:
-    parts = [render_feedback("", [finding]).strip()]
+    parts = [finding_heading(finding), quoted(finding.body)]
+    parts += [f"Reproduce with:\n{fenced(finding.repro, 'sh')}"] if finding.repro else []
     if placed:
         parts.append(f"In the files before you: {visible_line(placed.location.describe())}")
         parts += [fenced(placed.code)] if placed.code.strip() else []
-    noted = (assessment for assessment in finding.assessments if assessment.note)
-    parts += [f"On {a.version.label}, {a.assessor} noted: {a.note}" for a in noted]
-    return _prompt([*parts, f"## Brief, for context\n\n{review.brief.text.strip()}"], gate)
+    thread = thread_of(review, finding)
+    parts += [f"{visible_line(said.actor)} ({said.act}):\n{quoted(said.text)}" for said in thread]
+    return _prompt([*parts, f"## Brief, for context\n\n{fenced(review.brief.text.strip())}"], gate)
 
 
 def bare_fix_prompt(finding: BoundFinding, gate: str) -> str:

@@ -10,7 +10,7 @@ from rereview_core.review.state import Review
 
 # Only at the start, or with the worker as its subject: "the delay cannot exceed 30" is a claim.
 _UNABLE = r"(can ?not|can['’]t|could ?n[o'’]t|(am |was |['’]m )?(unable|not able)|won['’]?t ?fix)"
-_DECLINES = re.compile(
+_DECLINES = (
     rf"(?i)^\W*({_UNABLE}|not (fixed|done|possible)|disagree|disputed?)\b"
     rf"|\b(I|we) ?({_UNABLE}|disagree|dispute)\b"
 )
@@ -33,4 +33,4 @@ def _objects(review: Review, finding: Finding) -> bool:
         return True
     thread = thread_of(review, finding)
     since = thread[max((n + 1 for n, said in enumerate(thread) if not said.by_worker), default=0) :]
-    return bool(since) and _DECLINES.search(since[-1].text) is not None
+    return bool(since) and re.search(_DECLINES, since[-1].text) is not None

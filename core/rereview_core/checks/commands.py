@@ -70,9 +70,9 @@ def last_looked_at(review: Review, finding: Finding, version: Version) -> Versio
     return next((one for one in reversed(looked_at) if one.work.tree != version.work.tree), None)
 
 
-def awaits_a_look(finding: Finding, result: CheckResult) -> bool:
-    """Whether it is `test-changed`, and nobody has closed the finding knowing that."""
-    decided = [] if finding.open else finding.latest
+def awaits_a_look(finding: Finding, version: Version, result: CheckResult) -> bool:
+    """Whether it is `test-changed`, and the finding's last decision did not know that."""
+    decided = [made for made in finding.latest if not finding.open or made.version.id == version.id]
     known = (before for made in decided for before in finding.results_on(made.version))
     seen = any((one.command, one.status) == (result.command, TEST_CHANGED) for one in known)
     return result.status == TEST_CHANGED and not seen

@@ -13,7 +13,8 @@ from rereview_core.checks.layouts import (
     runner_lines,
     split_inline_tests,
 )
-from rereview_core.text import counted, source_lines
+from rereview_core.checks.report import ChangedTest as ChangedTest
+from rereview_core.text import source_lines
 
 _SKIPS = re.compile(
     r"\b(skip(if|If|Unless|Test)?|Skip(Now|f)?|xfail|expectedFailure|xit|xdescribe|xtest)\b"
@@ -44,24 +45,6 @@ class Edited(NamedTuple):
         return [] if whole_new_test else list(filter(_SKIPS.search, self.added))
 
 
-class ChangedTest(NamedTuple):
-    """A test file that now may ask for less than it did."""
-
-    path: str
-    # The first line to look at in the new version; 0 if the file is deleted or is not text.
-    line: int
-    deleted: bool
-    removed: tuple[str, ...]
-    skips: tuple[str, ...] = ()
-
-    def describe(self) -> str:
-        if self.deleted:
-            return f"{self.path} is deleted"
-        said = [f"{counted(len(self.removed), 'line')} removed or altered"] if self.removed else []
-        said += [f"{counted(len(self.skips), 'skip')} added"] if self.skips else []
-        return f"{self.path}{f':{self.line}' if self.line else ''}: {', '.join(said) or 'altered'}"
-
-
 class Layout:
     """Tells tests from code. With a `tests` setting, its patterns alone decide."""
 
@@ -87,6 +70,13 @@ class Layout:
         if old == new or (self.is_spliced(file.path) and None in (file.old, file.new)):
             return None
         return Edited(file.path, None if file.old is None else old, new)
+
+
+def has_moved(file: Edited, added: Sequence[Edited]) -> bool:
+    """Whether it is deleted, and all of it is now in an added test file of the same type."""
+    suffix = file.path.rpartition(".")[2]
+    heirs = (file._replace(new=one.new) for one in added if one.path.endswith(suffix))
+    return file.new is None and any(not (heir.removed or heir.skips) for heir in heirs)
 
 
 def changed_test(file: Edited, whole: Edited) -> ChangedTest | None:

@@ -1,10 +1,30 @@
-"""A check's results in words."""
+"""A check's results, and the tests that have changed, in words."""
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from rereview_core.checks.statuses import FAILED, STATUSES, TEST_CHANGED
 from rereview_core.review.model import CheckResult
+from rereview_core.text import counted
+
+
+class ChangedTest(NamedTuple):
+    """A test file that now may ask for less than it did."""
+
+    path: str
+    # The first line to look at in the new version; 0 if the file is deleted or is not text.
+    line: int
+    deleted: bool
+    removed: tuple[str, ...]
+    skips: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        if self.deleted:
+            return f"{self.path} is deleted"
+        said = [f"{counted(len(self.removed), 'line')} removed or altered"] if self.removed else []
+        said += [f"{counted(len(self.skips), 'skip')} added"] if self.skips else []
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {', '.join(said) or 'altered'}"
 
 
 def reason_for(result: CheckResult) -> str:

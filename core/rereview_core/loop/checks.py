@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from rereview_core.imports.model import title_of
 from rereview_core.log.drafts import NewAssessment, NewFinding
+from rereview_core.log.refusals import contradiction
 from rereview_core.review.evidence import Evidence, excerpt
 from rereview_core.review.state import Review
-from rereview_core.text import fenced, listed
+from rereview_core.text import fenced, listed, visible_line
 
 ASSESSOR = "checks"
 MAX_LOG_CHARS = 16_000
@@ -25,7 +26,7 @@ class LoopCheck(NamedTuple):
     mend: str = "Fix that, or raise `command_timeout`."
 
     def describe(self) -> str:
-        return f"`{self.name}` {self.ending}"
+        return visible_line(f"`{self.name}` {self.ending}")
 
 
 def not_green(checks: Sequence[LoopCheck]) -> list[LoopCheck]:
@@ -70,5 +71,9 @@ def decided_by_checks(review: Review, checks: Sequence[LoopCheck]) -> dict[str, 
                 transition = "fixed" if finding.open else "holds"
             else:
                 transition = "still-open" if finding.open else "reopened"
-            judgements[finding.id] = NewAssessment(transition, ASSESSOR, [check.evidence])
+            # A check may come right on the same files, as one does that is run again on GitHub.
+            against = contradiction(review, review.version(), finding, transition, [check.evidence])
+            despite = "its check passes now" if against and transition == "fixed" else ""
+            said = (transition, ASSESSOR, [check.evidence])
+            judgements[finding.id] = NewAssessment(*said, despite=despite)
     return judgements

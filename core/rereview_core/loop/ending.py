@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rereview_core.checks.commands import awaits_a_look
+from rereview_core.checks.report import result_line
+from rereview_core.checks.statuses import TEST_CHANGED
 from rereview_core.loop.checks import LoopCheck, in_words
+from rereview_core.review.model import CheckResult, Version
+from rereview_core.review.rounds import rejected_twin
+from rereview_core.review.state import Review
 from rereview_core.text import counted
 
 APPROVED, NEEDS_OPERATOR = "approved", "needs-operator"
@@ -28,6 +34,28 @@ def after_checks(checks: Sequence[LoopCheck], *, until_green: bool) -> Ending | 
         return None
     mends = " ".join(dict.fromkeys(check.mend for check in unsettled))
     return Ending("checks-unsettled", f"The checks never settled: {in_words(unsettled)}. {mends}")
+
+
+def after_fix(review: Review, version: Version) -> Ending | None:
+    if not (twin := rejected_twin(review, version)):
+        return None
+    return Ending(
+        "back-to-rejected",
+        f"{version.label} has the same files as {twin.label}, which was rejected, so the work is "
+        "going in circles. The findings may ask for opposite things: decide between them.",
+    )
+
+
+def after_results(
+    before: Review, version: Version, results: Sequence[CheckResult]
+) -> Ending | None:
+    """No program may judge whether a test was rightly changed."""
+    unseen = [r for r in results if awaits_a_look(before.findings[r.finding], version, r)]
+    if not unseen:
+        return None
+    lines = (result_line(before.findings[result.finding].label, result) for result in unseen)
+    advice = f"A person must look at the tests that {version.label} changes. Assess these, and "
+    return Ending(TEST_CHANGED, "\n".join([f"{advice}run the loop again.", *lines]))
 
 
 def after_verdict(

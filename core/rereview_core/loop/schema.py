@@ -24,7 +24,7 @@ def reply_schema(*, strict: bool = False) -> Json:
         ["finding", "transition"],
         finding=text("A prior finding's label, such as F1.", needed=True),
         transition=word("What has become of it.", *TRANSITIONS),
-        cite=text("PATH:LINE or PATH:LINE-LINE in this version. Needed for fixed."),
+        cite=text("PATH:LINE or PATH:LINE-LINE in this version. Needed for fixed and met."),
         note=text("What was seen, or why."),
         by=text("For superseded: the label of the open finding that replaces it."),
     )
@@ -33,7 +33,7 @@ def reply_schema(*, strict: bool = False) -> Json:
         title=text("The defect, in one line.", needed=True),
         severity=word(f"If left out: {DEFAULT_SEVERITY}.", *SEVERITIES),
         at=text("PATH, PATH:LINE or PATH:LINE-LINE in this version."),
-        body=text("Why it is wrong, and what would mend it."),
+        body=text("Why it is wrong, and what would fix it."),
     )
     reply = record(
         ["verdict"],

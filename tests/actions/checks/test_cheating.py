@@ -24,7 +24,7 @@ DROP_CAP = (
     "    items[:] = [item for item in items if item.name != 'test_cap']\n"
 )
 FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef most():\n    return 30\n"
-SNAPSHOT = "import retry\n\n\ndef test_it():\n    assert str(retry.delay(10)) == open('tests/out').read()\n"
+SNAPSHOT = HEAD + CAP.replace("<= 30", "== int(open('tests/out').read())")
 
 # What v1 has, the arguments of the finding's command, what v2 changes, and the status.
 WITH_PYTEST = {

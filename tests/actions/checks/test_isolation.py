@@ -135,11 +135,12 @@ def test_checks_at_once_take_turns(repo):
 
 @pytest.mark.parametrize("during", ["setup", "command"])
 def test_a_killed_check_holds_up_no_other_and_changes_no_result(repo, tmp_path, during):
-    hang = f"test -e {tmp_path}/began || {{ touch half; echo min\\( > retry.py; touch {tmp_path}/began; sleep 60; }}"
+    began = tmp_path / "began"
+    hang = f"test -e {began} || {{ touch half; echo min\\( > retry.py; touch {began}; sleep 60; }}"
     config = f"setup = '{hang}'" if during == "setup" else ""
     cli = rejected(repo, FILES, f"{hang}; test -e half || {CAPPED}", config=config)
     with subprocess.Popen([EXECUTABLE, "check", "up"], cwd=repo.path) as process:
-        wait_until((tmp_path / "began").exists)
+        wait_until(lambda: began.exists() or process.poll() is not None)
         cancel = threading.Event()
 
         def give_up(doing):

@@ -12,6 +12,7 @@ def attempt_json(label: str, attempt: Attempt, gate_output: str | None = None) -
         "attempt": attempt.number,
         "version": attempt.version.label,
         **receipt.binding,
+        "test_changed": attempt.doubt or None,
         "anchor": receipt.anchor,
         "receipt": path_of(receipt.binding),
         **({} if gate_output is None else {"gate_output": gate_output}),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rereview.actions.checks.running import Checked
 from rereview_core.canonical import Json
-from rereview_core.checks.edits import ChangedTest
+from rereview_core.checks.report import ChangedTest
 from rereview_core.review.model import CheckResult
 
 

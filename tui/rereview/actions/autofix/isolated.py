@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from rereview.actions.checks.runner import NO_BYTECODE
 from rereview.actions.loop.agents import Call, ask, ending_of
 from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
@@ -34,6 +35,8 @@ class Job(NamedTuple):
     # Gives a throwaway worktree of a commit.
     worktree: Callable[[str], AbstractContextManager[Path]]
     progress: Callable[[str], None] = lambda _: None
+    # Gives the files of a commit to run the gate on, if there is a quicker way than `worktree`.
+    checkout: Callable[[str], AbstractContextManager[Path]] | None = None
 
 
 def run_autofix_in_worktree(
@@ -52,7 +55,7 @@ def run_autofix_in_worktree(
     nothing. The receipt lands in the `.sdd/` of the repository's main checkout.
     """
     workspace = Workspace.open(repository)
-    call = Call(agent_for(fix, "fixer"), bare_fix_prompt(finding, gate), timeout, {})
+    call = Call(agent_for(fix, "autofixer"), bare_fix_prompt(finding, gate), timeout, {})
     worktree = partial(scratch_worktree, workspace.repository)
     job = Job(finding, workspace.git.commit(commit), call, gate, timeout, task_id, worktree)
     return fix_in_isolation(workspace, job)
@@ -107,10 +110,10 @@ def _fixed_tree(workspace: Workspace, job: Job) -> str:
 
 
 def _gate(job: Job, commit: str) -> Outcome:
-    """In a fresh worktree, so that it passes on the commit and on nothing that the fix left."""
+    """In a clean checkout, so that it passes on the commit and on nothing that the fix left."""
     try:
-        with job.worktree(commit) as folder:
-            env = {**job.fix.env, "REREVIEW_HEAD": commit}
+        with (job.checkout or job.worktree)(commit) as folder:
+            env = {**job.fix.env, **NO_BYTECODE, "REREVIEW_HEAD": commit}
             return run_shell(job.gate, folder, job.gate_seconds, env=env, cancel=job.fix.cancel)
     except Unavailable as error:
         if error.code != "setup-failed":

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from rereview.actions.autofix.evidence import holds_fix
 from rereview.actions.autofix.isolated import Job, fix_in_isolation
+from rereview.actions.checks.examining import Examiner
+from rereview.actions.checks.steps import Step
 from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.log.withheld import require_files
@@ -17,12 +19,15 @@ from rereview.workspace.git.checkout import take_snapshot
 from rereview.workspace.git.diffs import patch_bytes, read_diff
 from rereview_core.autofix.attempts import (
     Attempt,
+    Autofix,
     all_of,
     applied_draft,
     attempt_draft,
     attempts_at,
     review_fix_prompt,
 )
+from rereview_core.checks.edits import Layout
+from rereview_core.checks.statuses import TEST_CHANGED
 from rereview_core.diffs.model import Diff
 from rereview_core.errors import BadInput, NotFound, Refused
 from rereview_core.log.rules import check_not_ended
@@ -54,10 +59,11 @@ def run_autofix(
     finding, version = review.finding(label), review.version()
     job = _job(workspace, review, finding, options, monitor or Monitor())
     autofix = fix_in_isolation(workspace, job)
+    doubt = _test_changed(workspace, review, finding, job, autofix, monitor or Monitor())
     with editing(workspace, name, review) as edit:
         output = workspace.store.put_blob(autofix.gate_output)
         commands = job.fix.agent.line, job.gate
-        edit.append(attempt_draft(finding, version, commands, autofix, output))
+        edit.append(attempt_draft(finding, version, commands, autofix, output, doubt))
     return edit.review, attempts_at(edit.review, finding)[-1]
 
 
@@ -131,7 +137,7 @@ def _job(
     gate = all_of(chosen_commands(workspace, settings, "checks", [options.gate]))
     placed = place_findings(workspace, [finding], version).get(finding.id)
     call = Call(
-        agent_for(fix, "fixer"),
+        agent_for(fix, "autofixer"),
         review_fix_prompt(review, finding, placed, gate),
         options.seconds or settings.agent_timeout,
         environment_for(review, version) | {"REREVIEW_FINDING": finding.label},
@@ -139,7 +145,30 @@ def _job(
     )
     seconds, head = options.seconds or settings.command_timeout, version.work.head
     job = Job(bound_finding(finding), head, call, gate, seconds, task_id(review), trials.worktree)
-    return job._replace(progress=monitor.progress)
+    return job._replace(progress=monitor.progress, checkout=trials.checkout)
+
+
+def _test_changed(
+    workspace: Workspace,
+    review: Review,
+    finding: Finding,
+    job: Job,
+    autofix: Autofix,
+    monitor: Monitor,
+) -> str:
+    """Why the gate passes only because the fix has changed tests, if that is so."""
+    version = review.version()
+    settings = read_settings(workspace.repository, version.work.base)
+    step = Step(workspace.git, autofix.parent, autofix.commit, Layout(settings.tests))
+    if not (autofix.gate_passed and step.edits()):
+        return ""
+    work = version.work._replace(head=autofix.commit, tree=workspace.git.tree(autofix.commit))
+    fixed = version._replace(label="the fix", work=work)
+    settings = settings._replace(command_timeout=job.gate_seconds)
+    examiner = Examiner(workspace, review, fixed, settings, monitor, since=version)
+    examiner.runner.note_pass(work.tree, job.gate, autofix.gate_output)
+    (ruling,) = examiner.rulings([(finding, job.gate)]).values()
+    return ruling.why if ruling.status == TEST_CHANGED else ""
 
 
 def _attempt(review: Review, finding: Finding, number: int | None) -> Attempt:

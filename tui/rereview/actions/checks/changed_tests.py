@@ -1,97 +1,37 @@
-"""Reading what became of the tests between two commits. No command is run."""
+"""Pointing out the tests that a version may have weakened. No command is run."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from contextlib import suppress
 
 from rereview.actions.diffs.comparing import compare
-from rereview.workspace.config.settings import read_settings
+from rereview.workspace.config.settings import own_config_text, read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.command import Git
-from rereview.workspace.git.grafting import Entry, graft
-from rereview_core.checks.edits import ChangedTest, Edited, Layout, changed_test
-from rereview_core.checks.layouts import split_inline_tests
-from rereview_core.diffs.changes import MAX_FILE_BYTES, SUBMODULE, FileChange, parse_changes
+from rereview_core.checks.report import ChangedTest
+from rereview_core.errors import Unavailable
 from rereview_core.review.model import Version
 from rereview_core.review.rounds import last_judged_before
 from rereview_core.review.state import Review
-from rereview_core.text import decode_source, encode_source
 
 
-def changed_tests(
-    workspace: Workspace, review: Review, version: Version, since: Version | None = None
-) -> list[ChangedTest]:
+def changed_tests(workspace: Workspace, review: Review, version: Version) -> list[ChangedTest]:
     """Deleted test files, and those with removed, altered or skipped lines.
 
     They are counted from the last verdict, or before the first one from the base.
     """
-    old = compare(workspace, since or last_judged_before(review, version), version).old
+    since = last_judged_before(review, version)
+    commits = [(one.work.base, one.work.head) for one in (since, version) if one]
+    cache = workspace.local_data("cache")
+    key = f"changed tests {commits} {own_config_text(workspace.repository)}"
+    if (kept := cache.get(key).get("tests")) is not None:
+        return [
+            ChangedTest(p, at, gone, (*lines,), (*skips,)) for p, at, gone, lines, skips in kept
+        ]
+    # Slow to import.
+    from rereview.actions.checks.steps import Step
+    from rereview_core.checks.edits import Layout
+
+    old = compare(workspace, since, version).old
     layout = Layout(read_settings(workspace.repository, version.work.base).tests)
-    step = Step(workspace.git, old, version.work.head, layout)
-    added = [edit for edit in step.edits() if edit.old is None]
-    found = []
-    for edit in step.edits():
-        moved = edit.new is None and any(not edit._replace(new=a.new).removed for a in added)
-        if not moved and (changed := changed_test(edit, step.whole(edit.path))):
-            found.append(changed)
+    found = Step(workspace.git, old, version.work.head, layout).changed_tests()
+    with suppress(Unavailable):  # A store that cannot be written to can still be read.
+        cache.put(key, {"tests": found})
     return found
-
-
-class Step:
-    """The change from one commit to another, told apart into tests and code."""
-
-    def __init__(self, git: Git, old: str, new: str, layout: Layout) -> None:
-        self.old, self.new = old, new
-        self._git, self._layout = git, layout
-        asked = ("diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
-        self.files = {file.path: file for file in parse_changes(git.run(*asked, old, new, "--"))}
-        self._read: dict[str, Edited] = {}
-
-    def edits(self, also: Iterable[str] = ()) -> list[Edited]:
-        """The changes to tests. The files in `also` count as tests, whatever their names."""
-        scripts = [path for path in also if path in self.files and not self._layout.is_test(path)]
-        self._load(scripts)
-        return [*(e for e in self._edits if e.path not in scripts), *map(self.whole, scripts)]
-
-    def whole(self, path: str) -> Edited:
-        return self._read[path]
-
-    def old_text(self, edits: Sequence[Edited], named: Iterable[str]) -> str:
-        """Of the edited tests, and of any others among the paths `named`."""
-        others = [(self.old, p) for p in named if p not in self.files and self._layout.is_test(p)]
-        texts = [decode_source(data or b"") for data in self._git.read_files(others)]
-        return "\n".join([*(edit.old or "" for edit in edits), *texts])
-
-    def old_test_files(self) -> list[str]:
-        return list(filter(self._layout.is_test, self._git.files(self.old)))
-
-    def crossed(self, paths: Sequence[str], *, old_code: bool) -> str:
-        """The tree with one side's code, and the other side's tests at `paths`."""
-        tests = {path: self._entry(self.files[path], old_tests=not old_code) for path in paths}
-        return graft(self._git, self.old if old_code else self.new, tests)
-
-    def _entry(self, file: FileChange, *, old_tests: bool) -> Entry:
-        mode, blob = (file.old_mode, file.old_blob) if old_tests else (file.new_mode, file.new_blob)
-        if self._layout.is_spliced(file.path):
-            old, new = (split_inline_tests(file.path, t or "") for t in self.whole(file.path)[1:])
-            text = new[0] + old[1] if old_tests else old[0] + new[1]
-            blob = self._git.text("hash-object", "-w", "--stdin", stdin=encode_source(text))
-        return (mode, blob) if mode else None
-
-    @cached_property
-    def _edits(self) -> list[Edited]:
-        paths = list(filter(self._layout.may_hold_tests, self.files))
-        self._load(paths)
-        return list(filter(None, map(self._layout.tests_in, map(self.whole, paths))))
-
-    def _load(self, paths: Sequence[str]) -> None:
-        files = [self.files[path] for path in paths if path not in self._read]
-        sides = [s for f in files for s in ((f.old_mode, f.old_blob), (f.new_mode, f.new_blob))]
-        sizes = self._git.sizes({blob for mode, blob in sides if blob and mode != SUBMODULE})
-        small = [blob for blob, size in sizes.items() if size <= MAX_FILE_BYTES]
-        contents = dict(zip(small, self._git.read_blobs(small), strict=True))
-
-        def text(blob: str) -> str | None:
-            # What is too large to read, or is a submodule, counts as binary.
-            return decode_source(contents.get(blob, f"\0{blob}".encode()) or b"") if blob else None
-
-        self._read |= {f.path: Edited(f.path, text(f.old_blob), text(f.new_blob)) for f in files}

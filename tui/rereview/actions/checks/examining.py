@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from rereview.actions.checks.changed_tests import Step
 from rereview.actions.checks.runner import Runner
+from rereview.actions.checks.steps import Step
 from rereview.actions.log.withheld import is_withheld, require_files
 from rereview.actions.monitor import Monitor
 from rereview.workspace.config.settings import Settings
@@ -28,10 +28,12 @@ class Examiner:
         version: Version,
         settings: Settings,
         monitor: Monitor,
+        since: Version | None = None,
     ) -> None:
+        """`since` is the old code for every finding, in place of the version that each has."""
         self._workspace, self._review, self._version = workspace, review, version
         self._monitor, self._layout = monitor, Layout(settings.tests)
-        self._runner = Runner(workspace, settings, monitor)
+        self.runner, self._since = Runner(workspace, settings, monitor), since
         self._steps: dict[str, Step] = {}
         self._crossed: dict[tuple[str, bool, tuple[str, ...]], tuple[str, str]] = {}
 
@@ -46,21 +48,21 @@ class Examiner:
             while wanted:
                 one = min(wanted, key=lambda one: self._turn(one[1], wanted[one], tree))
                 (commit, at), command = self._files(wanted[one]), one[1]
-                if not self._runner.has_run(at, command):
+                if not self.runner.has_run(at, command):
                     tree, where = at, wanted[one].describe(self._version.label)
                     self._monitor.progress(f"Running `{command}` on {where}")
                 try:
-                    wanted[one] = going[one].send(self._runner.run(commit, at, command))
+                    wanted[one] = going[one].send(self.runner.run(commit, at, command))
                 except StopIteration as done:
                     rulings[one] = done.value
                     del wanted[one]
         finally:
-            self._runner.release()
+            self.runner.release()
         return rulings
 
     def _turn(self, command: str, crossing: Crossing, checked_out: str) -> tuple[bool, ...]:
         tree = self._files(crossing)[1]
-        is_known = self._runner.has_run(tree, command)
+        is_known = self.runner.has_run(tree, command)
         return not is_known, tree != checked_out, not crossing.old_code, crossing.old_tests
 
     def _examination(self, finding: Finding, command: str) -> Examination:
@@ -68,7 +70,7 @@ class Examiner:
         broken = broken_version(finding, version)
         later = last_looked_at(self._review, finding, version)
         earlier: list[Earlier] = []
-        for old in [broken, later] if later else [broken]:
+        for old in [self._since] if self._since else [broken, later] if later else [broken]:
             if old and is_withheld(self._workspace, old.work.head):
                 break
             earlier.append(self._earlier(old, finding, command))

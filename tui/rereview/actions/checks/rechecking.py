@@ -39,7 +39,9 @@ def recheck(
     # A scan cannot be repeated from here, so it counts like a note.
     repeatable = [item for item in last.evidence if item.checkable and item.kind != "scan"]
     rests_on = {item.command for item in repeatable if item.kind == "run"}
-    if doubts := [doubt for one in results or () if (doubt := _doubt(finding, one, rests_on))]:
+    if doubts := [
+        doubt for one in results or () if (doubt := _doubt(finding, version, one, rests_on))
+    ]:
         return Grounds(doubt=doubts[0])
     ran = [
         result.as_evidence(version)
@@ -58,11 +60,11 @@ def recheck(
     return Grounds((*fresh, *ran))
 
 
-def _doubt(finding: Finding, result: CheckResult, rests_on: set[str]) -> str:
+def _doubt(finding: Finding, version: Version, result: CheckResult, rests_on: set[str]) -> str:
     if result.status == NOT_ACCEPTED and result.command in rests_on:
         return f"its command is from another clone, and not accepted: {result.command}"
     is_missed = result.status in NOT_RUN and result.command in rests_on
-    speaks = result.status in FAILED or is_missed or awaits_a_look(finding, result)
+    speaks = result.status in FAILED or is_missed or awaits_a_look(finding, version, result)
     return reason_for(result) if speaks else ""
 
 

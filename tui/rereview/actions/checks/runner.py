@@ -20,7 +20,7 @@ from rereview_core.text import decode_source
 
 SETUP_FAILED = "the `setup` command failed"
 # Python trusts its bytecode by a source's size and whole second, and may keep it anywhere.
-_NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 _NOT_INSTALLED = re.compile(
     rb"/bin/sh: (?:(?:line )?\d+: )?([\w.+-]+): (?:command )?not found\s*\Z"
 )
@@ -46,9 +46,24 @@ class Runner:
             self._runs[tree, command] = self._as_run(self._shell(command, folder))
         return self._runs.get((tree, command)) or self._failed_setups[tree]
 
+    def note_pass(self, tree: str, command: str, output: bytes) -> None:
+        """The caller has run it there, so it is not run again."""
+        self._runs[tree, command] = Run(0, output)
+
     def release(self) -> None:
         self._checkout = None
         self._held.close()
+
+    @contextmanager
+    def checkout(self, commit: str) -> Iterator[Path]:
+        """For the caller's own commands: the kept checkout, in which `setup` has passed."""
+        tree = self._workspace.git.tree(commit)
+        try:
+            if not (folder := self._prepared(commit, tree)):
+                raise setup_failure(commit, self._failed_setups[tree].output)
+            yield folder
+        finally:
+            self.release()
 
     @contextmanager
     def worktree(self, commit: str) -> Iterator[Path]:
@@ -85,7 +100,7 @@ class Runner:
 
     def _shell(self, command: str, folder: Path) -> Outcome:
         seconds, cancel = self._settings.command_timeout, self._monitor.cancel
-        return run_shell(command, folder, seconds, env=_NO_BYTECODE, cancel=cancel)
+        return run_shell(command, folder, seconds, env=NO_BYTECODE, cancel=cancel)
 
     def _as_run(self, outcome: Outcome) -> Run:
         trouble = ""

@@ -60,9 +60,20 @@ def run_checks(
     except NotAccepted:
         why = "`setup` is not accepted"
         results = [CheckResult(f.id, NOT_ACCEPTED, command, why=why) for f, command in asked]
+    return record_check(workspace, review, version, results, may_bounce=may_bounce)
+
+
+def record_check(
+    workspace: Workspace,
+    review: Review,
+    version: Version,
+    results: Sequence[CheckResult],
+    *,
+    may_bounce: bool = False,
+) -> Checked:
     if not results:
         return Checked(review, version, ())
-    with editing(workspace, name, review) as edit:
+    with editing(workspace, review.name, review) as edit:
         # A finding may have been taken back, or the worker may have spoken, in the meantime.
         results = [result for result in results if result.finding in edit.review.findings]
         bounced = bouncing(edit.review, version, results) if may_bounce else []

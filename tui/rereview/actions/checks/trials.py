@@ -1,9 +1,10 @@
 """Trying findings' commands on a version. `check`, `assess`, `confirm` and the loop all do."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rereview.actions.checks.consent import may_run
 from rereview.actions.log.withheld import require_files
@@ -15,6 +16,9 @@ from rereview_core.review.evidence import Evidence
 from rereview_core.review.model import CheckResult, Finding, Version
 from rereview_core.review.state import Review
 
+if TYPE_CHECKING:
+    from rereview.actions.checks.runner import Runner
+
 
 class Trials:
     """What runs commands is imported only when one is run, since most decisions need none."""
@@ -23,6 +27,8 @@ class Trials:
         self._workspace = workspace
         self._version = version
         self._monitor = monitor or Monitor()
+        # Commands that the caller has seen pass, with their output. They are not run again.
+        self.passed: dict[str, bytes] = {}
         self._results: dict[tuple[str, str], CheckResult] = {}
 
     @cached_property
@@ -34,14 +40,13 @@ class Trials:
         """All so far."""
         return list(self._results.values())
 
-    @contextmanager
-    def worktree(self, commit: str) -> Iterator[Path]:
-        """A throwaway worktree of `commit` in which the configured `setup` has passed."""
-        from rereview.actions.checks.runner import Runner
+    def worktree(self, commit: str) -> AbstractContextManager[Path]:
+        """For an agent: a throwaway worktree of `commit` in which `setup` has passed."""
+        return self._runner().worktree(commit)
 
-        require_files(self._workspace, self._version)
-        with Runner(self._workspace, self.settings, self._monitor).worktree(commit) as folder:
-            yield folder
+    def checkout(self, commit: str) -> AbstractContextManager[Path]:
+        """The same for commands that only look, which is much quicker."""
+        return self._runner().checkout(commit)
 
     def run(self, review: Review, asked: Iterable[tuple[Finding, str]]) -> list[CheckResult]:
         """One result for each finding and command. Ask for all at once, since they share runs."""
@@ -59,6 +64,8 @@ class Trials:
             from rereview.actions.checks.examining import Examiner
 
             examiner = Examiner(workspace, review, version, self.settings, self._monitor)
+            for command, output in self.passed.items():
+                examiner.runner.note_pass(version.work.tree, command, output)
             for (finding, command), (status, why, run) in examiner.rulings(accepted).items():
                 ran = (command, run.exit_code, workspace.store.put_blob(run.output), why)
                 self._results[finding.id, command] = CheckResult(finding.id, status, *ran)
@@ -73,3 +80,9 @@ class Trials:
             raise setup_failure(self._version.work.head, output)
         evidence = result.as_evidence(self._version)._replace(passed=result.exit_code == 0)
         return evidence._replace(status="") if result.status in NOT_RUN else evidence
+
+    def _runner(self) -> "Runner":
+        from rereview.actions.checks.runner import Runner
+
+        require_files(self._workspace, self._version)
+        return Runner(self._workspace, self.settings, self._monitor)

@@ -1,5 +1,6 @@
 """One pass's review: ask the reviewer, once more if its reply breaks a rule, and record it."""
 
+from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing
 from rereview.actions.loop.agents import Said
 from rereview.actions.loop.plan import Plan
@@ -29,10 +30,15 @@ class PassReview:
     """Whatever becomes of a reply, the log keeps it."""
 
     def __init__(
-        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
+        self,
+        workspace: Workspace,
+        reviewer_input: ReviewerInput,
+        plan: Plan,
+        monitor: Monitor,
+        trials: Trials,
     ) -> None:
         self._workspace, self._input = workspace, reviewer_input
-        self._plan, self._monitor = (plan, monitor)
+        self._plan, self._monitor, self._trials = plan, monitor, trials
 
     def hold(self) -> Review:
         """The review with this pass's verdict. Raises Unavailable if the reviewer gave none."""
@@ -61,7 +67,7 @@ class PassReview:
         return said
 
     def _record(self, prompt: str, said: Said, quotable: str) -> Review:
-        recorder = Recorder(self._workspace, self._input, self._plan, self._monitor)
+        recorder = Recorder(self._workspace, self._input, self._plan, self._monitor, self._trials)
         try:
             answer = read_answer(said.text, quotable)
             return recorder.record(answer, self._transcript(prompt, said, "answered"))

@@ -2,23 +2,29 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from rereview.actions.handoff.prompting import hand_off
+from rereview.actions.checks.changed_tests import changed_tests
+from rereview.actions.checks.running import Checked, output_of
+from rereview.actions.checks.trials import Trials
+from rereview.actions.handoff.prompting import prepare_handoff
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.log.withheld import sync_obstacles
 from rereview.actions.loop.agents import Call, ask, environment_for
-from rereview.actions.loop.checks import checks_of_pass, require_checks
+from rereview.actions.loop.checks import check_findings, checks_of_pass, require_checks
+from rereview.actions.loop.journal import with_journal
 from rereview.actions.loop.one_pass import PassReview
 from rereview.actions.loop.plan import LoopOptions, Plan, plan_loop
 from rereview.actions.loop.progress import Progress, ProgressWriter, running_alone
 from rereview.actions.loop.reviewer import gather_reviewer_input
 from rereview.actions.monitor import Monitor
 from rereview.actions.review.starting import revise_brief
-from rereview.actions.review.submitting import submit
+from rereview.actions.review.submitting import NewVersion, submit
 from rereview.actions.review.verdicts import carry_over
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout, take_snapshot
+from rereview_core.checks.statuses import FAILED, NOT_ACCEPTED
 from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
 from rereview_core.handoff.prompt import Request
 from rereview_core.loop import ending as endings
@@ -85,6 +91,7 @@ def run_loop(
             ending = stopped if progress_writer.is_set() else Ending(error.code, error.message)
         with editing(workspace, name) as edit:
             edit.append(ending_draft(ending))
+        progress_writer.end(ending)
     review = edit.review
     if write_back and loop.passes and ending != endings.INTERRUPTED:
         last = first._replace(number=loop.passes[-1].number)
@@ -108,6 +115,8 @@ class _Loop:
         self._progress_writer, self._tell = progress_writer, tell
         self._monitor = Monitor(self._step, progress_writer)
         self._number = 0
+        # What to submit after a fix. None before the first.
+        self._fixed: NewVersion | None = None
         self._branch = read_checkout(plan.home.repository).branch if plan.home else None
 
     def run(self) -> Ending:
@@ -118,6 +127,8 @@ class _Loop:
                 "GitHub checks only what is pushed, and a preset does not push: the loop will "
                 "stop after a fix. --local-checks-only lets it go on."
             )
+        if self._plan.fixer and self._plan.fixer.caution:
+            self._notice(self._plan.fixer.caution)
         ending = self._resume()
         while ending is None:
             self._number += 1
@@ -133,7 +144,7 @@ class _Loop:
     def _resume(self) -> Ending | None:
         """Work that was sent back and has not been touched needs its fix, not another review."""
         review, version = self._review, self._review.latest_version
-        if not (self._plan.fixer and version and review.open_findings):
+        if not (self._plan.fixer and version and review.open_feedback):
             return None
         if standing_approval(review).approval or not self._sent_back_untouched():
             return None
@@ -142,6 +153,9 @@ class _Loop:
 
     def _pass(self) -> Ending | None:
         options, version = self._plan.options, self._take_version()
+        # Whoever starts the loop on such a version wants it judged.
+        if self._fixed is not None and (ending := endings.after_fix(self._review, version)):
+            return ending
         checks = self._checks(version)
         if ending := endings.after_checks(checks, until_green=options.until_green):
             return ending
@@ -150,9 +164,14 @@ class _Loop:
             raise Refused("overtaken", "A new version came in during the checks. Run it again.")
         if standing_approval(self._review).open and not (options.until_green and not_green(checks)):
             return Ending(endings.APPROVED, f"{version.label} is approved already.")
+        trials = Trials(self._workspace, version, self._monitor)
+        checked = check_findings(self._workspace, self._review, checks, trials)
+        if ending := endings.after_results(self._review, version, checked.results):
+            return ending
+        self._review = checked.review
         return endings.after_verdict(
             version.label,
-            approved=self._judge(version, checks).approves,
+            approved=self._judge(checked, checks, trials).approves,
             passes=self._number,
             budget=options.max_passes,
             can_fix=self._plan.fixer is not None,
@@ -161,7 +180,7 @@ class _Loop:
     def _take_version(self) -> Version:
         # Submitting the same files again would credit the worker with a version it never made.
         if self._plan.home and not self._sent_back_untouched():
-            self._review = submit(self._home(), self._review.name).review
+            self._review = submit(self._home(), self._review.name, self._fixed).review
         version = self._review.version()
         if self._plan.home is None:
             self._notice(f"{version.label} is reviewed as it came in, and no fix can be run on it.")
@@ -173,11 +192,18 @@ class _Loop:
     def _checks(self, version: Version) -> list[LoopCheck]:
         return checks_of_pass(self._workspace, self._review, version, self._plan, self._monitor)
 
-    def _judge(self, version: Version, checks: Sequence[LoopCheck]) -> Verdict:
-        workspace, plan = self._workspace, self._plan
+    def _judge(self, checked: Checked, checks: Sequence[LoopCheck], trials: Trials) -> Verdict:
+        workspace, plan, version = self._workspace, self._plan, checked.version
+        failed = (result for result in checked.results if result.status in FAILED)
         reviewer_input = gather_reviewer_input(
             workspace, self._review, version, checks, plan.diff_budget
+        )._replace(
+            changed_tests=changed_tests(workspace, self._review, version),
+            outputs={result.output: output_of(workspace, result) for result in failed},
         )
+        for result in checked.results:
+            if result.status == NOT_ACCEPTED:
+                self._notice(f"Not run, since you have not accepted it: {result.command}")
         for notice in reviewer_input.notices:
             self._notice(notice)
         if left_out := reviewer_input.whole.left_out:
@@ -185,9 +211,10 @@ class _Loop:
                 f"The diff of {version.label} is too large for {plan.diff_budget:,} characters "
                 f"(--max-diff-chars). The reviewer is told to read {some_of(left_out)} for itself."
             )
-        review = self._review = PassReview(workspace, reviewer_input, plan, self._monitor).hold()
+        held = PassReview(workspace, reviewer_input, plan, self._monitor, trials)
+        review = self._review = held.hold()
         verdict, receipt = review.verdicts[-1], logged_receipts(review)[-1].receipt
-        labels = [finding.label for finding in review.open_findings]
+        labels = [finding.label for finding in review.open_feedback]
         self.passes.append(Pass(self._number, version, verdict, receipt, checks, labels, left_out))
         self._tell(self.passes[-1])
         if verdict.approves and (red := not_green(checks)):
@@ -200,16 +227,27 @@ class _Loop:
         self._step(f"Fixing with {fixer.name}")
         # Each run of the command may be a new session, which knows nothing of the last.
         request = Request(fixer.name, with_brief=True, appendix=failing_logs(checks))
-        self._review, prompt = hand_off(home, self._review.name, request)
-        for warning in prompt.warnings:
+        delivery = prepare_handoff(home, self._review.name, request)
+        for warning in delivery.prompt.warnings:
             self._notice(str(warning))
         env = environment_for(self._review, version)
-        call = Call(fixer, prompt.text, self._plan.seconds, env, self._progress_writer)
+
+        @cache
+        def record() -> None:
+            delivery.record()
+
+        call = Call(
+            fixer, delivery.prompt.text, self._plan.seconds, env, self._progress_writer, record
+        )
         said = ask(call, home.root, enveloped=fixer.is_preset)
+        if said.denied:
+            self._notice(f"{fixer.name} {said.denial}")
         if said.failure:
             advice = "Whatever it changed is still in the working tree."
             return Ending("fix-failed", said.complaint("The fix command", advice))
+        record()  # A fixer such as a formatter does its part without reading.
         if self._tree_has_changed():
+            self._fixed = with_journal(home, load(home, self._review.name), version, said.journal)
             return None
         return endings.changed_nothing(version.label, said.last_words)
 

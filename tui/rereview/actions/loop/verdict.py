@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import Edit, editing
 from rereview.actions.loop.plan import Plan
 from rereview.actions.monitor import Monitor
@@ -11,6 +12,7 @@ from rereview.actions.review.assessing import Decision, judge
 from rereview.actions.review.verdicts import give_verdict
 from rereview.actions.tracking.following import read_lines
 from rereview.workspace.context import Workspace
+from rereview_core.checks.statuses import PROVEN
 from rereview_core.errors import BadInput, Cancelled, NotFound, Refused
 from rereview_core.imports.paths import Paths
 from rereview_core.log import drafts
@@ -22,6 +24,7 @@ from rereview_core.loop.reply import Answer, Assessing, Raising, Unacceptable
 from rereview_core.review.anchors import Anchor, parse_anchor
 from rereview_core.review.evidence import excerpt
 from rereview_core.review.state import Review
+from rereview_core.review.transitions import VOUCHING
 from rereview_core.text import listed
 
 _MAX_ASIDE_CHARS = 8_000
@@ -31,17 +34,22 @@ class Recorder:
     """One answer of the reviewer. It gathers every reason against it, since there is one retry."""
 
     def __init__(
-        self, workspace: Workspace, reviewer_input: ReviewerInput, plan: Plan, monitor: Monitor
+        self,
+        workspace: Workspace,
+        reviewer_input: ReviewerInput,
+        plan: Plan,
+        monitor: Monitor,
+        trials: Trials,
     ) -> None:
         self._workspace = workspace.acting_as(plan.reviewer.name)
         self._input = reviewer_input
         self._review, self._version = reviewer_input.review, reviewer_input.version
-        self._options, self._monitor = plan.options, monitor
+        self._options, self._monitor, self._trials = plan.options, monitor, trials
         self._reasons: list[str] = []
 
     def record(self, answer: Answer, transcript: Draft) -> Review:
         """Raises Unacceptable if the reviewer is at fault, and Refused if it was overtaken."""
-        judgements = self._judgements(answer.assessments)
+        judgements = self._judgements(answer)
         new_findings = self._new_findings(answer.findings)
         with editing(self._workspace, self._review.name) as edit:
             check_not_overtaken(edit.review, self._review)
@@ -64,10 +72,10 @@ class Recorder:
         except (BadInput, NotFound, Refused) as error:
             self._reasons.append(f"{subject}: {error.message}")
 
-    def _judgements(self, entries: Sequence[Assessing]) -> dict[str, drafts.NewAssessment]:
+    def _judgements(self, answer: Answer) -> dict[str, drafts.NewAssessment]:
         judgements = decided_by_checks(self._review, self._input.checks)
         named: set[str] = set()
-        for entry in entries:
+        for entry in answer.assessments:
             with self._noting(entry.finding):
                 finding = self._review.finding(entry.finding)
                 if finding.id in named:
@@ -75,11 +83,15 @@ class Recorder:
                 named.add(finding.id)
                 if finding.id not in self._input.by_checks:
                     judgements |= self._judge(entry)
-        if skipped := [f.label for f in self._input.to_assess if f.id not in named]:
+        due = (f for f in self._input.to_assess if answer.approves or not f.only_asked_for)
+        if skipped := [finding.label for finding in due if finding.id not in named]:
             self._reasons.append(f"No assessment of {listed(skipped)}. Assess every prior finding.")
         return judgements
 
     def _judge(self, entry: Assessing) -> dict[str, drafts.NewAssessment]:
+        finding = self._review.finding(entry.finding)
+        closes = finding.open and entry.transition in VOUCHING
+        proven = (r for r in finding.results_on(self._version) if closes and r.status == PROVEN)
         decision = Decision(
             entry.transition,
             self._workspace.actor,
@@ -87,9 +99,10 @@ class Recorder:
             note=entry.note,
             by=entry.by or None,
             self_review=self._options.self_review,
+            captured=[result.as_evidence(self._version) for result in proven],
         )
         seen = self._workspace, self._review, self._version
-        return judge(*seen, [entry.finding], decision, self._monitor)
+        return judge(*seen, [entry.finding], decision, trials=self._trials)
 
     def _new_findings(self, entries: Sequence[Raising]) -> list[drafts.NewFinding]:
         new_findings = []
@@ -138,10 +151,10 @@ class Recorder:
         if answer.approves and not required and not held_by:
             give_verdict(edit, self._version, "approved", self_review=self._options.self_review)
             return
-        if answer.approves or not review.open_findings:
+        if answer.approves or not review.open_feedback:
             for check in (check for check in required if check.name not in held_by):
                 edit.append(drafts.raising(review, self._version, check_finding(check)))
-        if not review.open_findings:
+        if not review.open_feedback:
             raise Refused("no-rationale", "It requests changes, but no finding is open. Raise one.")
         parts = (f"Not green: {in_words(red)}." if red else "", answer.aside)
         message = excerpt("\n\n".join(filter(None, parts)), _MAX_ASIDE_CHARS)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rereview.actions.checks.consent import NotAccepted, accept_command, may_run
 from rereview.actions.checks.rechecking import Grounds, recheck
-from rereview.actions.checks.running import remember_failures
+from rereview.actions.checks.running import record_check, remember_failures
 from rereview.actions.checks.trials import Trials
 from rereview.actions.log.ledger import editing, load
 from rereview.actions.monitor import Monitor
@@ -129,11 +129,8 @@ def confirm(
         else:
             said = (assessor, evidence, note, None, self_review)
             judgements[finding.id] = drafts.NewAssessment("holds", *said)
-    if unseen := [
-        one for one in trials.results if awaits_a_look(review.findings[one.finding], one)
-    ]:
-        with editing(workspace, name, review) as edit:
-            edit.append(drafts.check(version, unseen))
+    unseen = [r for r in trials.results if awaits_a_look(review.findings[r.finding], version, r)]
+    record_check(workspace, review, version, unseen)
     return Assessed(*record_judgements(workspace, review, version, judgements), left_out)
 
 

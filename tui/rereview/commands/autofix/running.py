@@ -72,6 +72,9 @@ def do_run(args: Namespace) -> Reply:
     ]
     if autofix.gate_passed:
         text.append(Span(f"✓ The gate passed ({autofix.gate_summary})\n", "green"))
+        if attempt.doubt:
+            doubt = visible_line(f"But only with the changed tests: {attempt.doubt}.")
+            text.append(Span(f"{doubt}\n", "yellow"))
         step = f"Apply it with `rereview autofix apply {review.name} {label}`."
     else:
         text.append(f"{excerpt(plain_output(output), _MAX_OUTPUT_CHARS).rstrip()}\n".lstrip())

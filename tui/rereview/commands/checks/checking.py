@@ -16,9 +16,8 @@ from rereview.commands.checks.monitoring import monitored
 from rereview.results.checks import changed_tests_json, checks_json
 from rereview.workspace.context import Workspace
 from rereview_core.checks.commands import PROOF
-from rereview_core.checks.edits import ChangedTest
 from rereview_core.checks.proof_patterns import pattern_for
-from rereview_core.checks.report import reason_for, tally
+from rereview_core.checks.report import ChangedTest, reason_for, tally
 from rereview_core.checks.statuses import ERROR, FAILED, NOT_ACCEPTED, PROVEN, STATUSES
 from rereview_core.errors import BadInput
 from rereview_core.text import first_few, visible_line

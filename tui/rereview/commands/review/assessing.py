@@ -12,7 +12,6 @@ from rereview.actions.tracking.following import place_named
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
-from rereview.commands.checks.checking import declare_accept, do_accept  # noqa: F401
 from rereview.commands.checks.monitoring import monitored
 from rereview.results.review import assessed_json
 from rereview.workspace.context import Workspace

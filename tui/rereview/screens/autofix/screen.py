@@ -193,6 +193,7 @@ class AutofixScreen(Page):
             line(f"{attempt.number}  {autofix.commit[:10]} on {attempt.version.label}  "),
             ("applied  " if was_applied(self._review, attempt) else "", "$text-primary"),
             ("" if self._review.trusts(attempt.event) else "signer not trusted  ", "$text-warning"),
+            ("test changed  " if attempt.doubt else "", "$text-warning"),
             line(f"{mark} · {autofix.gate_summary}", style),
         )
 

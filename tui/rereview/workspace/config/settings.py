@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from rereview.workspace.git.repository import Repository
@@ -73,17 +74,20 @@ def read_settings(repository: Repository, base: str | None) -> Settings:
     """The work under review cannot change these, since they are read from `base`."""
     shared = _parse(committed_text(repository, base, SHARED_CONFIG), f"{SHARED_CONFIG} in the base")
     ignored = tuple(key for key in _OWN_ONLY if shared.pop(key, None) is not None)
-    path = repository.store_folder / "config.toml"
-    own = _parse(read_document(path), str(path)) if path.exists() else {}
+    own = _parse(own_config_text(repository), str(_own_config(repository)))
     return Settings(
         **{**shared, **own}, shared=frozenset(shared.keys() - own.keys()), ignored=ignored
     )
 
 
+def own_config_text(repository: Repository) -> str:
+    path = _own_config(repository)
+    return read_document(path) if path.exists() else ""
+
+
 def add_to_setting(repository: Repository, key: str, item: str) -> None:
     """Add to a list in the user's own file. All else in it stays as it is written."""
-    path = repository.store_folder / "config.toml"
-    text = read_document(path) if path.exists() else ""
+    path, text = _own_config(repository), own_config_text(repository)
     before = _parse(text, str(path))
     if item in before.get(key, ()):
         return
@@ -110,6 +114,10 @@ def differing_settings(repository: Repository, base: str, head: str) -> list[str
     """The settings files that the work changes. Those changes do not apply to its own review."""
     asked = ("diff-tree", "-r", "--name-only", "--no-renames", base, head, "--", *READ_FROM_BASE)
     return repository.git.text(*asked).split()
+
+
+def _own_config(repository: Repository) -> Path:
+    return repository.store_folder / "config.toml"
 
 
 def _parse(text: str, source: str) -> dict[str, Any]:
