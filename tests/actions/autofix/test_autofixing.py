@@ -15,9 +15,10 @@ from rereview.actions.review.assessing import Decision, assess, confirm
 from rereview.actions.review.findings import Correction, amend_finding
 from rereview.actions.review.submitting import submit
 from rereview_core.autofix.attempts import attempts_at
+from rereview_core.checks.weakness import weak_findings
 from rereview_core.errors import RereviewError
 from rereview_core.log.events import Draft
-from tests.loop_support import BRIEF, CODE, NAME, RUFF_FIX, RUFF_GATE, TOUCH, Bench
+from tests.loop_support import BRIEF, CAP, CODE, NAME, PYTEST, RUFF_FIX, RUFF_GATE, TOUCH, Bench
 from tests.planting import plant
 
 CONFIG = ".rereview/config.toml"
@@ -149,3 +150,15 @@ def test_an_attempt_whose_receipt_was_edited_does_not_count(bench):
         plant(edit, Draft("autofix", data | {"receipt": "none"}))
     [kept] = attempts_at(edit.review, edit.review.finding("F1"))
     assert not kept.autofix.gate_passed
+
+
+def test_a_gate_that_passes_only_with_a_weakened_test_is_weak_evidence(bench):
+    weaken = "echo 'def test_cap(): pass' > test_retry.py"
+    assert not attempt(bench, f"{CAP}; echo '# Why' >> test_retry.py", PYTEST, None).doubt
+    assert "test_retry.py" in attempt(bench, weaken, PYTEST, None).doubt
+    apply_autofix(bench.workspace, NAME, "F1")
+    submit(bench.workspace, NAME)
+    review = assess(
+        bench.workspace, NAME, ["F1"], Decision("fixed", "reviewer", autofix=True)
+    ).review
+    assert "only with the changed tests" in weak_findings(review, review.version())["F1"][0]

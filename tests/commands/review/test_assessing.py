@@ -6,11 +6,12 @@ import time
 import pytest
 
 from rereview.actions.checks.consent import NotAccepted
-from rereview.actions.review.assessing import Decision, assess
+from rereview.actions.review.assessing import Decision, assess, assess_each
 from rereview.actions.review.findings import raise_finding
 from rereview.workspace.context import Workspace
+from rereview_core.errors import Refused
 from rereview_core.log.drafts import NewFinding
-from tests.reviewing import V1, V2, V3, first_version, second_version
+from tests.reviewing import BRIEF, V1, V2, V3, first_version, second_version, started
 from tests.support import EXECUTABLE
 
 CAPPED = "grep -q 'min(' retry.py"
@@ -223,3 +224,65 @@ def test_the_action_runs_no_command_that_was_neither_typed_nor_accepted(repo, tm
     cli("accept", command)
     assess(workspace, "up", ["F3"], decision)
     assert ran.exists()
+
+
+def test_an_empty_command_is_refused_before_anything_runs(repo, tmp_path):
+    cli, runs = second_version(repo), ("--run", f"touch {tmp_path}/ran", "--run", " ")
+    assert "empty command" in cli.assess("F1", "fixed", *runs, code=1).stderr
+    assert not (tmp_path / "ran").exists() and cli.refusal("accept", "") == "empty-command"
+
+
+def test_each_finding_takes_the_evidence_that_is_offered_for_it(repo):
+    cli = second_version(repo)
+    assert "Nothing is offered" in cli.assess("F1,F2", "fixed", "--offered", code=1).stderr
+    cli.assess("F1", "still-open", code=1)
+    assert "its lines are unchanged: retry.py:10" in cli.assess("F2", "still-open").stdout
+    assert "cited retry.py:5" in cli.assess("F1", "fixed", "--offered").stdout
+
+
+def test_decisions_of_their_own_are_recorded_all_or_none(repo):
+    cli, workspace = second_version(repo), Workspace.open(repo.path)
+    fixed = Decision("fixed", "reviewer", offered=True)
+    with pytest.raises(Refused):
+        assess_each(workspace, "up", {"F1": fixed, "F2": Decision("waived", "reviewer")})
+    assert cli.finding("F1")["open"]
+    made = assess_each(workspace, "up", {"F1": fixed, "F2": Decision("still-open", "reviewer")})
+    assert [finding.state for finding in made.findings] == ["fixed", "open"]
+
+
+def test_an_answered_question_and_a_met_requirement_are_confirmed(repo):
+    cli = first_version(repo)
+    cli.find("Why five?", "--question", "--at", "retry.py:9")
+    cli("require", "up", "Wait at most 30 s")
+    assert cli.assess("F1", "answered", code=1) and cli.assess("F2", "unmet", "--note", "Not yet")
+    cli("reject", "up")
+    cli.work({"retry.py": V2}, "--claim", "F1=The brief says so")
+    assert "worker-1: The brief says so" in cli.assess("F1", "answered").stdout
+    assert "Weak" not in cli.assess("F2", "met", "--run", CAPPED).stderr
+    cli.work({"retry.py": V3.replace("range(5)", "range(0, 5)")})
+    assert not cli.json("confirm", "up", "--assessor", "reviewer")["left_out"]
+    cli.work({"retry.py": V1})
+    assert "F2 reopened" in cli.assess("F2", "unmet", "--run", CAPPED).stdout
+
+
+@pytest.mark.parametrize("about", ["brief", "commit"])
+def test_a_rewording_holds_for_as_long_as_the_words_stay(repo, about):
+    cli = started(repo)
+
+    def word(text):
+        if about == "brief":
+            cli("brief", "up", cli.file(f"{BRIEF}{text}\n"))
+        else:
+            repo.git("commit", "-q", "--amend", "-m", text)
+        cli("submit", "up")
+
+    repo.commit({"retry.py": V1})
+    word("Vague")
+    cli.find("Vague", *(("--on-brief",) if about == "brief" else ("--on-commit", "HEAD")))
+    cli("reject", "up")
+    for text, action in (("Plain", "fixed"), ("Plain\n\nAnd more", "holds")):
+        word(text)
+        cli.assess("F1", action, *["--offered"] * (action == "fixed"))
+        cli("move", "up", "planned", "--message", f"Go on from {text}")
+    word("Vague")
+    assert "again" in cli.assess("F1", "holds", code=1).stderr
