@@ -3,15 +3,14 @@
 import os
 import selectors
 import subprocess
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from rereview.workspace.git.command import user_environment
+from rereview.workspace.system.feeding import feeding
 from rereview.workspace.system.posix import kill_group, started_shell
 from rereview_core.errors import BadInput, Cancelled
 
@@ -63,26 +62,18 @@ def run_shell(
     split_errors: bool = False,
     limit: int = MAX_OUTPUT_BYTES,
     cancel: threading.Event | None = None,
-    on_read: Callable[[], None] | None = None,
+    on_read: Callable[[], object] | None = None,
 ) -> Outcome:
     """Run `line` to its end. However that comes, none of its children is left running.
 
     `on_read` is called once the command has read all of `stdin`.
     """
-
-    def note_reading() -> None:
-        nonlocal on_read
-        # The command shares the file's position with us.
-        if on_read and os.lseek(given.fileno(), 0, os.SEEK_CUR) >= len(stdin):
-            tell, on_read = on_read, None
-            tell()
-
     environment = {**user_environment(), "PWD": str(folder), **(env or {})}
     _check_runnable(line)
     errors_to = subprocess.PIPE if split_errors else subprocess.STDOUT
     output, errors = _Bounded(limit), _Bounded(MAX_OUTPUT_BYTES)
     with (
-        _holding(stdin) as given,
+        feeding(stdin, on_read) as (given, feed),
         started_shell(line, folder, environment, given, errors_to) as process,
         selectors.DefaultSelector() as streams,
     ):
@@ -92,13 +83,13 @@ def run_shell(
                     streams.register(stream, selectors.EVENT_READ, kept)
             deadline = time.monotonic() + seconds
             while (exit_code := process.poll()) is None and time.monotonic() < deadline:
-                note_reading()
+                feed()
                 if cancel and cancel.is_set():
                     raise Cancelled
                 _drain(streams, _TICK if streams.get_map() else 0.002)
         finally:
             kill_group(process)
-        note_reading()
+        feed()
         # Bounded, since a child that left the group may write on for ever.
         deadline = time.monotonic() + 1
         while _drain(streams, 0) and time.monotonic() < deadline:
@@ -116,14 +107,6 @@ def _check_runnable(line: str) -> None:
             "bad-command",
             f"A command must be text of up to {MAX_COMMAND_BYTES >> 10} KiB. Put it in a script.",
         )
-
-
-@contextmanager
-def _holding(data: bytes) -> Iterator[IO[bytes]]:
-    with tempfile.TemporaryFile() as file:
-        file.write(data)
-        file.seek(0)
-        yield file
 
 
 def _drain(streams: selectors.BaseSelector, patience: float) -> bool:
