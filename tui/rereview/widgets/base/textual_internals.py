@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeVar
 
+from textual._compositor import LayoutUpdate
 from textual.app import App
 from textual.command import CommandPalette
 from textual.dom import DOMNode
 from textual.keys import _character_to_key
 from textual.screen import Screen
+from textual.strip import Strip
 
 _Dismissed = TypeVar("_Dismissed")
 key_of_character = _character_to_key
@@ -25,6 +27,13 @@ class BaseApp(App[None]):
     def write_to_terminal(self, codes: str) -> None:
         if self._driver and not self.is_headless:
             self._driver.write(codes)
+
+    def picture(self) -> list[Strip]:
+        """All that is on show, with whatever lies behind a dialog."""
+        behind = self._background_screens
+        update = self.screen._compositor.render_update(full=True, screen_stack=behind)
+        assert isinstance(update, LayoutUpdate)
+        return [Strip.join(row) for row in update.strips]
 
     async def run_due_callbacks(self) -> None:
         await self._flush_next_callbacks()
