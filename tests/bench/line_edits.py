@@ -43,6 +43,7 @@ class Editor:
                 self.retune: 8, self.comment_out: 2, self.unwrap: 3, self.extract: 2,
                 self.swap_blocks: 2, self.edit_and_quote: 3, self.delete_one: 6,
                 self.add_sibling: 6, self.reword_block: 3, self.supplant: 6,
+                self.sort_anew: 4,
             }  # fmt: skip
         for _ in range(clusters):
             centre = self.rng.randrange(len(self.lines))
@@ -281,3 +282,11 @@ class Editor:
         """Put an unrelated statement exactly where a line was."""
         shape = self.borrowed(at, 1)[0].text
         self.lines[at] = Line(NAME.sub(lambda _: self.rng.choice(self.fresh), shape))
+
+    def sort_anew(self, at):
+        """Edit some of a run of lines and put them in another order, as when imports move."""
+        lines = self.lines[at : at + self.rng.randint(3, 7)]
+        for line in lines:
+            line.text = self.mutated(line.text, self.rng.random() < 0.6)
+        self.lines[at : at + len(lines)] = self.rng.sample(lines, len(lines))
+        self.mark(lines, "sorted anew")

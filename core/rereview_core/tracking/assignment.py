@@ -61,7 +61,7 @@ def assign(
     signs = signs_of(old, new, known, matches)
     return {
         row: Fate(matches[row].span)
-        if row in signs and signs[row].confidence >= weights.POINT_AT
+        if row in signs and signs[row].convincing
         else Fate(None, unsure=1 - sum(belief.values()) < weights.SURELY_GONE)
         for row, belief in beliefs.items()
     }
@@ -86,7 +86,7 @@ def _chains(old: Source, new: Source, known: Mapping[int, int], rows: Sequence[i
 
 
 def _away_cost(link: Link, old: Source, new: Source, above: int, below: int) -> float:
-    if above < link.new.first < below:
+    if above - weights.NEARBY < link.new.first < below + weights.NEARBY:
         return 0.0
     edited = old.keys[link.old.first] != new.keys[link.new.first]
     return weights.AWAY + edited * weights.AWAY_AND_EDITED * max(0.0, link.evidence)

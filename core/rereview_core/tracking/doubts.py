@@ -36,6 +36,7 @@ class Signs(NamedTuple):
     log_length: float
     # The similarity of the best unclaimed row in the place where the old one stood.
     heir_in_place: float
+    similarity: float
     # The new row's similarity to some other old row, and by how much that is the better fit.
     other_origin: float
     other_origin_lead: float
@@ -45,6 +46,12 @@ class Signs(NamedTuple):
     run_unedited: float
     run_ends_joined: float
     neighbours_gone: float
+
+    @property
+    def convincing(self) -> bool:
+        rival = max(self.other_origin, self.heir_in_place) + weights.PLAIN_LEAD
+        is_plain = self.log_odds > 0 and self.similarity >= max(weights.PLAINLY_ALIKE, rival)
+        return is_plain or self.confidence >= weights.POINT_AT
 
     @property
     def confidence(self) -> float:
@@ -93,6 +100,7 @@ def signs_of(
                 log_odds=math.log(probability / (1 - probability)),
                 log_length=math.log(min(len(old.keys[row]), LONGEST_ROW)),
                 heir_in_place=heir_in_place(row),
+                similarity=similarity,
                 other_origin=other,
                 other_origin_lead=max(0.0, other - similarity),
                 log_copies=math.log(copies[new.keys[span.first]]),

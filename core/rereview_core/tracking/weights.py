@@ -42,8 +42,9 @@ JUMP = 3.6
 JUMP_GROWTH = 0.7
 REINDENT = 2.0
 
-# A match outside the gap that the settled rows leave for it. People copy and adapt lines more
-# often than they move and edit them, so there an edited row loses a share of its evidence.
+# A match that is not near the gap that the settled rows leave for it. People copy and adapt lines
+# more often than they move and edit them, so there an edited row loses a share of its evidence.
+NEARBY = 8
 AWAY = 0.7
 AWAY_AND_EDITED = 0.3
 
@@ -55,19 +56,23 @@ SAME_OPENER = 3.0
 WORTH_A_LOOK = 0.3
 LEAD = 0.55
 # The second look, as `python -m tests.bench.tracking_fit` prints it.
-NO_SIGNS = 2.37
+NO_SIGNS = 2.88
 SIGNS = {
-    "log_odds": 0.4,
-    "log_length": -0.26,
-    "heir_in_place": -1.2,
-    "other_origin": -1.27,
-    "other_origin_lead": -2.1,
-    "log_copies": -0.28,
-    "run_unedited": 1.1,
-    "run_ends_joined": 0.43,
-    "neighbours_gone": -0.59,
+    "log_odds": 0.41,
+    "log_length": -0.31,
+    "heir_in_place": -1.16,
+    "similarity": -0.68,
+    "other_origin": -0.89,
+    "other_origin_lead": -3.07,
+    "log_copies": -0.23,
+    "run_unedited": 0.9,
+    "run_ends_joined": 0.26,
+    "neighbours_gone": -0.53,
 }
 
 # The confidence that a match needs, and the probability of a deletion that is not called unsure.
-POINT_AT = 0.63
+POINT_AT = 0.62
 SURELY_GONE = 0.85
+# A likely match needs no second look if it is this similar, and this far ahead of other origins.
+PLAINLY_ALIKE = 0.75
+PLAIN_LEAD = 0.1

@@ -73,7 +73,7 @@ def test_a_strangers_check_counts_for_nothing(team, pair):
     assert one.review().finding("F1").check_on(one.review().version()) is None
 
 
-def test_a_regression_found_apart_from_an_approval_shows_in_both(pair):
+def test_a_regression_found_apart_from_an_approval_shuts_both_gates(pair):
     one, other = pair
     reject(one.ws, "retry")
     one.commit({"x.py": f"cap\n{CODE}"})
@@ -83,7 +83,7 @@ def test_a_regression_found_apart_from_an_approval_shows_in_both(pair):
     approve(one.ws, "retry")
     other.check("regressed", b"")
     settle(one, other)
-    assert one.obstacles() == other.obstacles()
+    assert one.obstacles() == other.obstacles() == ["regressed"]
     assert list(weak_findings(one.review(), one.review().version())) == ["F1"]
 
 

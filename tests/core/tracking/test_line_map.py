@@ -105,6 +105,17 @@ def test_near_identical_lines_keep_their_own_partners():
     assert [f if f == "gone" else f[1] for f in found] == [1, 2, "gone", 3, 4, 5]
 
 
+def test_imports_that_were_edited_and_sorted_anew_are_followed():
+    modules = {"anchors": "review", "drafts": "log", "errors": "", "events": "log", "text": ""}
+    old = [f"from core.{name} import {name.title()}, read_{name}" for name in modules]
+    new = [
+        line.replace("core.", f"core.{folder}.") if folder else line
+        for line, folder in zip(old, modules.values(), strict=True)
+    ]
+    before, after = ("\n".join([*lines, CART]) for lines in (old, sorted(new)))
+    assert [sorted(new)[follow(before, after, n)[1] - 1] for n in range(1, 6)] == new
+
+
 def test_one_surviving_copy_is_given_to_one_line():
     old = "start();\nretry(connection, 3);\nretry(connection, 3);\nfinish();\n"
     new = "start();\nretry(connection, 5);\nfinish();\n"
