@@ -1,8 +1,11 @@
 """Building a worker's prompt, and recording that it was handed over."""
 
+import errno
+import os
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rereview.workspace.system.files import write_failure
 from rereview.actions.handoff import checkout_state
 from rereview.actions.handoff.checkout_state import WorkerCheckout
 from rereview.actions.handoff.warnings import restore_records, warnings_for_worker
@@ -20,6 +23,7 @@ from rereview_core.text import decode_source
 
 # How long a text is to its reader, if that does not count characters.
 Measure = Callable[[str], int]
+_ROOM_TO_RECORD = 256 * 1024
 
 
 class Delivery(NamedTuple):
@@ -97,7 +101,9 @@ def look_for_worker(workspace: Workspace, name: str, worker: str) -> tuple[Revie
     worker, review = parse_person(worker, "worker"), load(workspace, name)
     # A store that could not record the delivery says so now, before a prompt is printed.
     with editing(workspace, name):
-        pass
+        disk = os.statvfs(workspace.store.folder)
+        if disk.f_blocks and disk.f_bfree * disk.f_frsize < _ROOM_TO_RECORD:
+            raise write_failure(workspace.store.path, OSError(errno.ENOSPC, "disk full"))
     return review, checkout_state.look_at_checkout(workspace, review, worker)
 
 
