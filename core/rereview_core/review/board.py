@@ -1,9 +1,9 @@
 """The order of the board: reviews by lane, and then each mission's together."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rereview_core.names import DEFAULT_MISSION, split_name
 from rereview_core.review.summary import Summary
 
 # What waits for the reviewer comes first.
@@ -21,16 +21,14 @@ class Group(NamedTuple):
     members: list[Summary]
 
 
-def mission_of(summary: Summary) -> str:
-    mission = split_name(summary.name)[0]
-    return "" if mission == DEFAULT_MISSION else mission
-
-
 def grouped(summaries: Iterable[Summary], urgent: Callable[[Summary], bool]) -> list[Group]:
     """What is urgent comes first in its group, and so does its group."""
+    alike: dict[tuple[bool, str, str], list[Summary]] = defaultdict(list)
+    for summary in summaries:
+        alike[urgent(summary), summary.lane, summary.mission].append(summary)
     groups: dict[tuple[str, str], Group] = {}
-    for summary in sorted(summaries, key=lambda s: (not urgent(s), _LANE_ORDER.index(s.lane))):
-        mission = mission_of(summary)
-        key = (mission, "" if mission else summary.lane)
-        groups.setdefault(key, Group(*key, [])).members.append(summary)
+    for kind in sorted(alike, key=lambda kind: (not kind[0], _LANE_ORDER.index(kind[1]))):
+        _, lane, mission = kind
+        key = (mission, "" if mission else lane)
+        groups.setdefault(key, Group(*key, [])).members.extend(alike[kind])
     return sorted(groups.values(), key=lambda g: (not urgent(g.members[0]), bool(g.mission)))

@@ -41,6 +41,11 @@ class Summary(NamedTuple):
         return turn_in(self.lane, self.flag)
 
     @property
+    def mission(self) -> str:
+        """Empty for the default one, which a name leaves out."""
+        return self.name.rpartition("/")[0]
+
+    @property
     def has_reason(self) -> bool:
         """Whether `why_waiting` has something to say of it."""
         return self.lane == "blocked" or self.flag in CONVERSATION_FLAGS

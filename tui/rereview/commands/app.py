@@ -15,7 +15,7 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.workspace.context import Workspace
 from rereview.workspace.trust.keys import state_home
-from rereview_core.errors import BadInput, NotFound
+from rereview_core.errors import BadInput, NotFound, RereviewError
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.names import split_package_name
 from rereview_core.review.summary import Summary
@@ -60,8 +60,12 @@ def _present_changes(workspace: Workspace, reviews: list[Summary]) -> tuple[Prev
     under_way = [summary for summary in reviews if summary.lane not in ENDED_LANES]
     if any(split_package_name(summary.name) for summary in under_way):
         return None
-    preview = preview_changes(workspace, of_a_branch=bool(under_way))
-    return (preview, preview.diff(workspace)) if preview else None
+    try:
+        preview = preview_changes(workspace, of_a_branch=bool(under_way))
+        return (preview, preview.diff(workspace)) if preview else None
+    except RereviewError as error:
+        workspace.notices.post(f"The present changes cannot be shown. {error.message}")
+        return None
 
 
 def do_open(args: Namespace) -> Reply:

@@ -17,15 +17,33 @@ class Remark(NamedTuple):
     why: str = ""
 
 
-def remarks_on(workspace: Workspace, summaries: Sequence[Summary]) -> dict[str, Remark]:
-    """By name. Another tool's reviews, which have no version here, end by that tool's word."""
-    approved = [s.name for s in summaries if s.lane == "approved" and s.version and not s.flag]
-    remarks = {name: Remark(ref) for name, ref in merged_reviews(workspace, approved).items()}
-    for summary in summaries:
-        if summary.has_reason:
-            try:
-                why = why_waiting(load(workspace, summary.name))
-            except RereviewError as error:
-                why = error.message
-            remarks[summary.name] = Remark(why=why)
-    return remarks
+class RemarkReader:
+    """Reads a log again only once its row has changed, or for a merge, once a branch has moved."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known: dict[Summary, Remark] = {}
+        self._tips: dict[str, str] = {}
+
+    def read(self, summaries: Sequence[Summary]) -> dict[str, Remark]:
+        """By name. Another tool's reviews, which have no version here, end by that tool's word."""
+        workspace = self._workspace
+        known = {s: Remark(why=self._why(s)) for s in summaries if s.has_reason}
+        approved = [s for s in summaries if s.lane == "approved" and s.version and not s.flag]
+        if approved and workspace.repository.git_dir:
+            tips = workspace.git.tips("refs/heads", "refs/remotes")
+            kept = {s: r for s, r in self._known.items() if r.merged_into or tips == self._tips}
+            merged = merged_reviews(workspace, [s.name for s in approved if s not in kept])
+            known |= {s: kept.get(s) or Remark(merged.get(s.name, "")) for s in approved}
+            self._tips = tips
+        self._known = known
+        return {summary.name: remark for summary, remark in known.items()}
+
+    def _why(self, summary: Summary) -> str:
+        # A second question within the second leaves the row as it was.
+        if summary in self._known and not summary.flag:
+            return self._known[summary].why
+        try:
+            return why_waiting(load(self._workspace, summary.name))
+        except RereviewError as error:
+            return error.message

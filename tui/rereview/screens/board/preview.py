@@ -42,12 +42,7 @@ class PreviewScreen(Page):
         self._preview = preview
         self._leaving = False
         layout = self.shell.preferences.layout
-        self.diff = DiffPane(
-            split=layout.split,
-            wrap=layout.wrap,
-            tree=layout.tree,
-            ignore_whitespace=layout.ignore_whitespace,
-        )
+        self.diff = DiffPane(**{name: getattr(layout, name) for name in DiffPane.LAYOUT})
         self.diff.cancel_key = self.key_for("back")
         self._title = TitleBar()
         self._show(preview, None if layout.ignore_whitespace else diff)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from textual.content import Content
 
@@ -12,7 +13,7 @@ from rereview.widgets.base.safe import block, line, stacked
 from rereview_core.agents.activity import Activity
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.names import split_name
-from rereview_core.review.board import grouped, mission_of
+from rereview_core.review.board import Group, grouped
 from rereview_core.review.summary import Summary
 from rereview_core.text import counted
 
@@ -62,16 +63,15 @@ class BoardRows:
         return f"{activity.label if activity else ''} {self.ending(summary)}"
 
     def listed(self, shown: Sequence[Summary], every: Sequence[Summary]) -> list[Summary | Content]:
-        widths = (len(_short_name(s)) + len(s.lane) * bool(mission_of(s)) + 1 for s in shown)
-        self._name_width = min(max(widths, default=0), _MAX_NAME_WIDTH)
+        groups = grouped(shown, self.needs_reviewer)
+        self._name_width = min(max(map(_name_width, groups), default=0), _MAX_NAME_WIDTH)
         # A column that is empty in every row gives its room to the news and the title.
-        self._widths = [
-            size * any(getattr(s, key) for s in shown) for key, size in _COLUMNS.items()
-        ]
-        sizes = Counter(map(mission_of, every))
-        finished = Counter(mission_of(summary) for summary in every if self.ending(summary))
+        self._widths = [size * any(map(attrgetter(key), shown)) for key, size in _COLUMNS.items()]
+        in_missions = [summary for summary in every if "/" in summary.name]
+        sizes = Counter(summary.mission for summary in in_missions)
+        finished = Counter(summary.mission for summary in in_missions if self.ending(summary))
         rows: list[Summary | Content] = []
-        for mission, lane, members in grouped(shown, self.needs_reviewer):
+        for mission, lane, members in groups:
             heading = lane_badge(lane) if lane else line(f" {mission}/", "bold $text-accent")
             progress = f" {finished[mission]:,} of {sizes[mission]:,} finished"
             count = f"{len(members):,}" if lane else progress
@@ -86,7 +86,7 @@ class BoardRows:
 
     def draw(self, summary: Summary, width: int) -> Content:
         name_width, name = min(self._name_width, width // 3 + 4), _short_name(summary)
-        lane = f" {summary.lane.replace('_', ' ')}" if mission_of(summary) else ""
+        lane = f" {summary.lane.replace('_', ' ')}" if summary.mission else ""
         room = max(2, name_width - len(lane))
         name = name if len(name) <= room else "…" + name[1 - room :]
         cells = [Content.assemble(line(name.ljust(room), "bold"), (f"{lane}  ", "$text-muted"))]
@@ -139,6 +139,13 @@ class BoardRows:
 
 def _style_of(activity: Activity) -> str:
     return "bold $text-error" if activity.trouble else "$text-secondary"
+
+
+def _name_width(group: Group) -> int:
+    """In a mission, the lane stands beside the name."""
+    if group.mission:
+        return max(len(_short_name(summary)) + len(summary.lane) + 1 for summary in group.members)
+    return max(len(summary.name) for summary in group.members)
 
 
 def _short_name(summary: Summary) -> str:

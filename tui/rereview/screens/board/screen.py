@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from rereview.actions.agents.runs import activities
-from rereview.actions.board.remarks import Remark, remarks_on
+from rereview.actions.board.remarks import Remark, RemarkReader
 from rereview.actions.review.listing import list_reviews
 from rereview.screens.base.page import Page
 from rereview.screens.board.rows import BoardRows
@@ -49,7 +49,7 @@ class BoardScreen(Page):
         self._lines = BoardRows()
         self._rows: RowList[Summary] = RowList(self._lines.draw)
         self._detail = Static(id="detail")
-        self._remarking = False
+        self._remarks, self._remarking = RemarkReader(workspace), False
         self.parts |= adopt(self, Sending(self, workspace, self._current_name))
         self._filter = Input(placeholder="Filter: words that a review must have", compact=True)
         self._title, self._warnings = TitleBar(), WarningBar()
@@ -185,17 +185,19 @@ class BoardScreen(Page):
                 self._show()
 
         self._remarking = True  # It stays so after a failure, which is then told only once.
-        self.perform(partial(remarks_on, self.workspace, self._summaries or []), take, latest="why")
+        self.perform(partial(self._remarks.read, self._summaries or []), take, latest="why")
 
     def _show(self) -> None:
         """A filter looks among the finished reviews too."""
         every, query, lines = self._summaries or [], self._filter.value, self._lines
-        shown, hidden = every, []
+        shown = every
+        hidden: list[Summary] = []
         if query:
             shown = [summary for summary in every if summary.matches(query, lines.state(summary))]
         elif not self._shows_finished:
-            shown = [summary for summary in every if not lines.ending(summary)]
-            hidden = [summary for summary in every if lines.ending(summary)]
+            shown = []
+            for summary in every:
+                (hidden if lines.ending(summary) else shown).append(summary)
         lines.now = self.workspace.now()
         rows = lines.listed(shown, every)
         if hidden:

@@ -38,6 +38,8 @@ _ROOM_FOR_TREE = 100
 
 class DiffPane(Frame):
     PARTS = (Moving, Searching, Folding, Seeing, Going)
+    # The settings that it takes, and reports in `LayoutChanged`.
+    LAYOUT = ("split", "wrap", "tree", "ignore_whitespace")
     DEFAULT_CSS = """
     DiffPane {
         layout: horizontal; width: 1fr; height: 1fr; background: $background;
@@ -72,8 +74,7 @@ class DiffPane(Frame):
 
         @property
         def layout(self) -> dict[str, bool]:
-            names = ("split", "wrap", "tree", "ignore_whitespace")
-            return {name: getattr(self, name) for name in names}
+            return {name: getattr(self, name) for name in DiffPane.LAYOUT}
 
     def __init__(
         self,
