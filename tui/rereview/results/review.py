@@ -6,7 +6,7 @@ from rereview.actions.review.undoing import Undone
 from rereview.actions.tracking.locations import Locations
 from rereview.results.checks import changed_tests_json
 from rereview_core.canonical import Json
-from rereview_core.checks.edits import ChangedTest
+from rereview_core.checks.report import ChangedTest
 from rereview_core.checks.weakness import weaknesses
 from rereview_core.conversation.threads import thread_of
 from rereview_core.github.log import thread_claims

@@ -9,7 +9,7 @@ from rereview.actions.log.sources import source_of
 from rereview.actions.review.changes import changes_since_verdict
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
-from rereview_core.checks.edits import ChangedTest
+from rereview_core.checks.report import ChangedTest
 from rereview_core.errors import Unavailable
 from rereview_core.review.changes import Change
 from rereview_core.review.state import Review
