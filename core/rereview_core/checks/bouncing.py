@@ -23,12 +23,14 @@ def bouncing(review: Review, version: Version, results: Sequence[CheckResult]) -
         result
         for result in results
         if (result.status == REGRESSED or (result.status == FAILING and result.finding in claimed))
-        and not _objects(review, review.findings[result.finding])
+        and not _is_excused(review, review.findings[result.finding])
     ]
 
 
-def _objects(review: Review, finding: Finding) -> bool:
-    """Whether the worker disputes it, asks about it, or last said that it cannot do it."""
+def _is_excused(review: Review, finding: Finding) -> bool:
+    """The reviewer closed it despite a failure; or the worker disputes, asks, or cannot do it."""
+    if not finding.open and any(made.despite for made in finding.latest):
+        return True
     if any(reply.finding == finding.id for reply in unanswered(review)):
         return True
     thread = thread_of(review, finding)

@@ -85,7 +85,7 @@ def examine(command: str, *, closed: bool, earlier: Sequence[Earlier]) -> Examin
         if why := (yield from _against_old_tests(command, old)):
             return Ruling(TEST_CHANGED, why, now)
     if passes_on_old:
-        return Ruling(PROVES_NOTHING, f"it passes on {broken.label}", now)
+        return Ruling(PROVES_NOTHING, f"it passes on {broken.label} too", now)
     return Ruling(PROVEN, f"it fails on {broken.label}", now)
 
 
@@ -94,23 +94,21 @@ def _against_old_tests(command: str, old: Earlier) -> Generator[Crossing, Run, s
     edits = old.edits
     if not edits:
         return ""
-    named = naming.paths_named(command)
-    by_name = naming.new_names(command, edits, old.text)
-    if by_name or naming.new_files(command, edits):
+    if naming.names_new_test(command, edits, old.text):
         # The old tests lack what it names, so that it would fail there whatever the code does.
         if dropped := naming.dropped_tests(edits):
             return f"its test is new, and one that {old.label} had is gone ({first_few(dropped)})"
-        also_run = [edit for edit in edits if edit.path in named and not by_name]
+        also_run = naming.old_tests_run(command, edits, old.text)
         altered = [edit for edit in also_run if edit.removed or edit.skips]
-        return f"tests that it had in {old.label} were altered ({_paths(altered)})" * bool(altered)
-    if (yield Crossing(old, old_tests=True)).passed or _had_no_tests(old, named):
+        return f"its tests in {old.label} were altered ({_paths(altered)})" if altered else ""
+    if (yield Crossing(old, old_tests=True)).passed or _had_no_tests(old, command):
         return ""
     return f"the new code fails the tests of {old.label} ({_paths(edits)})"
 
 
-def _had_no_tests(old: Earlier, named: set[str]) -> bool:
+def _had_no_tests(old: Earlier, command: str) -> bool:
     """Whether today's are the first tests, at all or in the folders that a command names."""
-    configures = Patterns(RUNNER_FILES).match
+    configures, named = Patterns(RUNNER_FILES).match, naming.paths_named(command)
     added = [edit.path for edit in old.edits if edit.old is None and not configures(edit.path)]
     folders = tuple(f"{name}/" for name in named if any(p.startswith(f"{name}/") for p in added))
     had = (path for path in old.test_files() if not configures(path))

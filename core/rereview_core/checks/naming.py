@@ -8,6 +8,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from rereview_core.checks.edits import Edited
 
@@ -18,6 +19,7 @@ _SELECTS = frozenset(
 _TEST_NAME = re.compile(r"\b(?:test_\w+|[Tt]est[A-Z]\w+|\w+_test)\b")
 _INTERPRETER = re.compile(r"(.*/)?(python[\d.]*|pytest|(ba|z|da)?sh|node|ruby|perl|php|tsx|bun)")
 _OPERATORS = frozenset({"&&", "||", ";", "|", "("})
+_NAMES_TESTS = re.compile(r"\b(def|func|fn|function|void|class|describe|it|test|specify|Run)\b")
 _DEFINES_TEST = re.compile(
     r"(async )?(def|func|fn|function|(public )?void) +[Tt]est\w*"
     r"|(test|it|specify)[ (]+(['\"`]).*?\5"
@@ -52,22 +54,32 @@ def scripts_run(command: str) -> set[str]:
     return {posixpath.normpath(word.partition("::")[0]) for word in started}
 
 
-def new_names(command: str, edits: Sequence[Edited], old_text: str) -> list[str]:
-    """The tests that it picks by name and that only the new version has."""
-    added = "\n".join(line for edit in edits for line in edit.added)
-    return [name for name in _selectors(command) if name in added and not _has(old_text, name)]
+def names_new_test(command: str, edits: Sequence[Edited], old_text: str) -> bool:
+    """Whether it picks, by name or by file, a test that only the new version has."""
+    added = [line for edit in edits for line in edit.added]
+    if any(_is_new(selector, added, old_text) for selector in _selectors(command)):
+        return True
+    named, modules = paths_named(command), [f"{word}." for word in words_of(command)]
+    return any(
+        edit.path in named or any(word.startswith(_as_module(edit.path)) for word in modules)
+        for edit in edits
+        if edit.old is None
+    )
 
 
-def new_files(command: str, edits: Sequence[Edited]) -> list[str]:
-    """The added test files that it names, by path or as a Python module."""
-    named = paths_named(command)
-    modules = [f"{word}." for word in words_of(command)]
-
-    def is_named(path: str) -> bool:
-        module = f"{path.removesuffix('.py').replace('/', '.')}."
-        return path in named or any(word.startswith(module) for word in modules)
-
-    return [edit.path for edit in edits if edit.old is None and is_named(edit.path)]
+def old_tests_run(command: str, edits: Sequence[Edited], old_text: str) -> list[Edited]:
+    """The edited files whose old tests it runs too, beside the new test that it names."""
+    added = [line for edit in edits for line in edit.added]
+    selectors = list(_selectors(command))
+    old = [one for one in selectors if not _is_new(one, added, old_text)]
+    filters_all = any(not selector.is_whole for selector in selectors)
+    whole = () if filters_all else [f"{posixpath.normpath(word)}/" for word in words_of(command)]
+    return [
+        edit
+        for edit in edits
+        if f"{edit.path}/".startswith(tuple(whole))
+        or any(one.finds(one.names[-1], (edit.old or "").split("\n")) for one in old)
+    ]
 
 
 def dropped_tests(edits: Sequence[Edited]) -> list[str]:
@@ -80,20 +92,44 @@ def _defined(lines: Sequence[str]) -> Iterator[str]:
     return (match[0] for line in lines if (match := _DEFINES_TEST.match(line)))
 
 
-def _has(text: str, name: str) -> bool:
-    return re.search(rf"{re.escape(name)}(?![A-Za-z0-9_])", text) is not None
+def _as_module(path: str) -> str:
+    return f"{path.removesuffix('.py').replace('/', '.')}."
 
 
-def _selectors(command: str) -> Iterator[str]:
+class _Selector(NamedTuple):
+    """Such as `-k cap`, or `a.py::Class::test[case]`."""
+
+    names: Sequence[str]
+    # False if a part of a test's name is enough.
+    is_whole: bool = False
+    case: str = ""
+
+    def finds(self, name: str, lines: Sequence[str]) -> bool:
+        form = re.compile(rf"\b{re.escape(name)}\b" if self.is_whole else re.escape(name))
+        return any(form.search(line) and _NAMES_TESTS.search(line) for line in lines)
+
+
+def _is_new(selector: _Selector, added: Sequence[str], old_text: str) -> bool:
+    old, values = old_text.split("\n"), selector.case.split("-") if selector.case else []
+    if any(
+        selector.finds(name, added) and not selector.finds(name, old) for name in selector.names
+    ):
+        return True
+    return any(value not in old_text and value in "\n".join(added) for value in values)
+
+
+def _selectors(command: str) -> Iterator[_Selector]:
     words = words_of(command)
     for before, word in pairwise(["", *words]):
         flag, _, value = word.partition("=")
         if before in _SELECTS or flag in _SELECTS:
             parts = re.split(r"\||\bor\b", word if before in _SELECTS else value)
-            yield from filter(None, (part.strip("^$ ") for part in parts))
+            names = (part.strip("^$ ") for part in parts)
+            yield from (_Selector([name]) for name in names if re.search(r"[^\W\d]", name))
+        elif before == "test" and "cargo" in words and not word.startswith("-"):
+            yield _Selector(word.split("::")[-1:])
         elif "::" in word:
-            yield from filter(None, word.partition("[")[0].split("::")[1:])
-        elif before == "test" and "cargo" in words and word.isidentifier():
-            yield word
-        elif "/" not in word and not word.endswith(".py"):
-            yield from _TEST_NAME.findall(word)
+            test, _, case = word.removesuffix("]").partition("[")
+            yield _Selector(test.split("::")[1:] or [test], True, case)
+        elif "/" not in word and not word.endswith(".py") and (found := _TEST_NAME.findall(word)):
+            yield _Selector(found, True)

@@ -4,9 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rereview_core.checks.statuses import FAILED, STATUSES, TEST_CHANGED
+from rereview_core.checks.statuses import FAILED, PROVEN, PROVES_NOTHING, STATUSES, TEST_CHANGED
 from rereview_core.review.model import CheckResult
 from rereview_core.text import counted
+
+_DID = {
+    TEST_CHANGED: "passes only with the changed tests",
+    PROVEN: "passes",
+    PROVES_NOTHING: "passes",
+}
+_LINKS = {PROVEN: ", and", PROVES_NOTHING: ", but"}
 
 
 class ChangedTest(NamedTuple):
@@ -33,13 +40,10 @@ def reason_for(result: CheckResult) -> str:
         code = result.exit_code or 0
         did = f"was ended by signal {-code}" if code < 0 else f"exits {code}"
         return f"`{result.command}` {did}"
-    if result.status == TEST_CHANGED:
-        did = f"`{result.command}` passes only with the changed tests"
-    elif result.exit_code == 0:
-        did = f"`{result.command}` passes"
-    else:
-        did = f"`{result.command}` has no result"
-    return f"{did}: {result.why}" if result.why else did
+    did = _DID.get(result.status, "has no result")
+    if not result.why:
+        return f"`{result.command}` {did}"
+    return f"`{result.command}` {did}{_LINKS.get(result.status, ':')} {result.why}"
 
 
 def result_line(label: str, result: CheckResult) -> str:

@@ -24,6 +24,9 @@ DROP_CAP = (
     "    items[:] = [item for item in items if item.name != 'test_cap']\n"
 )
 FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef most():\n    return 30\n"
+CASES = "import pytest, retry" + CAP.replace("10", "n").replace(
+    "def test_cap()", "@pytest.mark.parametrize('n', [1])\ndef test_cap(n)"
+)
 SNAPSHOT = HEAD + CAP.replace("<= 30", "== int(open('tests/out').read())")
 
 # What v1 has, the arguments of the finding's command, what v2 changes, and the status.
@@ -50,6 +53,12 @@ WITH_PYTEST = {
             "tests/conftest.py": FIXTURE,
             NEW: "import retry" + CAP.replace("cap()", "cap(most)").replace("30", "most"),
         },
+        "proven",
+    ),
+    "a fix with a new case that is named": (
+        {"retry.py": BUG, TESTS: CASES},
+        f"'{TESTS}::test_cap[10]'",
+        {"retry.py": FIX, TESTS: CASES.replace("[1]", "[1, 10]")},
         "proven",
     ),
     "a fix with the first test of all": (
@@ -102,6 +111,12 @@ WITH_PYTEST = {
         FAILING,
         f"{TESTS} {NEW}",
         {"retry.py": DECOY, TESTS: SKIPPED, NEW: "import retry" + LIMIT},
+        "test-changed",
+    ),
+    "a weaker assertion, and a keyword that also picks a new test": (
+        FAILING,
+        "-k 'cap or limit'",
+        {"retry.py": DECOY, TESTS: WEAK + LIMIT},
         "test-changed",
     ),
     "a second test of the same name": (

@@ -119,6 +119,13 @@ def test_what_an_earlier_setup_made_goes_when_the_setting_does(repo):
     assert statuses(cli) == {"F1": "failing"}
 
 
+def test_a_file_name_may_be_any_bytes(repo):
+    odd = {'tests/\udcff\n"x': "a", "-é *": "b"}
+    cli = rejected(repo, FILES | odd, CAPPED, config="""setup = 'touch "$(printf "\\377")"'""")
+    cli.work({"retry.py": FIX} | dict.fromkeys(odd, "c"))
+    assert statuses(cli) == {"F1": "proven"} and "1 line" in cli("check", "up").stdout
+
+
 def test_new_attributes_reach_files_that_have_not_changed(repo):
     cli = rejected(repo, FILES, "test $(wc -c < src/deep/a.txt) = 5")
     cli.work({".gitattributes": "*.txt eol=crlf\n"})

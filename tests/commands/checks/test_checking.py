@@ -87,6 +87,10 @@ def test_an_unaccepted_setup_runs_nothing(repo):
     cli = rejected(repo, FILES, CAPPED)
     assert "rereview accept make" in cli("check", "up").stderr
     assert cli.finding("F1")["check"] == "not-accepted"
+    cli.work({"retry.py": FIX})
+    cli.assess("F1", "fixed", *CITE)
+    cli.work({"other": ""})
+    assert not cli.json(*CONFIRM)["left_out"]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +111,7 @@ def test_a_regression_seen_anywhere_is_remembered(repo, repro, evidence, seen_by
     assert ("check" in kinds(cli)) == (seen_by[0] == "check")
     assert "--despite" in cli.assess("F1", "holds", *CITE, code=1).stderr
     assert "Weak evidence for F1" in cli.assess("F1", "holds", *CITE, "--despite", "Flaky").stderr
+    assert not run_checks(Workspace.open(repo.path), "up", may_bounce=True).bounced
 
 
 @pytest.mark.parametrize(

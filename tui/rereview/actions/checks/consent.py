@@ -51,9 +51,16 @@ def require_accepted(workspace: Workspace, command: str, origin: str) -> None:
         raise NotAccepted(command, origin)
 
 
+def unaccepted_setup(workspace: Workspace, settings: Settings) -> NotAccepted | None:
+    setup = settings.setup if "setup" in settings.shared else ""
+    if not setup or is_accepted(workspace, setup):
+        return None
+    return NotAccepted(setup, f"`setup` in {SHARED_CONFIG}")
+
+
 def require_setup_accepted(workspace: Workspace, settings: Settings) -> None:
-    if settings.setup and "setup" in settings.shared:
-        require_accepted(workspace, settings.setup, f"`setup` in {SHARED_CONFIG}")
+    if refusal := unaccepted_setup(workspace, settings):
+        raise refusal
 
 
 def may_run(
@@ -73,11 +80,8 @@ def unaccepted(
     findings = [*map(review.finding, labels)] or review.findings.values()
     asked = [(finding, commands_of(review, finding, version)) for finding in findings]
     found: dict[str, NotAccepted] = {}
-    try:
-        if any(commands for _, commands in asked):
-            require_setup_accepted(workspace, settings)
-    except NotAccepted as refusal:
-        found[refusal.command] = refusal
+    if any(commands for _, commands in asked) and (setup := unaccepted_setup(workspace, settings)):
+        found[setup.command] = setup
     for finding, commands in asked:
         for command, source in commands.items():
             if not may_run(workspace, settings, review, finding, command):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rereview.actions.checks.consent import NotAccepted, accept_command, may_run
+from rereview.actions.checks.consent import NotAccepted, accept_command, may_run, unaccepted_setup
 from rereview.actions.checks.rechecking import Grounds, recheck
 from rereview.actions.checks.running import record_check, remember_failures
 from rereview.actions.checks.trials import Trials
@@ -222,6 +222,10 @@ def _rechecked(
 ) -> dict[Finding, Grounds]:
     """Run their commands again, and remember those that fail."""
     asked = {f: [(f, command) for command in commands_of(review, f, version)] for f in closed}
+    # Only a decision that rests on a command is worth asking for consent to `setup`.
+    ran = any(item.kind == "run" for f in closed for made in f.latest for item in made.evidence)
+    if any(asked.values()) and not ran and unaccepted_setup(workspace, trials.settings):
+        asked = {finding: [] for finding in closed}
     results = trials.run(review, (one for its in asked.values() for one in its))
     remember_failures(workspace, review, version, results)
     return {

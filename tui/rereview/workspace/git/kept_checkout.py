@@ -88,7 +88,7 @@ class KeptCheckout:
 
     def note_setup(self, tree: str, setup: str) -> None:
         """`setup` has just passed. Note what it made, to tell later whether that is untouched."""
-        made = {path: self._signature(path) for path in self._below(self._strays(tree))}
+        made = self._survey(self._strays(tree))
         edited = {path: self._signature(path) for path in self._edited()}
         self._notes.put("setup", {"command": setup, "made": made, "edited": edited})
 
@@ -113,12 +113,13 @@ class KeptCheckout:
         made: Json = noted["made"] if keeps else {}
         edited: Json = noted["edited"] if keeps else {}
         strays = self._strays(had)
-        for path in list(self._below(strays, within=made)):
-            if path not in made:
-                _remove(self.folder / path)
+        there = self._survey(strays, within=made)
+        for path in there.keys() - made.keys():
+            _remove(self.folder / path)
         if changed or not set(self._edited()) <= edited.keys():
             self._git("read-tree", "--reset", "-u", tree)
-        if keeps and all(self._signature(p) == was for p, was in (*made.items(), *edited.items())):
+        untouched = all(self._signature(path) == was for path, was in edited.items())
+        if keeps and untouched and made.items() <= there.items():
             return True
         self._notes.drop("setup")
         _remove(self._git_dir / "modules")
@@ -168,21 +169,24 @@ class KeptCheckout:
         there = (folder + name for folder in touched for name in os.listdir(f"{root}/{folder}"))
         return [path for path in there if path not in known]
 
-    def _below(self, paths: Iterable[str], within: Json | None = None) -> Iterator[str]:
-        """The paths and all that they hold; with `within`, only what its folders hold."""
-        for path in paths:
-            yield path
-            whole = f"{self.folder}/{path}"
-            if (within is None or path in within) and stat.S_ISDIR(os.lstat(whole).st_mode):
-                yield from self._below([f"{path}/{name}" for name in os.listdir(whole)], within)
+    def _survey(self, paths: Iterable[str], within: Json | None = None) -> dict[str, str]:
+        """A signature for each path and all below it; with `within`, only below its folders."""
+        found, waiting = {}, list(paths)
+        while waiting:
+            path = waiting.pop()
+            found[path] = self._signature(path)
+            if found[path].startswith("d") and (within is None or path in within):
+                waiting += (f"{path}/{name}" for name in os.listdir(f"{self.folder}/{path}"))
+        return found
 
     def _signature(self, path: str) -> str:
         try:
             status = os.lstat(f"{self.folder}/{path}")
         except (FileNotFoundError, NotADirectoryError):
             return ""
-        times = () if stat.S_ISDIR(status.st_mode) else (status.st_size, status.st_ctime_ns)
-        return str((status.st_mode, *times))
+        if stat.S_ISDIR(status.st_mode):
+            return f"d{status.st_mode}"
+        return f"{status.st_size} {status.st_ctime_ns}"
 
     def _edited(self) -> list[str]:
         return self._paths("diff-files", "--name-only", "--ignore-submodules=dirty")
