@@ -76,6 +76,21 @@ async def test_the_agent_is_sent_the_handoff_and_its_death_is_shown(repo, tmp_pa
         assert "│ out of credit" in ui.text and "1 for you" in ui.text
 
 
+async def test_a_loop_is_started_and_stopped_and_one_that_fails_needs_the_reviewer(repo, tmp_path):
+    first_version(repo)
+    reviewer = f"until test -e {tmp_path / 'gate'}; do sleep .1; done; exit 5"
+    (repo.path / ".git/rereview/config.toml").write_text(f"reviewer = '{reviewer}'\n")
+    async with board(repo) as ui:
+        await ui.keys("&", "enter")
+        await ui.sees("[reviewing]")
+        assert "for you" not in ui.text
+        await ui.keys("&", "y")
+        await ui.sees("Stopped the work on up")
+        (tmp_path / "gate").touch()
+        await ui.keys("&", "enter")
+        await ui.sees("[needs you]")
+
+
 async def test_with_no_agent_set_none_is_chosen_and_the_form_says_what_to_do(repo):
     first_version(repo)
     async with board(repo) as ui:

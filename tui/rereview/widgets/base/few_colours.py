@@ -41,12 +41,12 @@ def _reduced(style: Style, ground: float, coloured: bool) -> Style:
     name = "default"
     if coloured and style.color and not lit:
         name = _named(text or style.color, dark=ground < 0.5)
-    faint = text is not None and not lit and abs(text.brightness - ground) < _FAINT
+    faint = text is not None and _is_grey(text) and abs(text.brightness - ground) < _FAINT
     return style + Style(
         color=name,
         bgcolor="default",
         reverse=lit or style.reverse,
-        dim=style.dim or (faint and text is not None and _is_grey(text)),
+        dim=not lit and (style.dim or faint),
     )
 
 
