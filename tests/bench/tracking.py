@@ -3,8 +3,9 @@
     python -m tests.bench.tracking [--half tune|report] [--seed N] [--files N] [--hard] [PLACE ...]
 
 With no folder or zip file it takes the sources that are installed. Each file falls in one half by
-its name, and some languages are only in the half that is reported. Only lines that an edit touched are asked about. An answer is right
-if it starts on the line where the old line now starts, or says "gone" of a deleted line.
+its name, and some languages are only in the half that is reported. Only lines that an edit touched
+are asked about. An answer is right if it starts on the line where the old line now starts, or says
+"gone" of a deleted line.
 """
 
 import argparse

@@ -15,6 +15,7 @@ from rereview_core.review.severity import DEFAULT_SEVERITY, SEVERITIES
 from rereview_core.text import fenced
 
 FORMAT = "github"
+FROM_GITHUB = "from GitHub"
 DELETED = "deleted"
 # The headings of what a published review tells after its new findings.
 EARLIER, REQUIREMENTS, WEAK, REPLIES = _STANDING = (

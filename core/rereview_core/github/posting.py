@@ -6,8 +6,9 @@ from typing import NamedTuple
 from rereview_core.canonical import Json
 from rereview_core.diffs.model import Diff
 from rereview_core.github import wording
-from rereview_core.github.comments import is_from_github, joined
+from rereview_core.github.comments import FORMAT, FROM_GITHUB, is_from_github, joined
 from rereview_core.github.markers import Marker, marked_finding
+from rereview_core.handoff.owed import pieces_of
 from rereview_core.handoff.records import says_more
 from rereview_core.imports.kept import KIND as IMPORT
 from rereview_core.review.anchors import Anchor, Location
@@ -59,6 +60,20 @@ class Posting(NamedTuple):
         return [
             f"{part.marker}\n{_continued(self.verdict, part)}{text}"
             for part, text in zip(parts, texts, strict=True)
+        ]
+
+    @property
+    def said(self) -> list[str]:
+        """The reviewers' words that GitHub then has: not our edits to findings that it had."""
+        findings = self.review.findings.values()
+        theirs = {a.id for f in findings for a in f.amendments if a.reason == FROM_GITHUB}
+        theirs |= {r.id for f in findings for r in f.repeats if r.origin.get("format") == FORMAT}
+        return [
+            piece.id
+            for piece in pieces_of(self.review)
+            if piece.kind not in ("amendment", "repeat")
+            or piece.finding in self.new
+            or piece.id in theirs
         ]
 
     def request(self, number: int) -> Json:

@@ -98,7 +98,8 @@ class Intake:
         if not any(paragraphs):
             return
         changes = {"body": remarks.joined(finding.body, *paragraphs)}
-        self._edit.append(drafts.amendment(self._review, finding, changes, reason="from GitHub"))
+        why = remarks.FROM_GITHUB
+        self._edit.append(drafts.amendment(self._review, finding, changes, reason=why))
         self._touch(finding)
 
     def _touch(self, finding: Finding) -> None:

@@ -90,7 +90,7 @@ def _record(workspace: Workspace, plan: Publication, tracker: str, sent: bool) -
             text = _whole_text(plan.posting)
             cycles = [cycle for cycle in review.cycles if review.saw(verdict.id, cycle.id)]
             findings = plan.posting.review.open_findings
-            prompt = Prompt(text, [], plan.author, None, cycles, findings, [])
+            prompt = Prompt(text, [], plan.author, None, cycles, findings, [], plan.posting.said)
             blob = workspace.store.put_blob(encode_source(text))
             edit.append(handoff_draft(review, prompt, blob, {}))
     return review
