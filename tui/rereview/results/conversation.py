@@ -5,7 +5,8 @@ from rereview.actions.conversation.replying import Replied
 from rereview.actions.conversation.waiting import Waited
 from rereview.results.checks import checks_json
 from rereview.results.handoff import delivery_json
-from rereview.results.review import about, submitted_json
+from rereview.results.reply import about
+from rereview.results.review import submitted_json
 from rereview_core.canonical import Json
 
 

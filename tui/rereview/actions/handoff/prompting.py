@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rereview.workspace.system.files import write_failure
 from rereview.actions.handoff import checkout_state
 from rereview.actions.handoff.checkout_state import WorkerCheckout
 from rereview.actions.handoff.warnings import restore_records, warnings_for_worker
@@ -13,6 +12,7 @@ from rereview.actions.log.ledger import editing, load
 from rereview.actions.log.sources import source_of
 from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
+from rereview.workspace.system.files import write_failure
 from rereview_core.errors import BadInput, Refused
 from rereview_core.handoff.entries import failures
 from rereview_core.handoff.prompt import Prompt, Request, build_prompt, handoff_draft, handoff_lanes

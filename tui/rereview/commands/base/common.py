@@ -9,7 +9,7 @@ from rereview.actions.checks.consent import NotAccepted, accept_command
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.monitor import Monitor
 from rereview.commands.base.reply import Reply, Span, Text, agrees, write
-from rereview.results.review import about
+from rereview.results.reply import about
 from rereview.workspace.context import Workspace
 from rereview_core.canonical import Json
 from rereview_core.review.state import Review
