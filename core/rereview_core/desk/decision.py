@@ -1,6 +1,6 @@
 """A decision in the making: a transition, and which of the offered evidence goes with it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from rereview_core.review.anchors import Anchor
@@ -28,7 +28,7 @@ class Item(NamedTuple):
     def group(self) -> str:
         """Which key takes it: "hunk", "repro" or "autofix"."""
         source = self.offer.source if self.offer else "repro" if self.command else "cite"
-        return "hunk" if source == "worker" else source
+        return {"worker": "hunk", "check": "repro"}.get(source, source)
 
 
 class Choice(NamedTuple):
@@ -50,9 +50,11 @@ class Choice(NamedTuple):
         return self._replace(picked={**self.picked, **dict.fromkeys(items, wanted)})
 
 
-def items_for(finding: Finding, offers: Iterable[Offer]) -> list[Item]:
+def items_for(finding: Finding, offers: Sequence[Offer]) -> list[Item]:
     items = [Item(finding.label, offer) for offer in offers]
-    return [*items, Item(finding.label, command=finding.repro)] if finding.repro else items
+    ran = {offer.evidence.command for offer in offers if offer.evidence.passed}
+    unrun = finding.repro and finding.repro not in ran
+    return [*items, Item(finding.label, command=finding.repro)] if unrun else items
 
 
 def common_transitions(findings: Sequence[Finding]) -> list[Transition]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from rereview_core.checks.statuses import FAILING, PROVEN, REGRESSED, TEST_CHANGED
+from rereview_core.checks.statuses import FAILING, PROVEN, PROVES_NOTHING, REGRESSED, TEST_CHANGED
 from rereview_core.conversation.threads import answer_to, unanswered
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.state import Review
@@ -19,6 +19,7 @@ NEEDS = {
     "asked": "?",
     "disputed": "≠",
     "untouched": "·",
+    "weak proof": "~",
     "to decide": "▶",
     "changed": "▶",
     "answered": "▶",
@@ -53,8 +54,8 @@ def needs_of(
     def need(finding: Finding) -> str:
         if not finding.open:
             return "fix changed" if finding.id in doubted else "to confirm"
-        if (check := finding.check_on(version)) and check.status == PROVEN:
-            return "proven"
+        if (check := finding.check_on(version)) and check.status in (PROVEN, PROVES_NOTHING):
+            return "proven" if check.status == PROVEN else "weak proof"
         if finding.kind == QUESTION and answer_to(review, finding):
             return "answered"
         pointed = finding.id in version.cites or finding.id in version.proofs

@@ -1,5 +1,6 @@
 """What a reviewer should know before approving, though none of it forbids that."""
 
+from rereview.actions.versions.taking import version_notices
 from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.diffs.comparing import unreadable_files
 from rereview.actions.diffs.seen import unseen_files
@@ -15,9 +16,8 @@ from rereview_core.text import counted, first_few
 
 def caveats_of(workspace: Workspace, review: Review, version: Version) -> list[str]:
     changes = unasked(changes_since_verdict(workspace, review, version))
-    unreadable = (*unreadable_files(workspace, version), *version.work.left_out)
     named = {
-        "Not reviewed": [path for path, _ in unreadable],
+        "Not reviewed": [path for path, _ in unreadable_files(workspace, version)],
         "Tests were edited": list(
             dict.fromkeys(t.path for t in changed_tests(workspace, review, version))
         ),
@@ -28,4 +28,4 @@ def caveats_of(workspace: Workspace, review: Review, version: Version) -> list[s
     }
     asked = [f"Not answered: {said.actor} {said.act}: {said.text}" for said in unanswered(review)]
     lists = [f"{what}: {first_few(names)}." for what, names in named.items() if names]
-    return [*weak_notices(review, version), *asked, *lists]
+    return [*weak_notices(review, version), *asked, *version_notices(workspace, version), *lists]

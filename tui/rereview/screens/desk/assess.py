@@ -84,11 +84,9 @@ class AssessForm(ReviewForm):
     def on_mount(self) -> None:
         desk, box = self._desk, self.query_one("#box")
         box.border_title = desk.heading_for(self._findings)
-        box.border_subtitle = line(f"on {self._version.label} · ↑↓ scroll the code")
-        self._panel.styles.height, self._panel.list_key = (
-            desk.panel_rows - 1,
-            self.key_for("next_field"),
-        )
+        self._panel.styles.height = desk.panel_rows - 1
+        actions = {"list": "next_field", "repro": "toggle_repro", "cite": "cite"}
+        self._panel.keys = {name: self.key_for(action) for name, action in actions.items()}
         self._panel.show_thread(desk.said_of(self._findings))
         self._panel.show_evidence(None)
         self._choose(self._choice)
@@ -116,6 +114,8 @@ class AssessForm(ReviewForm):
         cited = [
             item.offer.evidence.anchor for item in items if item.group == "hunk" and item.offer
         ]
+        if not any(item.offer for item in items) and (lines := self._selected_lines()):
+            items = [*items, lines]
         # Room for all that may be ticked, beside the thread, the transitions and a hint.
         wanted = (
             len(items)
@@ -127,6 +127,7 @@ class AssessForm(ReviewForm):
             self._desk.panel_rows - 1, min(wanted, self.size.height * 2 // 5)
         )
         self._panel.show_evidence(items, [h for h in hunks if not any(map(h.is_cited_by, cited))])
+        self._choose(self._choice)
 
     def _take_nothing(self, error: RereviewError) -> None:
         self._take([], [])
@@ -139,6 +140,10 @@ class AssessForm(ReviewForm):
         self._choice, transition = choice, choice.transition
         self._panel.picker.show(self._transitions, transition)
         self._panel.rows.refresh()
+        # The count also covers rows that have been scrolled out of sight.
+        ticked = len(self._hunks) + sum(map(choice.takes, self._panel.items))
+        facts = f"{ticked} ticked · on {self._version.label} · ↑↓ scroll the code"
+        self.query_one("#box").border_subtitle = line(facts)
         hint = transition and _HINTS.get(transition.needs, f"optional ({transition.meaning})")
         self._note.placeholder = hint or "first a digit for the transition"
         self._fields["by"].display = transition is not None and transition.needs == "replacement"
@@ -196,12 +201,14 @@ class AssessForm(ReviewForm):
 
     @binding("c", "Cite the lines selected in the diff")
     def action_cite(self) -> None:
-        chosen = self._desk.selection
-        anchor = chosen.anchor if chosen and chosen.anchor.first and not chosen.deleted else None
-        if anchor:
-            item = Item("", cite=anchor)
+        if item := self._selected_lines():
             self._panel.add_item(item)
             self._choose(self._choice.asking_for([item]))
+
+    def _selected_lines(self) -> Item | None:
+        chosen = self._desk.selection
+        usable = chosen and chosen.anchor.first and not chosen.deleted
+        return Item("", cite=chosen.anchor) if chosen and usable else None
 
     @binding("n", "Write a note", call=("note", "note"))
     @binding("a", "Change the assessor: this key, then ctrl+u", call=("assessor", "assessor"))
@@ -214,7 +221,7 @@ class AssessForm(ReviewForm):
             self._hunks ^= {row}
         elif row:
             self._choice = self._choice.toggling(row)
-        self._panel.rows.refresh()
+        self._choose(self._choice)
 
     @binding(
         "down", "Scroll the code down; in the evidence, the next row", call=("down", "line_down")
@@ -308,10 +315,10 @@ class AssessForm(ReviewForm):
         return record
 
     def refused(self, error: RereviewError) -> None:
-        if error.code == "needs-evidence":
-            needs = self._choice.transition.needs if self._choice.transition else "any"
-            more = f" {self.key_for('next_field')} leads to the list of changes." * (
-                needs == "checkable"
-            )
-            error = BadInput(error.code, f"{error.message.rpartition(' (')[0]}.{more}")
+        transition = self._choice.transition
+        if error.code == "needs-evidence" and transition:
+            # No note would do, so the next digit is more likely another transition.
+            self._wants_digit = transition.needs == "checkable"
+            way = f" {self.key_for('next_field')} leads to the list of changes." * self._wants_digit
+            error = BadInput(error.code, f"{error.message.rpartition(' (')[0]}.{way}")
         super().refused(error)

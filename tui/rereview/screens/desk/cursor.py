@@ -30,6 +30,7 @@ class FindingCursor:
 
     @binding("U", "Next finding that needs a decision")
     def action_next_undecided(self) -> None:
+        self.desk.turned_to_findings = True
         if not self.select_undecided():
             self.desk.page.shell.tell("No finding needs a decision.")
 

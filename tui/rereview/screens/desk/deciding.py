@@ -44,6 +44,7 @@ class Deciding:
             self.desk.tell("No transition applies to all the marked findings. Mark fewer.")
             return
         self.comparing.leave_commit()
+        self.desk.turned_to_findings = True
         self.dialogs.open("assess:AssessForm", findings, digit, then=lambda _: self._move_on())
 
     def takes_digit(self, digit: int) -> bool:

@@ -24,6 +24,7 @@ from rereview_core.text import fenced, visible, visible_line
 
 _QUOTED_LINES = 4
 _CODE, _MESSAGE, _BRIEF = "the code", "the commit's message", "the brief"
+_TITLE_HINTS = {"raise": "what is wrong, in a line", "ask": "in a line", "suggest": "optional"}
 _HEADINGS = {"raise": "New finding", "ask": "New question", "suggest": "New suggestion"}
 
 
@@ -94,7 +95,7 @@ class RaiseForm(FindingForm):
         yield ShortText(
             "title",
             "Question" if asking else "Title",
-            hint="in a line" if asking else "what is wrong, in a line",
+            hint=_TITLE_HINTS[self._action],
         )
         if self._action == "suggest":
             yield from self.suggestion_fields(self.code)

@@ -59,6 +59,8 @@ class Panes:
         desk.below.display = bool(desk.covered) or (desk.deciding and not zoomed)
         # A form also covers the footer; the panel at rest has a border.
         desk.below.styles.height = desk.covered - 1 if desk.covered else desk.panel_rows + 2
+        for toasts in desk.page.query("ToastRack"):  # They must not hide the evidence.
+            toasts.styles.margin = (0, 0, desk.panel_rows + 3 if desk.below.display else 2, 0)
         low = desk.page.app.size.height < _ROOM_FOR_DETAILS
         desk.findings.set_class(desk.below.display and low and not zoomed, "list-first")
 

@@ -255,6 +255,7 @@ class DeskScreen(Page):
         self._job.cancel()
 
     def on_row_list_moved(self) -> None:
+        self.desk.turned_to_findings = True
         self._comparing.leave_commit()
         self.desk.findings.show_selected()
         self._cursor.reveal_selected()

@@ -37,6 +37,7 @@ class Desk:
         self.review = Review()
         self.compared: VersionRange | None = None
         self.situation = Situation()
+        self.turned_to_findings = False
         # The rows that a form covers, and what to call when the panes must be laid out again.
         self.covered = 0
         self.lay_out: Callable[[], None] = lambda: None
@@ -82,7 +83,9 @@ class Desk:
     def deciding(self) -> bool:
         """Whether the panel is under the code, where a digit picks a transition."""
         findings = self.findings
-        wanted = findings.needs or findings.marked
+        # Requirements alone wait until the work has been read, which needs all the room.
+        reading = set(findings.needs.values()) == {"required"} and not self.turned_to_findings
+        wanted = (findings.needs and not reading) or findings.marked
         return bool(
             wanted and findings.selected and self.live and not self.commit and not self.at_event
         )
@@ -111,9 +114,8 @@ class Desk:
             labels = " ".join(finding.label for finding in findings)
             return Content.styled(f"{len(findings)} findings together: {labels}", "bold")
         label = Content.assemble((first.label, "bold"), " ", weight_of(first))
-        return Content(" · ").join(
-            [label, self.findings.state_of(first), title_of(first).stylize("bold")]
-        )
+        state = [self.findings.state_of(first)] * (self.findings.needs.get(first.id) != "required")
+        return Content(" · ").join([label, *state, title_of(first).stylize("bold")])
 
     def said_of(self, findings: Sequence[Finding]) -> list[Content]:
         """Each one's thread, and then what speaks against it."""

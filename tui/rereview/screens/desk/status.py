@@ -61,14 +61,8 @@ def desk_title(review: Review, version: Version | None) -> Content:
 def summary_line(review: Review, findings: FindingsPane, key: Callable[[str], str]) -> Content:
     """What this round holds for the reviewer. Once all is decided, how to end it."""
     known = findings.known
-    general = [reply for reply in unanswered(review) if reply.finding is None]
     counts = round_summary(findings.needs.values(), len(unasked(known.changes)), len(known.tests))
     parts = [Content.styled(words, need_style(need)) for words, need in counts]
-    if general:
-        asked = (
-            f"{general[-1].actor} {general[-1].act} ({key('reply')} replies): {general[-1].text}"
-        )
-        parts.insert(0, line(asked, "bold $text-warning").truncate(70, ellipsis=True))
     if findings.in_round and not findings.waiting:
         opened = counted(len(review.open_findings), "finding")
         keys = f"{key('approve')} approves, {key('reject')} rejects"
@@ -97,6 +91,10 @@ def situation_notices(
         notices.append(
             f"You are on {version.label}; {latest.label}{by} is newer. {key('latest')} goes there."
         )
+    for said in unanswered(review):
+        if said.finding is None:
+            words = " ".join(said.text.split())
+            notices.append(f"{said.actor} {said.act} ({key('reply')} replies): {words}")
     if situation.merged and latest:
         notices.append(f"{latest.label} is merged into {situation.merged}.")
     notices += situation.of_version

@@ -1,6 +1,6 @@
 """Under the code: what the worker said of a finding, the evidence for it, and the transitions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from textual import on
 from textual.app import ComposeResult
@@ -41,8 +41,8 @@ class DecisionPanel(Vertical):
         super().__init__()
         self._takes = takes
         self._several = self._lists_hunks = False
-        # The key that leads to the list.
-        self.list_key = "tab"
+        # The keys that lead to the "list", and that take an item of a group.
+        self.keys: Mapping[str, str] = {}
         self.items: Sequence[Item] = ()
         self._hunks: Sequence[Change] = ()
         self._thread, self._preview = Static(id="thread"), Static(id="preview")
@@ -79,7 +79,7 @@ class DecisionPanel(Vertical):
         if hunks and not self._lists_hunks:
             more = counted(len(hunks), "other change")
             rows.append(
-                line(f" {self.list_key} to tick or untick, also among {more}", "$text-muted")
+                line(f" {self.keys['list']} to tick or untick, also among {more}", "$text-muted")
             )
         elif hunks:
             rows += [line(" ── Other changes in this version", "$text-muted"), *hunks]
@@ -109,7 +109,13 @@ class DecisionPanel(Vertical):
         weak = isinstance(row, Item) and row.offer and row.offer.evidence.doubt
         style = "$text-error" if failed else "$text-warning" if weak else ""
         words = line(f"{box} {whose}{_describe(row)}", f"bold {style}" if ticked else style)
-        return words + line(f"  {_gist(_preview_of(row))}", "$text-muted")
+        key = (
+            self.keys.get(row.group)
+            if isinstance(row, Item) and not row.offer and not ticked
+            else None
+        )
+        after = f"{key} ticks it" if key else _gist(_preview_of(row))
+        return words + line(f"  {after}", "$text-muted")
 
 
 def _describe(row: Row) -> str:
