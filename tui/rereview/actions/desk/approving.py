@@ -1,10 +1,10 @@
 """What a reviewer should know before approving, though none of it forbids that."""
 
-from rereview.actions.versions.taking import version_notices
 from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.diffs.comparing import unreadable_files
 from rereview.actions.diffs.seen import unseen_files
 from rereview.actions.review.changes import changes_since_verdict
+from rereview.actions.versions.taking import version_notices
 from rereview.workspace.context import Workspace
 from rereview_core.checks.weakness import weak_notices
 from rereview_core.conversation.threads import unanswered
