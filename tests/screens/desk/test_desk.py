@@ -67,6 +67,7 @@ async def test_a_command_that_the_user_did_not_type_is_shown_before_it_runs(repo
         await ui.keys("enter")
         assert cli.finding("F1")["open"]
         await ui.keys("enter", "y")
+        assert not ui.app.clipboard
     assert not cli.finding("F1")["open"]
 
 
@@ -245,7 +246,7 @@ async def test_a_finding_can_be_raised_on_a_path_that_is_shown_in_symbols(repo):
 
 async def test_footer_help_and_palette_come_from_the_one_list(repo):
     second_version(repo)
-    async with desk(repo, (160, 60)) as ui:
+    async with desk(repo, (160, 90)) as ui:
         declared = [key for scope in ui.screen.SCOPES for key in keys_of(scope)]
         commands = list(ui.app.get_system_commands(ui.screen))
         assert [command.title for command in commands] == [key.help for key in declared]

@@ -7,7 +7,6 @@ import os
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.diffs.commits import Commit
 from rereview.actions.diffs.comparing import Comparison, compare
 from rereview.actions.diffs.reading import read_for_review
@@ -18,7 +17,7 @@ from rereview.actions.review.scope import with_out_of_scope
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace
 from rereview_core.agents.activity import Activity
-from rereview_core.checks.edits import ChangedTest
+from rereview_core.checks.report import ChangedTest
 from rereview_core.diffs.model import Diff
 from rereview_core.errors import Unavailable
 from rereview_core.handoff.delivery import standing_warnings
@@ -125,6 +124,7 @@ def diff_of(
 
 
 def read_details(workspace: Workspace, review: Review, version: Version) -> Details:
+    from rereview.actions.checks.changed_tests import changed_tests
     from rereview.actions.checks.rechecking import recheck
     from rereview.actions.review.changes import changes_since_verdict
     from rereview.actions.versions.taking import version_notices

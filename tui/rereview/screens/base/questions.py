@@ -40,8 +40,10 @@ class Question(Notice):
     def hints(self) -> list[Hint]:
         return [Hint("y", self._way_on, "answer(True)"), Hint("esc", "no", "answer(False)")]
 
-    def key_y(self) -> None:
+    def key_y(self, event: events.Key) -> None:
+        event.stop()  # Or the screen below would get it too.
         self.leave(True)
 
-    def key_n(self) -> None:
+    def key_n(self, event: events.Key) -> None:
+        event.stop()
         self.leave(False)

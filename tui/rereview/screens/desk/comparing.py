@@ -8,7 +8,6 @@ from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Shown, VersionRange
 from rereview.actions.diffs.commits import Commit, commits_of
 from rereview.actions.review.scope import scope_labels
-from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.following import Following
 from rereview.screens.desk.state import Desk
@@ -132,6 +131,8 @@ class Comparing:
 
     @binding("S", "Submit the working tree as a version", writes=True)
     def action_submit(self) -> None:
+        from rereview.actions.review.submitting import Submitted, submit_from_its_worktree
+
         desk = self.desk
 
         def submitted(result: Submitted) -> None:

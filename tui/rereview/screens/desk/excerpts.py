@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from rereview.actions.desk.editing import editor_for
 from rereview.screens.desk.panes import Panes
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
@@ -34,6 +33,8 @@ class Excerpts:
 
     @binding("E", "Open the line in $EDITOR")
     def action_open_editor(self) -> None:
+        from rereview.actions.desk.editing import editor_for
+
         desk = self.desk
         chosen, version = desk.diff.selection(), desk.version
         if chosen and version:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from rereview.actions.log.sources import source_of
-from rereview.actions.loop.progress import take_over
 from rereview.actions.monitor import Monitor
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.dialogs import Dialogs
@@ -49,6 +48,8 @@ class Verdicts:
 
     @binding("L", "Take over the pass of a running loop", writes=True)
     def action_take_over(self) -> None:
+        from rereview.actions.loop.progress import take_over
+
         desk = self.desk
 
         def taken(_: None) -> None:

@@ -24,6 +24,7 @@ class Edited(Message):
 class Field(Horizontal):
     DEFAULT_CSS = """
     Field { height: auto; }
+    Field:focus-within { color: $foreground; }  /* Without it, the label is not restyled. */
     Field > .label { width: 10; color: $text-muted; }
     Field:focus-within > .label { color: $text-primary; text-style: bold; }
     Field > Input, Field > TextArea { width: 1fr; background: $background; }
