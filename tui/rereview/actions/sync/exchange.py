@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 
 from rereview.actions.log.trusted_signers import FETCHED_TRUNK
-from rereview.actions.sync.receiving import ReviewChange, receive
+from rereview.actions.sync.receiving import ReviewChange, receive, summarise_again
 from rereview.actions.sync.sending import Outgoing, allowed_items, commit_offer, prepare_offer
 from rereview.actions.sync.trusting import Trust
 from rereview.workspace.context import Workspace
@@ -89,6 +89,15 @@ class _Exchange:
         self._share, self._ask, self._receive_only = share, ask, receive_only
 
     def run(self) -> None:
+        # The first release leaves no mark, and sums up what it receives without its newer parts.
+        marks, key = self._workspace.local_data("synced"), self._remote.key
+        if (marked := marks.get(key).get("tip", "")) != self._state.progress().tip:
+            summarise_again(self._workspace)
+        self._exchange()
+        if (tip := self._state.progress().tip) != marked:
+            marks.put(key, {"tip": tip})
+
+    def _exchange(self) -> None:
         self._state.update(label=self._remote.label)
         if self._share is False:
             self._state.update(consent=dict.fromkeys(PRIVATE_KINDS, False))

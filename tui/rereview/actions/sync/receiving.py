@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rereview.actions.log.ledger import save_summary
 from rereview.actions.log.summaries import note_signers
+from rereview.actions.log.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import read_record, record_file, write_record
 from rereview.workspace.sync.remote_log import MAX_BLOB_BYTES, Filed, News, Objects
@@ -84,6 +85,16 @@ def receive(
         lost = (item for item in had or () if not state.holds(item) and store.has_event(item))
         dropped = None if had is None else sum(1 for _ in lost)
     return Received(changes, len(blobs) + len(commits), [why for _, why in refused], dropped)
+
+
+def summarise_again(workspace: Workspace) -> None:
+    """Write the board's rows anew, for every review that can have come by sync."""
+    store, trusted = workspace.store, trusted_signers(workspace)
+    with store.transaction():
+        for review_id, listing in store.listings().items():
+            if not is_mirrored_log(events := store.events(review_id)):
+                folding = start_fold(events, trusted.__contains__, listing.name)
+                save_summary(workspace, folding.review)
 
 
 def _admit(workspace: Workspace, events: Iterable[Event]) -> tuple[list[Event], list[Refusal]]:
