@@ -88,6 +88,22 @@ def test_a_left_out_file_or_repository_must_stay_as_it_was(repo):
     assert "big.bin" in why_shut(cli)
 
 
+@pytest.mark.parametrize("tracked", [False, True])
+def test_no_command_in_a_nested_repositorys_config_is_run(repo, tmp_path, tracked):
+    cli = started(repo)
+    inner = Repo.init(repo.path / "inner")
+    inner.commit({"a.txt": "a\n", ".gitattributes": "* filter=x\n"})
+    if tracked:
+        repo.commit()
+    for setting in ("filter.x.clean", "core.fsmonitor"):
+        inner.git("config", setting, f"touch {tmp_path}/ran; cat")
+    assert ("inner" in approve(cli)) != tracked
+    cli("gate", "up")
+    inner.write({"a.txt": "b\n"})
+    assert "inner" in why_shut(cli)
+    assert not (tmp_path / "ran").exists()
+
+
 def test_an_lfs_pointer_is_not_reviewed(repo):
     cli = started(repo)
     approve(cli, {"model.bin": POINTER, "notes.md": f"A pointer:\n{POINTER}"})

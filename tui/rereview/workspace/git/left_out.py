@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rereview.workspace.git.checkout import (
     PRIVATE,
@@ -80,13 +81,44 @@ def _changes_inside(outer: Repository, folder: Path, *, with_head: bool = False)
     top, _, git_dir = (Git(folder).answer(*where) or "").partition("\n")
     if top != str(folder):  # A submodule that is not checked out, where git overlooks any file.
         return _digest(folder) if any(folder.iterdir()) else None
-    inner = outer._replace(root=folder, git_dir=Path(git_dir))
-    checkout = read_checkout(inner)
-    state = [(path, _digest(folder / path)) for path in sorted(checkout.dirty)]
-    state += _unseen_by_status(inner)
+    if Path(git_dir).resolve().is_relative_to(outer.common_dir.resolve()):
+        inner = outer._replace(root=folder, git_dir=Path(git_dir))
+        head, _, dirty = read_checkout(inner)
+        state = [(path, _digest(folder / path)) for path in sorted(dirty)]
+        state += _unseen_by_status(inner)
+    else:
+        head = Git(folder).answer("rev-parse", "-q", "--verify", "HEAD")
+        state = _changes_in_a_strangers(outer, folder, Path(git_dir), head)
     if with_head:
-        state.append(("", checkout.head or ""))
+        state.append(("", head or ""))
     return sha256_hex(ascii(state).encode()) if state else None
+
+
+def _changes_in_a_strangers(
+    outer: Repository, folder: Path, git_dir: Path, head: str | None
+) -> list[Entry]:
+    """The worker can write such a repository's config, whose commands `git status` would run.
+
+    So its files are compared in an empty repository that borrows its objects.
+    """
+    git, hash_name = Git(folder), "sha256" if len(head or "") == 64 else "sha1"
+    with TemporaryDirectory(prefix="rereview-") as scratch:
+        Git(Path(scratch)).run("init", "-q", "--template=", f"--object-format={hash_name}")
+        env = {
+            "GIT_DIR": f"{scratch}/.git",
+            "GIT_WORK_TREE": str(folder),
+            "GIT_OBJECT_DIRECTORY": str(git_dir / "objects"),
+        }
+        if head is None or git.attempt(*PRIVATE, "read-tree", head, env=env).returncode:
+            return [(".", _digest(folder))]
+        git.run(*PRIVATE, "update-index", "-q", "--ignore-submodules", "--refresh", env=env)
+        edited = ("diff-files", "--name-only", "-z", "--ignore-submodules=dirty")
+        untracked = ("ls-files", "--others", "--exclude-standard", "-z")
+        paths = "".join(git.text(*PRIVATE, *asked, env=env) for asked in (edited, untracked))
+        listing = git.text(*PRIVATE, "ls-files", "-v", "--stage", "-z", env=env)
+    state = [(path, _digest(folder / path)) for path in paths.split("\0")[:-1]]
+    nested = (row.partition("\t")[2] for row in _UNUSUAL.findall(f"\0{listing}"))
+    return state + [(p, found) for p in nested if (found := _changes_inside(outer, folder / p))]
 
 
 def _digest(path: Path) -> str:
