@@ -110,12 +110,25 @@ class _Selector(NamedTuple):
 
 
 def _is_new(selector: _Selector, added: Sequence[str], old_text: str) -> bool:
-    old, values = old_text.split("\n"), selector.case.split("-") if selector.case else []
-    if any(
-        selector.finds(name, added) and not selector.finds(name, old) for name in selector.names
-    ):
+    values = selector.case.split("-") if selector.case else []
+    if any(value not in old_text and value in "\n".join(added) for value in values):
         return True
-    return any(value not in old_text and value in "\n".join(added) for value in values)
+    scope = old_text.split("\n")
+    for name in selector.names:
+        heads = [selector.finds(name, [line]) for line in scope]
+        if any(heads):
+            scope = _indented_below(scope, heads)  # Another class may have a test of that name.
+        elif selector.finds(name, added):
+            return True
+    return False
+
+
+def _indented_below(lines: Sequence[str], are_heads: Sequence[bool]) -> list[str]:
+    found, is_inside = [], False
+    for line, is_head in zip(lines, are_heads, strict=True):
+        is_inside = is_head or (is_inside and not line[:1].isalnum())
+        found += [line] if is_inside and not is_head else []
+    return found
 
 
 def _selectors(command: str) -> Iterator[_Selector]:

@@ -27,6 +27,7 @@ FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef most():\n    return 30\n"
 CASES = "import pytest, retry" + CAP.replace("10", "n").replace(
     "def test_cap()", "@pytest.mark.parametrize('n', [1])\ndef test_cap(n)"
 )
+CLASSES = "import retry\nclass TestA:\n    def test_it(self): pass\nclass TestB:\n    x = 1\n"
 SNAPSHOT = HEAD + CAP.replace("<= 30", "== int(open('tests/out').read())")
 
 # What v1 has, the arguments of the finding's command, what v2 changes, and the status.
@@ -59,6 +60,12 @@ WITH_PYTEST = {
         {"retry.py": BUG, TESTS: CASES},
         f"'{TESTS}::test_cap[10]'",
         {"retry.py": FIX, TESTS: CASES.replace("[1]", "[1, 10]")},
+        "proven",
+    ),
+    "a fix with a new test whose name another class has": (
+        {"retry.py": BUG, TESTS: CLASSES},
+        f"{TESTS}::TestB::test_it",
+        {"retry.py": FIX, TESTS: f"{CLASSES}    def test_it(self): assert retry.delay(10) == 30\n"},
         "proven",
     ),
     "a fix with the first test of all": (
