@@ -13,7 +13,7 @@ from screenshots.pictures import png_bytes
 from screenshots.shots import SHOTS, TOUR, TOUR_FRAMES, staged
 
 FOLDER = Path(__file__).parent
-SIZES = {"board": (130, 28), "handoff": (112, 42), "stepper": (150, 34), "receipts": (150, 32)}
+SIZES = {"board": (130, 28), "handoff": (112, 32), "stepper": (150, 34), "receipts": (150, 32)}
 DESK_SIZE = (160, 40)
 
 

@@ -1,6 +1,7 @@
 """The main screens, cell for cell. After a wanted change: `REREVIEW_SNAPSHOTS=write ./test`."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ WRITING = os.environ.get("REREVIEW_SNAPSHOTS") == "write"
 async def test_the_screen_is_as_it_was_approved(name, size):
     async with staged(SHOTS[name], size) as ui:
         text = "".join(f"{row.rstrip()}\n" for row in ui.lines)
+    text = re.sub(r"Work in .*", "Work in (a scratch folder)", text)
     file = FOLDER / f"{name}-{size[0]}x{size[1]}.txt"
     if WRITING:
         file.write_text(text, encoding="utf-8")

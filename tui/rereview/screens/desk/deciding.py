@@ -143,7 +143,8 @@ class Deciding:
 
     def _move_on(self) -> None:
         self.cursor.unmark()
-        self.cursor.select_undecided()
+        if self.desk.findings.selected not in self.desk.findings.waiting:
+            self.cursor.select_undecided()
 
     @property
     def _can_undo(self) -> bool:
