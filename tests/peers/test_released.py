@@ -42,6 +42,8 @@ def test_every_released_option_and_key_is_still_there(released):
     for name, flags in options.items():
         assert set(flags) <= parser_for(COMMANDS[name])._option_string_actions.keys(), name
     ours = {key_id(scope, key): key.keys for scope in scopes() for key in keys_of(scope)}
+    assert keys["desk.next_undecided"] == "u"
+    keys["desk.next_undecided"] = "U"  # The one exception: `u` is undo now.
     for name, bound in keys.items():
         assert set(filter(None, bound.split(","))) <= set(ours[name].split(",")), name
 

@@ -1,4 +1,7 @@
-"""A ruleset: the bullets under `Raise` and `Guard` headings, and Bernstein's digest of them."""
+"""A ruleset: the bullets under `Raise` and `Guard` headings, and Bernstein's digest of them.
+
+Prose, numbered items, continuation lines and bullets indented by four spaces are outside it.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,9 @@
-"""The spine: a hash-chained file with one row for each receipt, and a head that counts them."""
+"""The spine: a hash-chained file with one row for each receipt, and a head that counts them.
+
+Version 1 rows, with no prefix and no derived key, are read too. A row that is appended under
+another audit key than the one before carries the baggage `rereview.hmac-key=new`, and tags are
+judged apart on each side of it. Bernstein refuses such a spine.
+"""
 
 import re
 from hashlib import sha256

@@ -1,4 +1,8 @@
-"""Following a rejection to its feedback, as Spec Kitty would, and then wherever else it may be."""
+"""Following a rejection to its feedback, as Spec Kitty would, and then wherever else it may be.
+
+Lost text may be in an invalid record, the row's review result or reason, a record of that review
+that no row points to, or our own store.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,8 @@
-"""Placing a comment from GitHub in a version, or saying in words where it was."""
+"""Placing a comment from GitHub in a version, or saying in words where it was.
+
+One on the old side of the diff goes on the same lines of the head, if they survive. One on a head
+that GitHub has lost goes where GitHub still shows it. Failing that, it goes on the file.
+"""
 
 from collections.abc import Mapping
 from functools import cache

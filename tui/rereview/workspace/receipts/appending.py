@@ -2,6 +2,9 @@
 
 Under Bernstein's lock: the row, then the receipt, then the head. Wherever a crash falls, the
 earlier receipts verify, and the next append drops the row that was never acknowledged.
+
+A spine whose end does not fit its head is refused, since appending would hide the cut. A folder
+that has Bernstein's identity key is signed with that. Its `.sdd/audit/` is not written.
 """
 
 import os

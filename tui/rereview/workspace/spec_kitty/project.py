@@ -1,4 +1,9 @@
-"""A folder with `kitty-specs/`, and reading from the places that the placement seam names."""
+"""A folder with `kitty-specs/`, and reading from the places that the placement seam names.
+
+The status log and the cycle records come from the coordination worktree, else the coordination
+branch, else the root checkout; all else from the root checkout. A lane worktree's own copies are
+never read, so every worktree gives the same answer. No link out of the project is followed.
+"""
 
 import errno
 import os

@@ -2,6 +2,9 @@
 
 Spec Kitty commits its own files beside the code, and packages can share a branch. A version
 is therefore measured between two commits made here, which differ only in this package's work.
+
+A version's commit is the row's `lane_head`, else the lane's branch at that time, else the commit
+that added the row.
 """
 
 import re
