@@ -3,8 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from rereview_core.handoff.owed import Piece, came_without, due_to
-from rereview_core.handoff.owed import cycle_name as cycle_name
+from rereview_core.handoff.owed import Piece, came_without, cycle_name, due_to
 from rereview_core.handoff.owed import present_worker as present_worker
 from rereview_core.handoff.records import RecordFault
 from rereview_core.handoff.warnings import FallThrough

@@ -13,7 +13,7 @@ from rereview_core.lanes import SETTLED_LANES, WORKER_LANES
 from rereview_core.names import same_person
 from rereview_core.review.model import Assessment, Cycle, Finding, Handoff, Version
 from rereview_core.review.state import Review
-from rereview_core.review.transitions import TRANSITIONS
+from rereview_core.review.transitions import REQUIREMENT, TRANSITIONS
 
 Kind = Literal[
     "finding", "amendment", "note", "repeat", "reply", "rejection", "approval", "import", "bounce"
@@ -75,15 +75,26 @@ def due_to(review: Review, worker: str | None) -> list[Piece]:
         piece
         for piece in owed
         if piece.kind in ("reply", "approval", "bounce")
+        or _was_approved(review, piece)
         or (version and came_without(review, version, piece))
     ]
 
 
 def let_pass(review: Review, piece: Piece) -> bool:
-    """Whether an approval has since ended the matter. Words to the worker outlast one."""
-    approvals = (verdict.id for verdict in review.counted_verdicts if verdict.approves)
-    lasting = piece.kind in ("reply", "approval")
-    return not lasting and any(review.saw(approval, piece.id) for approval in approvals)
+    """Whether an approval has since ended the matter.
+
+    Words to the worker outlast one. So do an open finding and an imported review, if anyone
+    ever took a handoff: otherwise the worker is a person, who reads them in the app.
+    """
+    left = piece.kind == "import" or (
+        piece.kind == "finding" and piece.finding and piece.finding.open
+    )
+    lasting = piece.kind in ("reply", "approval") or (left and review.handoffs)
+    return not lasting and _was_approved(review, piece)
+
+
+def _was_approved(review: Review, piece: Piece) -> bool:
+    return any(v.approves and review.saw(v.id, piece.id) for v in review.counted_verdicts)
 
 
 def came_without(review: Review, version: Version, piece: Piece) -> bool:
@@ -131,7 +142,7 @@ def says_something(assessment: Assessment) -> bool:
 
 def _pieces_on(review: Review, finding: Finding) -> Iterator[Piece]:
     label = finding.label
-    if not finding.only_asked_for:
+    if finding.kind != REQUIREMENT:  # That is part of the brief, and only a decision is feedback.
         yield Piece(finding.id, "finding", label, finding)
     for amendment in finding.amendments:
         if review.trusts(review.events[review.ancestry.position(amendment.id)]):

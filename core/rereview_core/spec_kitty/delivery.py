@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from rereview_core.handoff.delivery import cycle_name
 from rereview_core.handoff.drift.served import Served
+from rereview_core.handoff.owed import cycle_name
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.review.model import Cycle

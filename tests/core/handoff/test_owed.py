@@ -268,3 +268,29 @@ def test_a_handoff_of_the_first_release_held_what_it_saw():
     )
     clone.submit("under-another-name")
     assert not codes(clone) and not owed_to(clone.review, "under-another-name")
+
+
+@pytest.mark.parametrize("on_record", [True, False])
+@pytest.mark.parametrize(
+    "say", [lambda c: c.find("MARK", "minor"), lambda c: c.append(keeping("imported", "MARK", ""))]
+)
+def test_what_an_approval_leaves_warns_only_if_a_worker_ever_took_a_handoff(say, on_record):
+    clone = Clone()
+    if on_record:
+        clone.hand_off()
+    clone.submit()
+    say(clone)
+    clone.approve()
+    assert codes(clone) == ["unsent-feedback"] * on_record
+    clone.submit()
+    assert codes(clone) == ["unsent-feedback"] * on_record
+    assert not on_record or ("MARK" in take(clone) and not codes(clone))
+
+
+def test_a_requirement_that_is_met_was_never_missed_feedback():
+    clone = Clone()
+    clone.require("Cap it")
+    clone.hand_off()
+    clone.submit()
+    clone.assess("F1", "met", note="")
+    assert not codes(clone) and outcome_for(clone.review, "worker-1") is None

@@ -13,7 +13,7 @@ from rereview.workspace.notices import Notices
 from rereview.workspace.store.database import Store
 from rereview.workspace.store.local_data import LocalData
 from rereview.workspace.trust.keys import key_path, load_or_create_key, new_key_notice, state_home
-from rereview_core.errors import BadInput
+from rereview_core.errors import BadInput, Refused
 from rereview_core.log.signing import SigningKey
 from rereview_core.names import parse_person
 
@@ -63,6 +63,13 @@ class Workspace:
     def in_worktree(self, folder: Path) -> Workspace:
         """The same store and actor, seen from another worktree."""
         repository = find_repository(folder, self.home, self.repository.store_folder)
+        # A linked worktree's `.git` is a file in the work. Swapped, it would bring another config.
+        if repository.common_dir != self.repository.common_dir:
+            raise Refused(
+                "other-repository",
+                f"{folder / '.git'} no longer leads to this repository. Look at what changed it, "
+                "and then run `git worktree repair`.",
+            )
         other = Workspace(repository, self.home, self._actor, self._clock)
         other.notices = self.notices
         return other

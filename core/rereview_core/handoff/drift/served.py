@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rereview_core.handoff.delivery import cycle_name, pending_cycles
+from rereview_core.handoff.delivery import pending_cycles
 from rereview_core.handoff.drift.model import Drift
+from rereview_core.handoff.owed import cycle_name
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rereview.actions.doctor.examining import (
     RESTORE,
@@ -14,7 +14,7 @@ from rereview.actions.doctor.examining import (
 )
 from rereview.actions.handoff.warnings import faulty_records, restore_records
 from rereview.actions.log.ledger import save_summary
-from rereview.actions.log.summaries import note_signers
+from rereview.actions.log.summaries import is_of_earlier_edition, note_signers
 from rereview.actions.log.trusted_signers import pinned_signers, signer_faults
 from rereview.workspace.context import Workspace
 from rereview.workspace.git import pins
@@ -33,9 +33,10 @@ from rereview.workspace.system import leftovers
 from rereview.workspace.trust.keys import key_path, load_or_create_key
 from rereview_core.errors import BadInput, RereviewError, Unavailable
 from rereview_core.handoff.placement import Artifact
+from rereview_core.json_codec import parse_json
 from rereview_core.log.fold import start_fold
 from rereview_core.review.state import Review
-from rereview_core.review.summary import summarise
+from rereview_core.review.summary import read_summary, summarise
 from rereview_core.sync.attached import commits_named
 from rereview_core.sync.name_clashes import settle_names
 from rereview_core.text import counted, listed
@@ -136,11 +137,22 @@ class _Checkup:
             if _lost_its_end(log, review, row):
                 message = f"{review.name} has lost its last events."
                 yield Problem("events-lost", message, RESTORE, True)
-            elif row is None or not (excused or row == _row(review)):
+            elif row is None or not (excused or self._is_true(row, review)):
                 state = "is missing" if row is None else "differs from its log"
                 yield Problem("summary-wrong", f"The summary of {review.name} {state}.")
         for key in rows.keys() - log.unsound if log.lost <= 0 else ():
             yield Problem("summary-wrong", f"The summary of {rows[key][1]} has no log.")
+
+    def _is_true(self, row: Sequence[Any], review: Review) -> bool:
+        true = summarise(review)
+        expected = summary_row(review.id, len(review.events), true)
+        if row == expected or row[:-1] != expected[:-1]:
+            return row == expected
+        try:
+            stored = read_summary(parse_json(row[-1]))
+        except (ValueError, TypeError, KeyError):
+            return False
+        return is_of_earlier_edition(self._workspace, stored, true)
 
     def _check_remotes(self, missing: Sequence[str]) -> Iterator[Problem]:
         try:
@@ -249,10 +261,6 @@ class _Checkup:
             note_signers(workspace, signed, self._trusted())
             for review in reviews:
                 restore_records(workspace, review)
-
-
-def _row(review: Review) -> tuple[object, ...]:
-    return summary_row(review.id, len(review.events), summarise(review))
 
 
 def _kept_commits(review: Review) -> list[str]:

@@ -7,8 +7,8 @@ from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
 from rereview.actions.log.sources import source_of
 from rereview.workspace.context import Workspace
-from rereview_core.handoff.delivery import present_worker
 from rereview_core.handoff.drift.stepping import Retrace
+from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.warnings import FallThrough
 
 _NOBODY = "the worker"

@@ -11,7 +11,8 @@ from rereview.results.review import move_json, verdict_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
 from rereview_core.checks.weakness import weak_notices
-from rereview_core.handoff.delivery import handoff_command, present_worker
+from rereview_core.handoff.delivery import handoff_command
+from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.records import says_more
 from rereview_core.lanes import LANES
 from rereview_core.log.moves import Feedback
