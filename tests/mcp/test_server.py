@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 import threading
@@ -13,45 +12,8 @@ from rereview.mcp.session import Session
 from rereview.mcp.worker import Submit, Wait
 from rereview.workspace.context import Workspace
 from tests.loop_support import wait_until
+from tests.mcp.client import Server
 from tests.support import EXECUTABLE
-
-
-class Server:
-    """The real process, spoken to line by line, so that a test can also misbehave."""
-
-    def __init__(self, repo, *args, client="codex-mcp-client"):
-        pipe, self.last_id = subprocess.PIPE, 0
-        self.process = subprocess.Popen(
-            [EXECUTABLE, "mcp", *args], cwd=repo.path, stdin=pipe, stdout=pipe, stderr=pipe
-        )
-        info = {"name": client, "version": "1"}
-        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=info)
-        self.send(method="notifications/initialized")
-
-    def send(self, **message):
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.process.stdin.flush()
-
-    def begin(self, method, **params):
-        self.last_id += 1
-        self.send(id=self.last_id, method=method, params=params)
-        return self.last_id
-
-    def ask(self, method, **params):
-        asked = self.begin(method, **params)
-        answer = json.loads(self.process.stdout.readline())
-        assert answer["id"] == asked
-        return answer["result"]
-
-    def call(self, tool, **arguments):
-        result = self.ask("tools/call", name=tool, arguments=arguments)
-        assert result["isError"] == ("error" in result["structuredContent"])
-        return result["structuredContent"] | {"said": result["content"][0]["text"]}
-
-    def end(self):
-        self.process.stdin.close()
-        assert self.process.wait(60) == 0
-        assert b"Traceback" not in (said := self.process.stderr.read()), said.decode()
 
 
 @pytest.fixture
@@ -92,6 +54,8 @@ def test_two_agents_go_from_submit_to_approval(repo, serve):
     worker.call("submit", claims={"F1": "Doubled."}, cites={"F1": ["a.py:1"]}, id=None)
     assert "F1" in reviewer.call("approve")["error"]["message"]
     reviewer.call("assess", finding="F1", transition="fixed", cites=["a.py:1"])
+    bare = reviewer.call("assess", finding="F1", transition="holds", note=" ")
+    assert bare["error"]["message"] == "Give a citation or a note."
     reviewer.call("approve", message="MARK-3")
     told = worker.call("wait")
     assert told["outcome"] == "approved" and "MARK-3" in told["said"]

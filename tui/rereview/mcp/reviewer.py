@@ -11,6 +11,7 @@ from rereview.actions.tracking.locations import locate_findings
 from rereview.mcp.session import Answer, Call, Tool
 from rereview.results.review import assessed_json, raised_json, verdict_json
 from rereview_core.checks.weakness import weak_notices
+from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
 from rereview_core.log.moves import Feedback
 from rereview_core.review.anchors import parse_anchor
@@ -56,6 +57,9 @@ class Assess(Tool):
     version: _Version = ""
 
     def run(self, call: Call) -> Answer:
+        # With neither, `holds` would run the finding's command again.
+        if not (self.cites or self.note.strip()):
+            raise BadInput("usage", "Give a citation or a note.")
         cites = [parse_anchor(place) for place in self.cites]
         decision = Decision(
             self.transition, call.workspace.actor, cites, note=self.note, by=self.by or None

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rereview.actions.agents.identity import as_agent
+from rereview.actions.agents.identity import as_agent, require_sandbox_holds
 from rereview.actions.conversation.branch import this_branch
 from rereview.actions.conversation.handing_in import HandedIn
 from rereview.actions.handoff.warnings import warnings_for
-from rereview.results.reply import reply_json
-from rereview.results.review import about
+from rereview.results.reply import about, reply_json
 from rereview.workspace.context import Workspace
 from rereview_core.agents.products import PRODUCTS
 from rereview_core.canonical import Json
@@ -38,6 +37,7 @@ class Session:
         product = next((name for name in PRODUCTS if name in client.lower()), "agent")
         name = self.name or (product if self.role == "worker" else f"{product}-{self.role}")
         seconds = LONG_WAIT_SECONDS if product in PATIENT_CLIENTS else SHORT_WAIT_SECONDS
+        require_sandbox_holds(self._workspace)
         return Call(self, as_agent(self._workspace, name), time.monotonic() + seconds, cancel)
 
     def close(self) -> None:

@@ -1,7 +1,9 @@
 """Answering a coding agent's hooks: a `resume` when it starts, and a reminder when it stops."""
 
+import os
 from pathlib import Path
 
+from rereview.actions.agents.identity import require_sandbox_holds
 from rereview.actions.handoff.drift import prepare_resume
 from rereview.actions.handoff.prompting import Delivery
 from rereview.actions.log.ledger import load
@@ -27,6 +29,7 @@ def resume_session(
     name = review_of_this_branch(workspace)
     if name is None:
         return detached_notice(workspace)
+    require_sandbox_holds(workspace)
     worker = worker or _last_worker(load(workspace, name))
     acting = workspace.acting_as(actor or worker)
     return prepare_resume(acting, name, worker, HOOK_LIMIT, hook_length)[0]
@@ -44,7 +47,12 @@ def left_unanswered(folder: str | Path, worker: str | None, notices: Notices) ->
 def _workspace(folder: str | Path, notices: Notices) -> Workspace | None:
     try:
         workspace = Workspace.open(folder)
+        # Claude Code's folder follows its `cd`, perhaps into a repository of its own making.
+        project = os.environ.get("CLAUDE_PROJECT_DIR")
+        ours = (Workspace.open(project) if project else workspace).repository.common_dir
     except NotFound:
+        return None
+    if not workspace.repository.common_dir.is_relative_to(ours):
         return None
     workspace.notices = notices
     return workspace

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rereview.workspace.git.checkout import (
     PRIVATE,
@@ -13,7 +12,7 @@ from rereview.workspace.git.checkout import (
     private_index,
     read_checkout,
 )
-from rereview.workspace.git.command import Git
+from rereview.workspace.git.nested import nested_repository
 from rereview.workspace.git.repository import Repository, worktrees
 from rereview_core.canonical import sha256_hex
 from rereview_core.diffs.changes import SUBMODULE
@@ -39,7 +38,7 @@ def left_out_of(repository: Repository, snapshot: Snapshot) -> list[Entry]:
 
 
 def _unseen_by_status(repository: Repository) -> Iterator[Entry]:
-    listing = repository.git.text("ls-files", "-v", "--stage", "-z")
+    listing = repository.git.text(*PRIVATE, "ls-files", "-v", "--stage", "-z")
     rows = {row.partition("\t")[2]: row for row in _UNUSUAL.findall(f"\0{listing}")}
     flagged = {path: row for path, row in rows.items() if row[0] == "S" or row[0].islower()}
     for path in _edited(repository, flagged):
@@ -77,48 +76,15 @@ def _changes_inside(outer: Repository, folder: Path, *, with_head: bool = False)
     """A digest of how another repository's files differ from its HEAD. None if they do not."""
     if folder.is_symlink() or not folder.is_dir():
         return None
-    where = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir")
-    top, _, git_dir = (Git(folder).answer(*where) or "").partition("\n")
-    if top != str(folder):  # A submodule that is not checked out, where git overlooks any file.
-        return _digest(folder) if any(folder.iterdir()) else None
-    if Path(git_dir).resolve().is_relative_to(outer.common_dir.resolve()):
-        inner = outer._replace(root=folder, git_dir=Path(git_dir))
-        head, _, dirty = read_checkout(inner)
-        state = [(path, _digest(folder / path)) for path in sorted(dirty)]
+    with nested_repository(outer, folder) as inner:
+        if inner is None:  # A submodule that is not checked out, where git overlooks any file.
+            return _digest(folder) if any(folder.iterdir()) else None
+        checkout = read_checkout(inner)
+        state = [(path, _digest(folder / path)) for path in sorted(checkout.dirty)]
         state += _unseen_by_status(inner)
-    else:
-        head = Git(folder).answer("rev-parse", "-q", "--verify", "HEAD")
-        state = _changes_in_a_strangers(outer, folder, Path(git_dir), head)
     if with_head:
-        state.append(("", head or ""))
+        state.append(("", checkout.head or ""))
     return sha256_hex(ascii(state).encode()) if state else None
-
-
-def _changes_in_a_strangers(
-    outer: Repository, folder: Path, git_dir: Path, head: str | None
-) -> list[Entry]:
-    """The worker can write such a repository's config, whose commands `git status` would run.
-
-    So its files are compared in an empty repository that borrows its objects.
-    """
-    git, hash_name = Git(folder), "sha256" if len(head or "") == 64 else "sha1"
-    with TemporaryDirectory(prefix="rereview-") as scratch:
-        Git(Path(scratch)).run("init", "-q", "--template=", f"--object-format={hash_name}")
-        env = {
-            "GIT_DIR": f"{scratch}/.git",
-            "GIT_WORK_TREE": str(folder),
-            "GIT_OBJECT_DIRECTORY": str(git_dir / "objects"),
-        }
-        if head is None or git.attempt(*PRIVATE, "read-tree", head, env=env).returncode:
-            return [(".", _digest(folder))]
-        git.run(*PRIVATE, "update-index", "-q", "--ignore-submodules", "--refresh", env=env)
-        edited = ("diff-files", "--name-only", "-z", "--ignore-submodules=dirty")
-        untracked = ("ls-files", "--others", "--exclude-standard", "-z")
-        paths = "".join(git.text(*PRIVATE, *asked, env=env) for asked in (edited, untracked))
-        listing = git.text(*PRIVATE, "ls-files", "-v", "--stage", "-z", env=env)
-    state = [(path, _digest(folder / path)) for path in paths.split("\0")[:-1]]
-    nested = (row.partition("\t")[2] for row in _UNUSUAL.findall(f"\0{listing}"))
-    return state + [(p, found) for p in nested if (found := _changes_inside(outer, folder / p))]
 
 
 def _digest(path: Path) -> str:
