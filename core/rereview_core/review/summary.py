@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from rereview_core.canonical import Json, sha256_hex
 from rereview_core.conversation.threads import bounced, unanswered
-from rereview_core.handoff.delivery import present_worker, standing_warnings
+from rereview_core.handoff.delivery import standing_warnings
+from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES, LANES, whose_turn
 from rereview_core.review.gate import standing_approval

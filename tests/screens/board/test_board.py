@@ -1,8 +1,12 @@
+from subprocess import DEVNULL, Popen
+
+from rereview.actions.checks.running import run_checks
 from rereview.screens.board.screen import BoardScreen
 from rereview.screens.board.starting import WelcomeScreen
 from rereview.workspace.context import Workspace
 from tests.reviewing import V2, Cli, first_version
 from tests.screens.driving import driving
+from tests.support import EXECUTABLE
 
 
 async def test_the_board_shows_lanes_turns_and_warnings_and_follows_the_store(repo):
@@ -61,6 +65,40 @@ async def test_an_unanswered_dispute_is_the_reviewers_turn(repo):
         assert "your turn" in ui.text and "worker-1 disputes F1: The caller caps it." in ui.text
         cli("reply", "up", "Not every caller.", "--on", "F1")
         assert cli.json("list")["reviews"][0]["turn"] == "worker"
+
+
+async def test_a_version_that_a_check_sent_back_is_the_workers_turn(repo):
+    cli = first_version(repo)
+    cli.find("The delay has no cap", "--repro", "grep -q min retry.py")
+    cli("accept", "grep -q min retry.py")
+    cli("reject", "up")
+    cli.hand_off()
+    cli.work({"other.py": ""}, "--claim", "F1=Capped it")
+    async with board(repo) as ui:
+        assert "your turn" in ui.text
+        run_checks(Workspace.open(repo.path), "up", may_bounce=True)
+        await ui.sees("A check failed on v2")
+        assert "(bounced)" in ui.text and "worker-1" in ui.text and "your turn" not in ui.text
+    [row] = cli.json("list")["reviews"]
+    assert (row["lane"], row["flag"], row["turn"]) == ("for_review", "bounced", "worker")
+
+
+async def test_a_worker_is_shown_as_waiting_only_while_its_process_lives(repo):
+    first_version(repo)
+    command = [EXECUTABLE, "wait", "up", "--worker", "worker-1"]
+    async with board(repo) as ui:
+        await ui.keys("slash")  # Someone is typing, so the call leaves the board on show.
+        with Popen(command, cwd=repo.path, stdout=DEVNULL, stderr=DEVNULL) as worker:
+            try:
+                await ui.sees("[waiting]")
+                assert "worker-1 is waiting for the reviewer" in ui.text
+            finally:
+                worker.kill()
+        for _ in range(200):
+            if "waiting" not in ui.text:
+                break
+            await ui.pilot.pause(0.05)
+        assert "waiting" not in ui.text and "your turn" in ui.text
 
 
 async def test_the_agent_is_sent_the_handoff_and_its_death_is_shown(repo, tmp_path):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import gc
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from rereview.actions.desk.loading import Overview, first_overview
 from rereview.actions.review.listing import list_reviews, review_of_this_branch
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
@@ -23,9 +23,8 @@ from rereview_core.review.summary import Summary
 if TYPE_CHECKING:
     from rereview.actions.board.previewing import Preview
     from rereview.screens.base.page import Page
+    from rereview.workspace.config.preferences import Layout
     from rereview_core.diffs.model import Diff
-
-    _Found = Overview | tuple[Preview, Diff] | list[Summary]
 
 _SWITCH_SECONDS = 0.001
 
@@ -36,17 +35,44 @@ def declare_open(parser: ArgumentParser) -> None:
     parser.epilog = examples("rereview", "rereview open upload-retry", "rereview open --board")
 
 
-def _read_ahead(args: Namespace) -> tuple[Workspace | None, _Found]:
+def _locate(args: Namespace) -> tuple[Workspace | None, str | None]:
+    """The workspace, and the review whose desk comes first."""
     try:
         workspace = workspace_for(args)
     except NotFound:
         if args.id:
             raise
-        return None, []
-    if name := args.id or (not args.board and review_of_this_branch(workspace)):
-        return workspace, first_overview(workspace, name, ignore_whitespace=False)
-    summaries = list_reviews(workspace, check_records=False)
-    return workspace, (not args.board and _present_changes(workspace, summaries)) or summaries
+        return None, None
+    return workspace, args.id or (None if args.board else review_of_this_branch(workspace))
+
+
+def _read_ahead(
+    workspace: Workspace | None, name: str | None, *, board: bool
+) -> Callable[[Layout], Page]:
+    """Returns what makes the first screen. Only that screen's modules are loaded."""
+    if workspace and name:
+        from rereview.actions.desk.loading import first_overview
+
+        found = first_overview(workspace, name, ignore_whitespace=False)
+        return lambda layout: _page(
+            "desk",
+            workspace,
+            found.review.name,
+            overview=None if layout.ignore_whitespace else found,
+        )
+    summaries = list_reviews(workspace, check_records=False) if workspace else []
+    if workspace and not board and (changes := _present_changes(workspace, summaries)):
+        return lambda _: _page("preview", workspace, *changes)
+    if summaries:
+        return lambda _: _page("board", workspace, summaries=summaries)
+    return lambda _: _page("welcome", workspace)
+
+
+def _page(screen: str, *args: object, **options: object) -> Page:
+    from rereview.screens.base.names import class_named
+
+    page: Page = class_named(screen)(*args, **options)
+    return page
 
 
 def _present_changes(workspace: Workspace, reviews: list[Summary]) -> tuple[Preview, Diff] | None:
@@ -75,33 +101,16 @@ def do_open(args: Namespace) -> Reply:
     # Each time git answers, the thread that reads ahead would otherwise wait 5 ms for its turn.
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Git answers while Textual is imported, which takes longer.
-    ahead = ThreadPoolExecutor(1).submit(_read_ahead, args)
+    pool = ThreadPoolExecutor(1)
+    located = pool.submit(_locate, args)
+    ahead = pool.submit(lambda: _read_ahead(*located.result(), board=args.board))
     from rereview.screens.app import RereviewApp
 
-    if not args.board:
+    if located.result()[1]:
         import rereview.screens.desk.screen  # noqa: F401 (while git is still at work)
 
-    workspace, found = ahead.result()
-
-    def first() -> Page:
-        if workspace and isinstance(found, Overview):
-            from rereview.screens.desk.screen import DeskScreen
-
-            overview = None if app.preferences.layout.ignore_whitespace else found
-            return DeskScreen(workspace, found.review.name, overview=overview)
-        if workspace and isinstance(found, tuple):
-            from rereview.screens.board.preview import PreviewScreen
-
-            return PreviewScreen(workspace, *found)
-        if workspace and isinstance(found, list) and found:
-            from rereview.screens.board.screen import BoardScreen
-
-            return BoardScreen(workspace, summaries=found)
-        from rereview.screens.board.starting import WelcomeScreen
-
-        return WelcomeScreen(workspace)
-
-    app = RereviewApp(first, state_home())
+    first = ahead.result()
+    app: RereviewApp = RereviewApp(lambda: first(app.preferences.layout), state_home())
     return Reply({}, "", exit_code=app.run_in_terminal())
 
 

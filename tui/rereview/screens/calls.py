@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rereview.actions.conversation.calling import Call, Listener, listening
-from rereview.actions.desk.loading import first_overview
 from rereview.screens.base.keymap import keys_of, shown
 from rereview.screens.base.page import Page
 from rereview.screens.base.shell import Shell
@@ -55,6 +54,7 @@ class Calls:
             self._shell.run_worker(self.show_next(asked=False))
 
     async def show_next(self, *, asked: bool) -> None:
+        from rereview.actions.desk.loading import first_overview
         from rereview.screens.desk.screen import DeskScreen
 
         shell, name = self._shell, next(iter(self.waiting))

@@ -4,7 +4,6 @@ from functools import partial
 from typing import ClassVar
 
 from rereview.actions.review.listing import change_mark
-from rereview.screens.base.help import HelpScreen
 from rereview.screens.base.keyed import Keyed
 from rereview.screens.base.themes import ANSI
 from rereview.widgets.base.bindings import binding
@@ -67,6 +66,8 @@ class Page(Keyed[None]):
 
     @binding("question_mark", "Show these keys", "help")
     def action_help(self) -> None:
+        from rereview.screens.base.help import HelpScreen
+
         self.app.push_screen(HelpScreen(self.SCOPES).add_class("only-read"))
 
     @binding("colon", "Find an action by name")

@@ -6,7 +6,6 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from rereview.actions.board.previewing import Preview, preview_changes
-from rereview.actions.desk.loading import Overview, first_overview
 from rereview.actions.diffs.seen import mark_seen
 from rereview.actions.review.listing import change_mark, review_of_this_branch
 from rereview.screens.base.names import class_named
@@ -117,6 +116,8 @@ class PreviewScreen(Page):
 
     def _go_to_desk(self, name: str, then: str | None) -> None:
         """With the cursor, the range and the seen marks that were made here."""
+        from rereview.actions.desk.loading import Overview, first_overview
+
         selection, marks, read = self.diff.selection(), self.diff.seen, self.diff.diff
 
         def load() -> Overview:
