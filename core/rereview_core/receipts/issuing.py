@@ -14,6 +14,7 @@ from rereview_core.receipts.bindings import (
     short_hash,
     text_digest,
 )
+from rereview_core.receipts.bound_journal import journal_head_of
 from rereview_core.receipts.envelope import sign_receipt
 from rereview_core.receipts.layout import STAND_IN_URL
 from rereview_core.receipts.logged import Logged, logged_receipts
@@ -52,7 +53,7 @@ def receipt_draft(
     version = verdict.version or review.version()
     trusted = (one for one in reversed(logged_receipts(review)) if review.trusts(one.event))
     previous = next(trusted, None)
-    binding = _binding(review, verdict, digest(diff), version.journal_head)
+    binding = _binding(review, verdict, digest(diff), journal_head_of(review, version))
     follows = _restart(previous, binding) if previous else None
     if previous and not follows:
         link = previous.receipt.anchor

@@ -52,7 +52,9 @@ def items_named(event: Event, log: Mapping[str, Event]) -> Iterator[Attached]:
                 blob, False, "prompt", _head_of(event, log) if event.kind == "loop" else ""
             )
         else:
-            yield Attached(blob, False, "journal" if event.kind == "version" else "output")
+            yield Attached(
+                blob, False, "journal" if blob == event.data.get("journal") else "output"
+            )
 
 
 def _work_of(event: Event | None) -> Json:
