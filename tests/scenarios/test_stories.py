@@ -5,21 +5,25 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
+
 from rereview.commands.base.parsing import parse
+from rereview.scenarios.markdown import readable_rows
 from rereview.scenarios.playing import played
 from rereview.scenarios.script import find_scenario
 from rereview.scenarios.stories.size_budget import BUDGET
 
 
 @contextmanager
-def story(name):
+def story(name, tests_pass=True):
     """Also checks that the commands shown are real, and that the sample's own tests pass."""
     with played(find_scenario(name)) as (stage, steps):
         for command in said(steps, "command"):
             if command.startswith("rereview "):
                 parse(shlex.split(command)[1:])
         tests = [sys.executable, "-S", "-m", "unittest"]
-        assert subprocess.run(tests, cwd=stage.worker.root, capture_output=True).returncode == 0
+        ran = subprocess.run(tests, cwd=stage.worker.root, capture_output=True)
+        assert (ran.returncode == 0) == tests_pass
         yield stage, steps
 
 
@@ -29,6 +33,69 @@ def said(steps, kind):
 
 def codes(steps):
     return [" ".join(warning.code for warning in step.warnings) for step in steps]
+
+
+def checks(steps):
+    reviews = [step.review for step in steps if step.review.findings]
+    results = [review.finding("F1").check_on(review.version()) for review in reviews]
+    return [*dict.fromkeys(result.status for result in results if result)]
+
+
+def test_the_first_story_catches_a_false_claim_and_ends_in_an_open_gate():
+    with story("1") as (_, steps):
+        assert checks(steps) == ["failing", "proven"] and not any(codes(steps))
+    returns = [deed.rpartition(": ")[2] for deed in said(steps, "deed") if "returns" in deed]
+    assert returns == ["changes requested", "changes requested", "approved"]
+    assert [reply.act for reply in steps[-1].review.replies] == ["disputes"]
+    assert said(steps, "output")[-1] == "the gate is open"
+
+
+def test_a_weakened_test_is_told_from_a_fix():
+    with story("weakened-test") as (_, steps):
+        assert checks(steps) == ["test-changed", "proven"]
+
+
+def test_a_check_finds_a_regression_outside_the_findings_lines():
+    with story("regressed", tests_pass=False) as (_, steps):
+        assert checks(steps) == ["proven", "regressed", "failing"] and steps[-2].refusals
+    assert "a wait is too long" in said(steps, "prompt")[-1]
+
+
+def test_an_unmet_requirement_stops_the_approval_and_reaches_the_worker():
+    with story("unmet-requirement") as (_, steps):
+        assert steps[2].refusals == ("unassessed",) and steps[-1].review.lane == "approved"
+    assert "A 403 is tried five times" in said(steps, "prompt")[1]
+
+
+def test_what_a_dead_agent_never_read_goes_to_the_next():
+    with story("dead-agent") as (_, steps):
+        assert not steps[3].review.events_of("handoff") and not any(codes(steps[-2:]))
+    (prompt,) = said(steps, "prompt")
+    assert "A retry uploads an empty file" in prompt and "Nightly backups fail" in prompt
+
+
+def test_a_prompt_that_cannot_be_built_is_announced_and_loses_nothing():
+    with story("render-failed") as (_, steps):
+        assert codes(steps)[-1] == "render-failed"
+    prompt = said(steps, "prompt")[-1]
+    assert "A retry uploads an empty file" in prompt and "Nightly backups fail" in prompt
+
+
+def test_no_story_calls_the_users_desktop(monkeypatch):
+    monkeypatch.setattr("rereview.actions.conversation.calling._without_an_app", pytest.fail)
+    with played(find_scenario("round-trip"), 4) as (_, steps):
+        assert steps[-1].review.replies
+
+
+def test_markdown_reads_as_text_and_code_stays_as_it_is():
+    prompt = "**⚠ Run `a`.**\n## Brief (r1)\n````\n# Task\n- [ ] one\n```\n# a ** b **\n```\n````"
+    assert [*readable_rows(prompt)] == [
+        ("warning", "⚠ Run a."),
+        ("heading", "Brief (r1)"),
+        ("heading", "  Task"),
+        ("text", "  ☐ one"),
+        ("code", "    # a ** b **"),
+    ]
 
 
 def test_both_routes_deliver_the_same_feedback():

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
+from rereview.scenarios.markdown import readable_rows, without_marks
 from rereview.scenarios.playing import played
 from rereview.scenarios.sandbox import sandbox
 from rereview.scenarios.script import Scenario, all_scenarios, find_scenario
@@ -60,8 +61,15 @@ def _list() -> Reply:
 
 def _print(scenario: Scenario) -> Reply:
     with played(scenario) as (_, steps):
-        data = {"name": scenario.name, "title": scenario.title, "steps": [*map(_as_json, steps)]}
-    return Reply(data, [Span(f"{scenario.title}\n", "bold"), *_told(steps)])
+        told = [*map(_as_json, steps)]
+    data = {
+        "name": scenario.name,
+        "title": scenario.title,
+        "steps": told,
+        "lesson": scenario.lesson,
+    }
+    lesson = Span(f"\n{without_marks(scenario.lesson)}\n", "bold green")
+    return Reply(data, [Span(f"{scenario.title}\n", "bold"), *_told(steps), lesson])
 
 
 def _as_json(step: Step) -> Json:
@@ -75,10 +83,13 @@ def _as_json(step: Step) -> Json:
 
 def _told(steps: Sequence[Step]) -> Iterator[Span]:
     for number, step in enumerate(steps, 1):
-        yield Span(f"\n{number}/{len(steps)}  {step.narration}\n\n", "bold")
+        yield Span(f"\n{number}/{len(steps)}  {without_marks(step.narration)}\n\n", "bold")
         for side, kind, text in step.lines:
             who = side if kind in ("command", "deed") else ""
-            for row in source_lines(text):
+            rows = (
+                [row for _, row in readable_rows(text)] if kind == "prompt" else source_lines(text)
+            )
+            for row in rows:
                 yield Span(f"{who:>10} {MARKS[kind]} {row}".rstrip() + "\n", _STYLES.get(kind, ""))
                 who = ""
         for warning in step.warnings:

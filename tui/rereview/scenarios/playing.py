@@ -39,7 +39,7 @@ class Performance:
         self._lock = threading.Lock()
         self._closed = False
         self._open = ExitStack()
-        self._scratch = self._open.enter_context(sandbox())
+        self.scratch = self._open.enter_context(sandbox())
         self._steps: Iterator[Step] | None = None
 
     def next_step(self) -> Step | None:
@@ -68,4 +68,4 @@ class Performance:
             self._open.close()
 
     def _new_stage(self) -> Stage:
-        return self._open.enter_context(closing(new_stage(self._scratch)))
+        return self._open.enter_context(closing(new_stage(self.scratch)))

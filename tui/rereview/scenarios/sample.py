@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rereview_core.review.anchors import Anchor
+
 # Edits, each as (path, old text, new text). With no old text, it is a new file.
 Change = tuple[tuple[str, str, str], ...]
 
@@ -13,12 +15,26 @@ class Spot(NamedTuple):
     text: str
     lines: int = 1
 
+    def within(self, content: bytes) -> Anchor:
+        first = content[: content.index(self.text.encode())].count(b"\n") + 1
+        return Anchor(self.path, first, first + self.lines - 1)
+
+
+class Claim(NamedTuple):
+    """What the worker says it did about a finding, and where."""
+
+    label: str
+    text: str
+    spot: Spot | None = None
+
 
 class Defect(NamedTuple):
     title: str
     severity: str
     spot: Spot
     body: str
+    # A command that fails until it is fixed.
+    repro: str = ""
 
 
 REVIEW = "upload-retry"
@@ -178,6 +194,27 @@ CAP_AFTER_JITTER: Change = (
     (RETRY, "delay * random.uniform(0.5, 1.5)", "min(delay * random.uniform(0.5, 1.5), MAX_DELAY)"),
 )
 CAPPED = Spot(RETRY, "return min(")
+
+# A test that fails until the cap is right. Without one, half of these waits are too long.
+CAP_TEST = "tests/test_cap.py"
+ADD_CAP_TEST: Change = (
+    (
+        CAP_TEST,
+        "",
+        """\
+import unittest
+
+from uploader.retry import backoff
+
+
+class CapTest(unittest.TestCase):
+    def test_no_wait_is_too_long(self):
+        longest = max(backoff(3) for _ in range(200))
+        self.assertTrue(longest <= 30, "a wait is too long")
+""",
+    ),
+)
+FAILING_CAP = NO_CAP._replace(repro="python3 -m unittest tests.test_cap")
 
 LOGGED_TOKEN = Defect(
     "The token ends up in the log",

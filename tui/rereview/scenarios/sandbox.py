@@ -1,13 +1,14 @@
 """A scratch folder, and an environment in which nothing of the user's can be found."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 _THE_USERS = (
-    *("REREVIEW_", "GIT_", "BERNSTEIN_", "SPEC_KITTY_", "EMAIL"),
+    *("REREVIEW_", "GIT_", "BERNSTEIN_", "SPEC_KITTY_", "EMAIL", "PYTHONSAFEPATH"),
     *("XDG_CACHE_", "XDG_CONFIG_", "XDG_DATA_", "XDG_STATE_"),
 )
 _GIT_SETTINGS = "[user]\nname = reviewer\nemail = reviewer@example.com\n"
@@ -21,7 +22,11 @@ def sandbox() -> Iterator[Path]:
         home = folder / "home"
         home.mkdir()
         (home / ".gitconfig").write_text(_GIT_SETTINGS)
+        # The stories' tests run on this Python, whatever the machine calls its own.
+        (folder / "bin").mkdir()
+        (folder / "bin" / "python3").symlink_to(sys.executable)
         own = {
+            "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
             "HOME": str(home),
             "REREVIEW_HOME": str(home / "rereview"),
             "GIT_ATTR_NOSYSTEM": "1",

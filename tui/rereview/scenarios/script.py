@@ -18,6 +18,8 @@ class Scenario(NamedTuple):
     name: str
     title: str
     script: Callable[[Stage], Iterator[str]]
+    # The closing line: what was learned.
+    lesson: str = ""
 
 
 def all_scenarios() -> list[Scenario]:

@@ -23,34 +23,36 @@ def script(stage: Stage) -> Iterator[str]:
     yield from first_version(stage, _PR)
 
     stage.approve()
-    yield "The reviewer approves v1. Like every verdict, that yields a signed receipt."
+    stage.look("receipts")
+    yield "You approve v1. Like every verdict, that yields a signed receipt."
 
     stage.find(sample.EMPTY_RETRY)
     stage.reject()
-    yield "A second look finds a blocker, and the approval is taken back: pass 2."
+    stage.look("receipts")
+    yield "A second look finds a blocker, and you take the approval back: a second receipt."
 
     bundle = stage.folder / "bundle"
     (stage.folder / _KEY_FILE).write_text(to_openssh(stage.reviewer.key.public))
     with stage.typing("reviewer", "receipt", "export", stage.name, "../bundle"):
         rejection = export_receipts(stage.reviewer, stage.name, bundle)
     _verify(stage, bundle)
-    yield "The chain is exported. Anyone can check it offline, with the reviewer's public key."
+    yield "You export both. Anyone can check them offline, with your public key."
 
     last = bundle / receipt_path(_PR, 2)
     forged = rejection.binding | {"verdict": "approve", "findings": []}
     _replace(stage, last, rejection._replace(binding=forged), "edits pass 2 to say approve")
     _verify(stage, bundle)
-    yield "The verdict is edited in the bundle. The signature no longer fits."
+    yield "Someone edits the rejection to say approve. The signature no longer fits."
 
     signed_again = sign_receipt(forged, SigningKey(b"another key".ljust(32)), rejection.anchor)
     _replace(stage, last, signed_again, "signs the edited receipt with another key")
     _verify(stage, bundle)
-    yield "Signing it again fixes the signature, but the key is not the pinned one."
+    yield "They sign it again. Now the signature fits, but the key is not yours."
 
     last.unlink()
     stage.show("worker", "deed", "deletes pass 2, so that the chain ends on the approval")
     _verify(stage, bundle)
-    yield "Dropping the rejection fails too: the spine remembers that there was a pass 2."
+    yield "They delete the rejection. That fails too: the bundle's index lists two receipts."
 
 
 def _replace(stage: Stage, path: Path, receipt: Receipt, deed: str) -> None:
@@ -74,5 +76,9 @@ def _verify(stage: Stage, bundle: Path) -> None:
 
 
 SCENARIO = Scenario(
-    110, "altered-receipt", "A receipt is altered, and verification says so", script
+    110,
+    "altered-receipt",
+    "Someone forges an approval",
+    script,
+    "A verdict cannot be edited, signed again or dropped without the check saying so.",
 )

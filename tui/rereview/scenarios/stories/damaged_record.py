@@ -18,20 +18,20 @@ def script(stage: Stage) -> Iterator[str]:
     pointer = parse_pointer(stage.review.cycles[-1].pointer or "")
     assert pointer is not None
     record = record_file(stage.reviewer.repository, pointer)
-    stage.show("reviewer", "output", f"the record is {record.relative_to(stage.root)}")
-    yield "The rejection writes its feedback to a cycle record, and points to it."
+    stage.show("reviewer", "output", f"the file is {record.relative_to(stage.root)}")
+    yield "You request changes. A copy of the feedback is written to a file, for other tools."
 
     stage.git("clean", "-fdxq")
     stage.show("worker", "command", "git clean -fdx")
-    yield "A clean-up deletes the record. The review shows that at once."
+    yield "A clean-up deletes that file. The desk shows it at once, in red."
 
     stage.hand_off()
-    yield "The handoff warns, delivers both findings from the log, and restores the file."
+    yield "The agent is warned, gets both findings from the log, and the file is restored."
 
     record.write_bytes(bytes(512))
     stage.show("worker", "deed", f"a crash leaves {record.name} full of zeros")
     stage.hand_off()
-    yield "Now the record is garbled. Again there is a warning, and nothing is lost."
+    yield "Now the file is garbled. Again there is a warning, and nothing is lost."
 
     record.write_text(record.read_text().replace("blocker", "note"))
     stage.show("worker", "deed", f"edits {record.name}: blocker becomes note")
@@ -39,7 +39,13 @@ def script(stage: Stage) -> Iterator[str]:
     yield "An edit is caught as well. F1 is still a blocker, and the edited copy is kept."
 
     stage.hand_off()
-    yield "With the record whole again, the handoff is clean."
+    yield "With the file whole again, there is nothing to warn of."
 
 
-SCENARIO = Scenario(40, "damaged-record", "The cycle record is deleted, garbled and edited", script)
+SCENARIO = Scenario(
+    90,
+    "damaged-record",
+    "The feedback file is deleted, garbled and edited",
+    script,
+    "The file is only a copy. The signed log has the feedback, and any damage is announced.",
+)

@@ -19,16 +19,17 @@ def script(stage: Stage) -> Iterator[str]:
     yield from first_version(stage)
 
     stage.find(sample.NO_CAP)
-    yield "The reviewer finds that the back-off has no cap, and hands that to an autofix."
+    yield "You find that the waits have no cap, and let a script try to fix that."
 
     _autofix(stage, "MAX_DELAY")
-    yield "The fix uses a name that does not exist. Its gate fails, and that gets a receipt too."
+    stage.look("autofix", at="F1")
+    yield "Its fix uses a name that does not exist. The tests fail, and that goes on record."
 
     with stage.refused():
         _apply(stage)
     with stage.refused():
         _close(stage)
-    yield "A failed fix is neither applied nor evidence. F1 is open, and the checkout untouched."
+    yield "A failed fix cannot be applied or used as evidence. F1 is open, and no file has changed."
 
     _autofix(stage, "30")
     with stage.refused():
@@ -38,7 +39,7 @@ def script(stage: Stage) -> Iterator[str]:
     _apply(stage)
     stage.submit()
     _close(stage)
-    yield "Once it is applied and submitted, its receipt is evidence. Both attempts stay on record."
+    yield "Once it is applied and submitted, it is evidence. Both attempts stay on record."
 
 
 def _autofix(stage: Stage, cap: str) -> None:
@@ -60,4 +61,10 @@ def _close(stage: Stage) -> None:
         assess(stage.reviewer, stage.name, ["F1"], Decision("fixed", REVIEWER, autofix=True))
 
 
-SCENARIO = Scenario(120, "failed-autofix", "An autofix fails its gate, and closes nothing", script)
+SCENARIO = Scenario(
+    120,
+    "failed-autofix",
+    "An automatic fix breaks the tests",
+    script,
+    "A machine may propose a fix and test it. Only you can close the finding.",
+)

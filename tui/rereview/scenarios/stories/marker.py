@@ -56,35 +56,41 @@ def script(stage: Stage) -> Iterator[str]:
     files.move(WORKER, "planned", "claimed", "in_progress")
     stage.work("Retry failed uploads", sample.FIRST_TRY)
     files.move(WORKER, "for_review")
-    yield "This project uses Spec Kitty. worker-1 hands in WP01."
+    yield "This project plans its tasks in another tool, Spec Kitty. The agent hands in task WP01."
 
     files.record(_feedback(sample.EMPTY_RETRY))
     files.move(REVIEWER, "in_review", "planned", review_ref=_POINTER)
     stage.show("reviewer", "output", f"review_ref: {_POINTER}")
     stage.hand_off()
-    yield "Round 1 is rejected with a pointer to its record, and the worker gets it."
+    yield "Round 1 is rejected there, with a link to the feedback, and the agent gets it."
 
     files.move(WORKER, "claimed", "in_progress")
     stage.work("Rewind the file before each attempt", sample.REWIND)
     files.move(WORKER, "for_review")
     stage.assess("F1", "fixed", sample.REWOUND)
-    yield "v2 fixes that, and the reviewer closes F1 with the line that does it."
+    yield "v2 fixes that, and you close F1 with the line that does it."
 
     said = _feedback(sample.LOGGED_TOKEN)
     result = {"reviewer": REVIEWER, "verdict": "changes_requested", "reference": said}
     files.move(REVIEWER, "in_review", "in_progress", review_ref="review:WP01", review_result=result)
     stage.show("reviewer", "alarm", "review_ref: review:WP01")
-    yield "Round 2 gets a marker in place of a pointer. Spec Kitty would serve round 1 again."
+    yield "Round 2 is logged with a placeholder for its link. The agent would get round 1 again."
 
     with stage.typing("reviewer", "audit"):
         found = audit(stage.reviewer)
     for number, rejection in enumerate(found.rejections, 1):
         said = f"round {number}: {rejection.feedback}"
         stage.show("reviewer", "alarm" if rejection.warnings else "output", said)
-    yield "The audit names the rejection whose feedback cannot reach the worker."
+    yield "`rereview audit` names the rejection whose feedback cannot reach the agent."
 
     stage.hand_off()
-    yield "The handoff opens with the warning, and carries the text that was left in the row."
+    yield "The agent's prompt opens with the warning, and has the text rescued from that log."
 
 
-SCENARIO = Scenario(100, "marker", "A marker stands where a rejection's pointer should", script)
+SCENARIO = Scenario(
+    130,
+    "marker",
+    "For Spec Kitty users: its feedback goes missing",
+    script,
+    "Beside another tool, rereview finds the feedback that it drops, and delivers it.",
+)

@@ -13,14 +13,14 @@ def script(stage: Stage) -> Iterator[str]:
 
     stage.find(sample.EMPTY_RETRY, sample.LOGGED_TOKEN)
     stage.reject()
-    yield "The reviewer rejects v1 with two findings. Nobody runs the handoff."
+    yield "You request changes, with two findings. But nobody passes them to the agent."
 
     stage.work("Skip the wait after the last attempt", sample.SKIP_LAST_WAIT)
     stage.submit()
-    yield "worker-1 sees only that the work came back, guesses why, and submits v2."
+    yield "The agent sees only that the work came back, guesses why, and submits v2."
 
     stage.hand_off()
-    yield "The next handoff opens with the warning, and carries what was missed."
+    yield "Its next prompt opens with the warning, and carries what was missed."
 
     stage.work(
         "Rewind the file, and keep the token out of the log", sample.REWIND, sample.HIDE_TOKEN
@@ -30,5 +30,9 @@ def script(stage: Stage) -> Iterator[str]:
 
 
 SCENARIO = Scenario(
-    60, "not-delivered", "A version comes in, but the feedback never went out", script
+    20,
+    "not-delivered",
+    "The feedback never went out",
+    script,
+    "If an agent answers feedback that it never got, you see that before you review its guess.",
 )

@@ -24,7 +24,7 @@ def script(stage: Stage) -> Iterator[str]:
     stage.assess("F2", "still-open", note="Not touched.")
     stage.assess("F3", "waived", note="Only a job that has already failed waits longer.")
     stage.reject()
-    yield "v2 fixes F1. The reviewer cites the lines that do it."
+    yield "v2 fixes F1. You close it, and cite the lines that do it."
 
     stage.hand_off()
     stage.work("Cap the back-off", sample.CAP_BEFORE_JITTER)
@@ -32,7 +32,7 @@ def script(stage: Stage) -> Iterator[str]:
     stage.confirm()
     stage.assess("F2", "partly-fixed", note="Jitter comes after the cap, so a wait can reach 45 s.")
     stage.reject()
-    yield "In v3 the cited lines are still there, so `confirm` records that F1 holds."
+    yield "In v3 the cited lines are still there, so one key confirms that F1 is still fixed."
 
     stage.hand_off()
     stage.work("Cap after the jitter, and tidy up", sample.CAP_AFTER_JITTER, _TIDY_UP)
@@ -43,12 +43,18 @@ def script(stage: Stage) -> Iterator[str]:
     stage.confirm()
     with stage.refused():
         stage.approve()
-    yield "No finding is open, yet approval is refused: `confirm` would not vouch for F1."
+    yield "No finding is open, yet approval is refused: F1 could not be confirmed."
 
     stage.assess("F1", "reopened", note="v4 removed `body.seek(0)`.")
     stage.reject()
     stage.hand_off()
-    yield "The reviewer reopens F1. worker-1 gets it back with its whole history."
+    yield "You reopen F1. The agent gets it back with its whole history."
 
 
-SCENARIO = Scenario(80, "regression", "A fix that regresses two versions later", script)
+SCENARIO = Scenario(
+    70,
+    "regression",
+    "A fix is deleted two versions later",
+    script,
+    "Even with no test, a fix is tied to its lines. If they go, the finding needs you again.",
+)

@@ -17,7 +17,7 @@ def script(stage: Stage) -> Iterator[str]:
     stage.find(sample.NO_CAP, sample.LOGGED_TOKEN)
     stage.reject()
     stage.hand_off()
-    yield "Round 1 raises two findings, and worker-1 is handed both."
+    yield "Round 1 raises two findings, and the agent is handed both."
 
     stage.work("Cap the back-off", sample.CAP_BEFORE_JITTER)
     stage.submit(F1="Capped at 30 seconds")
@@ -25,28 +25,29 @@ def script(stage: Stage) -> Iterator[str]:
     stage.assess("F2", "still-open", note="The URL is still what gets logged.")
     stage.reject()
     stage.hand_off()
-    yield "Round 2 closes F1. worker-1 now holds one finding, F2."
+    yield "Round 2 closes F1. The agent now holds one finding, F2."
 
     stage.work("Keep the token out of the log", sample.HIDE_TOKEN)
     _ask_for_drift(stage)
-    yield "worker-1 commits a fix, which is only news. Then its session is cut off."
+    yield "The agent commits a fix for F2. Then its session is cut off."
 
     stage.revise_brief(sample.REVISED_BRIEF)
     stage.assess("F1", "reopened", note="Jitter comes after the cap, so a wait can reach 45 s.")
     stage.edit(_NEW_RULE)
     stage.show("reviewer", "deed", "adds a rule to AGENTS.md")
-    yield "Meanwhile the brief changes, F1 is reopened, and AGENTS.md gains a rule."
+    yield "Meanwhile you change the brief, reopen F1, and add a rule to AGENTS.md."
 
     _ask_for_drift(stage)
-    yield "worker-1 comes back thinking that it is done. `drift` shows what it does not know."
+    stage.look("stepper")
+    yield "The agent comes back thinking that it is done. The timeline shows what it does not know."
 
     with stage.typing("worker", "resume", stage.name, "--worker", WORKER):
         prompt = resume(stage.worker, stage.name, WORKER).prompt
     stage.receive(prompt)
-    yield "`resume` gives the drift and a whole new handoff, and records it."
+    yield "`rereview resume` tells it what has changed, and gives it a whole new prompt."
 
     _ask_for_drift(stage)
-    yield "worker-1 is up to date, until something else changes."
+    yield "The agent is up to date, until something else changes."
 
 
 def _ask_for_drift(stage: Stage) -> None:
@@ -58,4 +59,10 @@ def _ask_for_drift(stage: Stage) -> None:
         stage.show("worker", "output", "no drift")
 
 
-SCENARIO = Scenario(70, "resumed-worker", "A resumed worker, after the review has moved on", script)
+SCENARIO = Scenario(
+    25,
+    "resumed-worker",
+    "The agent comes back, and the review has moved on",
+    script,
+    "What an agent was told is on record, so it can be told exactly what has changed since.",
+)

@@ -18,13 +18,19 @@ def script(stage: Stage) -> Iterator[str]:
     yield "Round 1 raises four findings."
 
     stage.hand_off(max_chars=BUDGET)
-    yield "They do not all fit. The gravest go first, and the prompt opens by naming the rest."
+    yield "They do not all fit this agent's limit. The gravest go first, and the rest are named."
 
     stage.work("Rewind the file before each attempt", sample.REWIND)
-    yield "What was cut is not recorded as delivered, so the warning stays on the review."
+    yield "What was cut is not recorded as delivered, so the warning stays on your desk."
 
     stage.hand_off()
-    yield "worker-1 runs the command that the warning names, and gets all four."
+    yield "The agent runs the command that the warning names, and gets all four."
 
 
-SCENARIO = Scenario(90, "size-budget", "A prompt cut by a size budget", script)
+SCENARIO = Scenario(
+    80,
+    "size-budget",
+    "The feedback is too long for the agent",
+    script,
+    "A prompt that is cut says what is missing, and what is missing stays owed.",
+)

@@ -13,10 +13,10 @@ def script(stage: Stage) -> Iterator[str]:
 
     stage.find(sample.EMPTY_RETRY, sample.NO_CAP, sample.LOGGED_TOKEN, sample.IDLE_WAIT)
     stage.reject()
-    yield "Round 1: four findings, each tied to its lines. The version is rejected."
+    yield "Round 1: you raise four findings, each tied to its lines, and request changes."
 
     stage.hand_off()
-    yield "worker-1 gets every finding word for word, with the code it is about."
+    yield "The agent gets every finding word for word, with the code that it is about."
 
     fixes = (sample.REWIND, sample.CAP_BEFORE_JITTER, sample.SKIP_LAST_WAIT)
     stage.work("Address the review", *fixes)
@@ -32,11 +32,11 @@ def script(stage: Stage) -> Iterator[str]:
     stage.assess("F3", "still-open", note="The URL is still what gets logged.")
     stage.assess("F4", "fixed", sample.LAST_WAIT_SKIPPED)
     stage.reject()
-    yield "Round 2: every prior finding gets a decision, with a name and evidence."
+    yield "Round 2: each earlier finding gets a decision, with your name and evidence."
 
     stage.revise_brief(sample.REVISED_BRIEF)
     stage.hand_off()
-    yield "The brief gains a line. The handoff holds what is still open, and that change."
+    yield "You add a line to the brief. The agent gets what is still open, and that change."
 
     fixes = (sample.CAP_AFTER_JITTER, sample.HIDE_TOKEN, sample.SPARE_4XX)
     stage.work("Cap the wait, hide the token, spare 4xx", *fixes)
@@ -45,13 +45,19 @@ def script(stage: Stage) -> Iterator[str]:
 
     stage.confirm()
     stage.assess("F2", "fixed", sample.CAPPED)
-    yield "Round 3: `confirm` carries F1 over, but not F4, whose fix has changed."
+    yield "Round 3: one key confirms that F1 is still fixed, but not F4, whose fix has changed."
 
     stage.assess("F3", "fixed", sample.TOKEN_HIDDEN)
     stage.assess("F4", "holds", sample.LAST_WAIT_SKIPPED)
     stage.approve()
     stage.ask_gate()
-    yield "The reviewer looks at F4 again and approves. The gate opens for exactly these files."
+    yield "You look at F4 again and approve. The gate opens for exactly these files."
 
 
-SCENARIO = Scenario(10, "three-rounds", "Three clean rounds, ending in approval", script)
+SCENARIO = Scenario(
+    10,
+    "three-rounds",
+    "Three clean rounds, ending in approval",
+    script,
+    "Every finding gets a decision in every round, so none slips away between versions.",
+)

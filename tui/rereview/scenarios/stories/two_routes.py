@@ -16,7 +16,7 @@ def script(stage: Stage) -> Iterator[str]:
     stage.find(sample.EMPTY_RETRY)
     stage.reject(_MESSAGE, to="planned")
     first = stage.hand_off()
-    yield "The first route: rejected to planned. worker-1 gets the finding and the message."
+    yield "You send the work back to the queue, `planned`. The agent gets the finding and message."
 
     stage.name = f"{sample.REVIEW}-twin"
     stage.open_review()
@@ -31,7 +31,13 @@ def script(stage: Stage) -> Iterator[str]:
         stage.show("reviewer", "deed", "compares the two prompts: only the review's name differs")
     else:
         stage.show("reviewer", "alarm", "The two prompts differ.")
-    yield "The second route: rejected straight to in_progress. The feedback is the same."
+    yield "This time it goes straight back to its agent, `in_progress`. The feedback is the same."
 
 
-SCENARIO = Scenario(20, "two-routes", "Two ways to reject, and the same feedback", script)
+SCENARIO = Scenario(
+    95,
+    "two-routes",
+    "Two ways to reject, and the same feedback",
+    script,
+    "However you send work back, the agent gets the same words.",
+)

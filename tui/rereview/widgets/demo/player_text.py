@@ -1,24 +1,27 @@
-"""The two sides of a scenario's step."""
+"""The words around a scenario's picture: its terminals, its keys and its progress."""
 
 from collections.abc import Sequence
 
 from textual.content import Content
 
-from rereview.scenarios.steps import MARKS, Kind, SceneLine, Side, Step
-from rereview.widgets.base.safe import block, line, prose, stacked
-from rereview_core.review.model import Finding
-from rereview_core.review.rounds import awaiting_decision
-from rereview_core.review.state import Review
-from rereview_core.review.timeline import timeline
-from rereview_core.text import counted
+from rereview.scenarios.frames import Stroke
+from rereview.scenarios.markdown import Role, readable_rows
+from rereview.scenarios.steps import MARKS, Kind, SceneLine, Step
+from rereview.widgets.base.safe import block, line, stacked
 
 _MUTED = "$text-muted"
 _STYLES: dict[Kind, str] = {
     "command": "bold",
-    "deed": "italic",
+    "deed": "italic $text-accent",
     "output": _MUTED,
     "refusal": "bold $text-warning",
     "alarm": "bold $text-error",
+}
+_ROLES: dict[Role, str] = {
+    "text": "",
+    "heading": "bold $text-primary",
+    "warning": "bold $text-error",
+    "code": "$text-secondary",
 }
 
 
@@ -31,75 +34,52 @@ def progress(steps: Sequence[Step], at: int) -> Content:
     return Content(" ").join(dots)
 
 
-def reviewer_side(step: Step, width: int) -> Content:
-    parts = _doings(step, "reviewer", width)
-    if step.review:
-        parts.append(stacked([_rule("The review now", width), *_state(step.review, width)]))
-        parts.append(stacked([_rule("Its log", width), *_log(step.review, width)]))
-    return stacked(parts, gap=1)
+def sentence(text: str, style: str) -> Content:
+    """What stands between backticks is set apart by colour instead."""
+    parts = enumerate(text.split("`"))
+    return Content().join(
+        line(part, f"{style} $text-accent" if at % 2 else style) for at, part in parts
+    )
 
 
-def worker_side(steps: Sequence[Step], width: int) -> Content:
-    """`steps` ends with the one that is shown."""
-    parts = _doings(steps[-1], "worker", width)
-    prompts = [
-        (number, told.text)
-        for number, step in enumerate(steps, 1)
-        for told in step.lines
-        if (told.side, told.kind) == ("worker", "prompt")
-    ]
-    if prompts:
-        number, text = prompts[-1]
-        fresh = number == len(steps)
-        heading = "The prompt it is handed" if fresh else f"Still holds, from step {number}"
-        parts.append(
-            stacked([_rule(heading, width), prose(text) if fresh else block(text, _MUTED)])
-        )
-    return stacked(parts, gap=1)
+def keys_pressed(strokes: Sequence[Stroke], width: int) -> Content:
+    """The latest that fit, with the last of them marked."""
+    told = Content()
+    for age, (keys, purpose) in enumerate(reversed(strokes)):
+        caps = line(f" {keys} ", "bold on $foreground 15%" if age else "bold reverse $text-primary")
+        longer = caps + line(f" {purpose}   ", _MUTED if age else "") + told
+        if age and longer.cell_length > width:
+            break
+        told = longer
+    return told
 
 
-def _doings(step: Step, side: Side, width: int) -> list[Content]:
-    own = (told for told in step.lines if told.side == side)
-    rows = [_told(told, width) for told in own if (side, told.kind) != ("worker", "prompt")]
-    return [stacked(rows)] if rows else []
+def transcript(lines: Sequence[SceneLine], width: int) -> Content:
+    return stacked(_told(told, width) for told in lines)
+
+
+def worker_side(earlier: Sequence[Step], now: Sequence[SceneLine], width: int) -> Content:
+    """What the worker does in this step; if nothing, what it last did."""
+    if own := [told for told in now if told.side == "worker"]:
+        return transcript(own, width)
+    for number, step in reversed([*enumerate(earlier, 1)]):
+        if own := [told for told in step.lines if told.side == "worker"]:
+            last = block(transcript(own, width).plain, _MUTED)
+            return stacked([line(f"Nothing new since step {number}:", "italic"), last], gap=1)
+    return line("Nothing yet.", _MUTED)
 
 
 def _told(told: SceneLine, width: int) -> Content:
-    """With a hanging indent, so that a long command stays apart from its answer."""
+    if told.kind == "prompt":
+        rows = (block(text, _ROLES[role]) for role, text in readable_rows(told.text))
+        bar = line(f"{MARKS['prompt']} ", "$foreground 30%")
+        return stacked(bar + part for row in rows for part in _wrapped(row, width))
     style = _STYLES.get(told.kind, "")
     mark = line(f"{MARKS[told.kind]} ", "$text-primary" if told.kind == "command" else style)
-    first, *rest = block(told.text, style).wrap(max(10, width - 2)) or [Content()]
+    first, *rest = _wrapped(block(told.text, style), width)
+    # With a hanging indent, so that a long command stays apart from its answer.
     return stacked([mark + first, *(Content("  ") + row for row in rest)])
 
 
-def _rule(heading: str, width: int) -> Content:
-    rule = line(" " + "─" * width, "$foreground 25%")
-    return (line(heading, "$text-secondary") + rule).truncate(width)
-
-
-def _state(review: Review, width: int) -> list[Content]:
-    version, rounds = review.latest_version, len(review.verdicts)
-    facts = [f"brief {review.brief.label}", version.label if version else "no version"]
-    facts += [counted(rounds, "round")] if rounds else []
-    lane = line(review.lane, "bold $text-success" if review.lane == "approved" else "bold")
-    waiting = awaiting_decision(review)
-    rows = (_finding(finding, finding in waiting) for finding in review.findings.values())
-    summary = lane + line(f" · {' · '.join(facts)}", _MUTED)
-    return [summary, *(row.truncate(width, ellipsis=True) for row in rows)]
-
-
-def _log(review: Review, width: int) -> list[Content]:
-    return [
-        line(f"{number:>2} {summary}", _MUTED).truncate(width, ellipsis=True)
-        for number, (_, summary) in enumerate(timeline(review), 1)
-    ]
-
-
-def _finding(finding: Finding, undecided: bool) -> Content:
-    mark, state, style = ("✓", finding.state, "$text-success")
-    if undecided:
-        mark, state, style = ("▶", "undecided", "$text-warning")
-    elif finding.open:
-        mark, style = "●", "$text-error"
-    start = line(f"{mark} {finding.label} {state:<9} ", style)
-    return start + line(finding.title) + line(f"  {finding.severity}", _MUTED)
+def _wrapped(text: Content, width: int) -> list[Content]:
+    return text.wrap(max(10, width - 2)) or [Content()]
