@@ -8,7 +8,6 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rereview.workspace.git.command import Git, git_failure
 from rereview.workspace.system.files import write_failure
@@ -48,6 +47,8 @@ class PlainGit:
 
 @contextmanager
 def plain_git(git: Git, *commits: str) -> Iterator[PlainGit]:
+    from tempfile import TemporaryDirectory  # Slow to import, and `show` often needs no diff.
+
     hash_name, *trees, objects = _locate(git, commits)
     with ExitStack() as stack:
         try:
