@@ -29,8 +29,8 @@ _STATUS = (
     *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--untracked-files=all", "--ignore-submodules=dirty"),
 )
-# Each of these settings can make git take a changed file for an unchanged one.
-_THOROUGH = ("-c", "core.fsmonitor=false", "-c", "core.ignoreStat=false")
+# This setting can make git take a changed file for an unchanged one.
+_THOROUGH = ("-c", "core.ignoreStat=false")
 PRIVATE = ("-c", "core.splitIndex=false", *_THOROUGH)
 _APPLY_NEWS = r"(?m)^(?:error: (?!while searching)|fatal: |Hunk #\d+ succeeded).*"
 

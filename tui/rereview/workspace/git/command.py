@@ -28,7 +28,11 @@ _FIXED = {
     "GIT_OPTIONAL_LOCKS": "0",  # Or a mere `status` would rewrite the user's index.
     "LC_ALL": "C",
 }
-_SETTINGS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.safecrlf=false", "-c", "gc.auto=0")
+_SETTINGS = (
+    *("-c", f"core.hooksPath={os.devnull}", "-c", "core.safecrlf=false", "-c", "gc.auto=0"),
+    # It may name a script in the work under review, and can miss a changed file.
+    *("-c", "core.fsmonitor=false"),
+)
 PINS = "refs/rereview/pins/"
 OWN_EMAIL = "rereview@invalid"
 # With a fixed author and date, the same tree on the same parents is the same commit.
