@@ -12,7 +12,7 @@ from tests.support import EXECUTABLE
 async def test_the_board_shows_lanes_turns_and_warnings_and_follows_the_store(repo):
     cli = first_version(repo)
     cli("new", "other", "--brief", cli.file("Something else"))
-    cli("reject", "up", "--message", "Mend it.")
+    cli("reject", "up", "--message", "Fix it.")
     async with driving(lambda: BoardScreen(Workspace.open(repo.path)), (80, 24)) as ui:
         assert "planned  2" in ui.text and "⚠" not in ui.text
         cli.work({"retry.py": V2})
