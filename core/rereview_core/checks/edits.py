@@ -13,7 +13,7 @@ from rereview_core.checks.layouts import (
     runner_lines,
     split_inline_tests,
 )
-from rereview_core.checks.report import ChangedTest as ChangedTest
+from rereview_core.checks.report import ChangedTest
 from rereview_core.text import source_lines
 
 _SKIPS = re.compile(
