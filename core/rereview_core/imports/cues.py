@@ -19,7 +19,8 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     (
         "findings",
         rf"{_NOT_GONE}|(?:be|partially|partly) {_GONE}|^(?:still|remaining|outstanding|new) "
-        r"(?!score)|could be (?:better|improved)|needs? (?:work|attention|improve\w+|fixing)"
+        r"(?!score|actions|steps)|could be (?:better|improved)"
+        r"|needs? (?:work|attention|improve\w+|fixing)"
         r"|(?:for|of|needing|to) improve|why (?:\w+ ){0,3}(?:reject|block)|focus areas"
         r"|outside (?:the )?diff|non-? ?blocking (?!note|observ)",
     ),
@@ -37,7 +38,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
         "praise",
         r"\b(?:strengths?|strong|positives?|praise|good|great|well|liked?|right|solid|sound|pros"
         r"|highlights?|kudos|approved|correct(?:ly)?|passe[sd]|passing|works|working|excellent"
-        r"|wins|to keep"
+        r"|wins|to keep|bom|bien|положительн\w+"
         r"|points? (?:forts?|positifs?)|positiv[oe]s|fortalezas|fuertes|fortes|stärken|плюсы"
         r"|хорошо|сильные)\b|优点|亮点|做得好|良い|良かった|잘한|잘된|장점|좋은",
     ),
@@ -46,23 +47,21 @@ _ROLES: tuple[tuple[Role, str], ...] = (
         r"^(?:option \w\b|summary|overview|verif|checks|files?\b|what (?:i|we|was|this|changed)"
         r"|how to test)"
         r"|\b(?:summary|overview|overall|verdict|conclusions?|decision|context|scope|background"
-        r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|tl dr|verification"
-        r"|verified"
+        r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|tl dr|verification|verified"
         r"|validation|walkthrough|scores?|rating|grade|metrics|statistics|stats|status|references"
         r"|method(?:ology)?|reviewed|changed|run|performed|commands|commits|diagram|info|metadata"
         r"|matrix|compliance|sign off|approval|bottom line|final thoughts|appendix|details|sources"
         r"|(?:overall|final|risk) assessment|^assessment|^(?:final |overall )?recommendation"
-        r"|autofix"
-        r"|root cause|reproduction|comparison|introduction|description|purpose|contents|resources"
-        r"|résumé|resum[eo]n?|conclus\w+|fazit"
-        r"|zusammenfassung|итоги?|вывод\w*)$|总结|概述|概要|结论|総評|まとめ|요약|총평|결론",
+        r"|autofix|root cause|reproduction|comparison|introduction|description|purpose|contents"
+        r"|resources|résumé|resum[eo]n?|conclus\w+|fazit|zusammenfassung|итоги?|обзор.*|заключение"
+        r"|вывод\w*)$|总结|概述|概要|结论|総評|まとめ|요약|총평|결론",
     ),
     (
         "steps",
         r"\b(?:actions?|action (?:items|plan)|steps?|to ?dos?|recommendations|roadmap|priorities"
-        r"|plan|order|remediations?|(?<!must )(?<!should )fix(?:es)?|follow ups?"
+        r"|plan|order|timeline|edits|remediations?|(?<!must )(?<!should )fix(?:es)?|follow ups?"
         r"|(?:required|requested) changes?|changes? (?:required|requested|needed)|required)$"
-        r"|^(?:to|how to|what to|before) ",
+        r"|^(?:to|how to|what to|before) |^рекомендации",
     ),
     (
         "remarks",
@@ -71,16 +70,17 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     (
         "findings",
         rf"\b(?:(?:{NOUN}|improvement|error|failure|flaw|smell|limitation|nitpick)s?|weaknesses"
-        r"|vulnerabilities|inconsistencies|opportunities|debt|feedback|cons|wrong|missing|broken"
-        r"|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|проблемы|ошибки)$"
+        r"|vulnerabilities|inconsistencies|opportunities|debt|polish|cleanups?|feedback|cons|wrong|missing|broken"
+        r"|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|ошибки)$|проблемы|melhorar"
         r"|问题|建议|改进|指摘|問題|改善|문제|개선|이슈",
     ),
 )
 _TOPIC_END = re.compile(r" --? |[—–(\[:：,]| (?:of|for|by|from|in|on|with|that|to|since|vs) ")
 _FIELDS = {
     "place": r"(?:affected )?(?:files?|locations?|where|lines?|path|file/line)",
-    "fault": r"title|issue|problem|description|impact|why.*|risk|(?:root )?cause|evidence|details?"
-    r"|what.*|finding|concern|observ(?:ed|ation)|actual|current.*|scenario|expected|repro\w*",
+    "fault": r"title|issue|problem|description|impact|risk|(?:root )?cause|evidence|details?"
+    r"|why(?: .*(?:matter|problem|wrong|bad|block).*)?|what(?:.{1,5}(?:wrong|happens|breaks))?"
+    r"|finding|concern|observ(?:ed|ation)|actual|current.*|scenario|expected|repro\w*",
     "fix": r"(?:\w+ )?(?:fix|change|action|remediation|solution)(?: \w+)?|how to \w+|remedy"
     r"|recommend\w+|suggestion|proposed|required",
     "severity": r"severity|priority",
@@ -142,11 +142,11 @@ _COMPLAINS = re.compile(
     r"|in(?:correct|consisten|complete|secure|efficient|sufficient|valid)\w*|silently|hard-?coded"
     r"|un(?:used|safe|clear|handled|bounded|checked|tested|necessar|needed|reachable|validated)\w*"
     r"|duplicat\w+|redundant|stale|outdated|dead|typo|misspel\w+|misleading|confusing|vague"
-    r"|needless"
-    r"|fragile|brittle|slow|too \w+|twice|vulnerab\w+|injection|overflow\w*|hangs?|corrupts"
-    r"|no (?:\w+ )?(?:tests?|validation|handling|checks?|timeout|limit)|for each|on (?:each"
-    r"|every))\b|⚠"
+    r"|needless|fragile|brittle|slow|too \w+|twice|vulnerab\w+|injection|overflow\w*|hangs?"
+    r"|corrupts|no (?:\w+ )?(?:tests?|validation|handling|checks?|timeout|limit)|for each"
+    r"|on (?:each|every))\b|⚠"
 )
+_DENIES = re.compile(r"\b(?:no|zero|prevents?|avoids?|fixe[sd]|handles|against) (?:\w+ ){0,2}$")
 _PRAISES = re.compile(
     r"\b(?:good|great|nice(?:ly)?|excellent|solid|clean(?:ly)?|well|correct(?:ly)?|proper(?:ly)?"
     r"|appropriate(?:ly)?|comprehensive|thorough|fine|sound|no longer|thanks?|lgtm|passes"
@@ -196,7 +196,8 @@ def is_name(heading: str) -> bool:
 
 
 def is_plural(heading: str) -> bool:
-    return not re.search(rf"\b(?:{NOUN}|fix|change|action|remediation)\b(?!s)", plain(heading))
+    nouns = re.findall(rf"\b(?:{NOUN}|fix|change|action|remediation)(e?s)?\b", plain(heading))
+    return not nouns or any(nouns)
 
 
 def may_head(line: str) -> bool:
@@ -242,7 +243,9 @@ def asks(text: str) -> bool:
 
 
 def complains(text: str) -> bool:
-    return bool(_COMPLAINS.search(plain(text, REACH * 8)))
+    words = plain(text, REACH * 8)
+    starts = (found.start() for found in _COMPLAINS.finditer(words))
+    return any(not _DENIES.search(words, max(0, start - 30), start) for start in starts)
 
 
 def praises(text: str) -> bool:

@@ -116,7 +116,7 @@ _FILLER = re.compile(
     r"|address(?:ed)?|before|merg\w+|release|production|priority|severity|level|found|identified"
     r"|and"
     r"|or|non|new|other|open|remaining|additional|key|main|specific|detailed|potential|required|the"
-    r"|none|total|action|immediate\w*|soon|now|in|this|pr|only|if|any|by|nice|could|very)\b"
+    r"|none|total|action|immediate\w*|soon|now|in|this|pr|only|if|any|by|nice|could|very|short|long|term|future)\b"
 )
 
 

@@ -31,7 +31,8 @@ _ABOUT_THE_LIST = re.compile(
     r"(?:comments|suggestions|things|points|items|issues|findings|notes)\b"
     r"|\b(?:(?:take|have) a look|let me know|feel free|re-?submit)\b|(?:not|n't) (?:a )?block"
     r"|^(?:this|the|it)(?: pr| patch| change| commit)? (?:fixes|adds|handles|implements)\b"
-    r"|^i (?:read|ran|reviewed|checked|tested)\b|^[\w ]{1,20}: |changes requested"
+    r"|^(?:i )?(?:read|ran|reviewed|checked|tested)\b|^tests were\b|^[\w ]{1,20}: "
+    r"|changes requested"
 )
 _HEDGE = re.compile(r"(?i)\b(?:consider|could|might|maybe|perhaps|ideally|would be|worth)\b")
 _ADDS = re.compile(

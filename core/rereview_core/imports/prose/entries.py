@@ -8,11 +8,17 @@ from rereview_core.imports.labels import GRADE, Label, field_of, is_filler, labe
 from rereview_core.imports.places import place_in, without_leading_place
 from rereview_core.imports.prose.outline import Block
 
+# A complaint says so this early. Further on, any account has a "but" or a "never".
+OPENING = 250
 _MARK = re.compile(
     rf"(?i)[(\[](?:severity:? )?(?:{GRADE})(?: (?:priority|severity|risk"
     rf"|issue))?(?:[,;/ ]*[—–,;/-][^()\[\]]{{0,30}})?[)\]]"
     rf"|[—–-] (?:{GRADE})$|[🔴🟠🟡]"
 )
+_BOLD_MARK = re.compile(rf"(?:^|\. )\*\*((?i:{GRADE}))\*\*(?:$| [—–-])")
+_TICKED = re.compile(r"\W{0,3}[✅✓✔☑]")
+_STATUS_LINE = re.compile(r"^\W*([A-Za-z]+(?: [A-Za-z]+)?)\**(?:[.:]| [—–-]|$)")
+_CLAUSE_END = re.compile(r" [—–-] |[.;] ")
 _SUBJECT_COLUMN = re.compile(r"(?i)finding|issue|problem|title|description|summary|concern|comment")
 _STATUS_COLUMN = re.compile(r"(?i)status|result|verdict|resol|state|fixed|outcome|disposition")
 
@@ -58,16 +64,13 @@ class Entry:
     @cached_property
     def severity(self) -> str | None:
         """Only marks count: "the high-water mark is too low" says nothing of severity."""
-        cells = [
-            cell for _, cell in self.block.cells if re.match(r"\W*\w", cell) and is_filler(cell)
-        ]
-        marks = [
-            match[0]
-            for match in _MARK.finditer(self.lead.partition(". ")[0][:300].replace("**", ""))
-        ]
-        marks = [] if self.block.kind == "paragraph" else marks
+        marks = [cell for _, cell in self.block.cells if is_filler(cell)]
+        if self.block.kind != "paragraph":
+            opening = self.lead.partition(". ")[0][:300].replace("**", "")
+            marks += [mark[0] for mark in _MARK.finditer(opening)]
+            marks += _BOLD_MARK.findall(self.lead[:1000])
         stated = severity_in(self.fields.get("severity", "")[:30]) or self.label.severity
-        return stated or next(filter(None, map(severity_in, [*cells, *marks])), None)
+        return stated or next(filter(None, map(severity_in, marks)), None)
 
     @property
     def is_marked(self) -> bool:
@@ -76,29 +79,61 @@ class Entry:
         says = not is_filler(self.label.rest) or (self.label.code and self.block.children)
         return bool(is_marked and says)
 
+    @property
+    def is_graded(self) -> bool:
+        """A label such as `D1` may number anything, so it needs a complaint too."""
+        return self.is_marked and bool(self.severity or self.label.is_named or self.finds_fault)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Or else it stands in a row of its like, as leads and folds do."""
+        return bool(self.label.number) or self.block.kind in ("lead", "fold")
+
+    @property
+    def is_entry(self) -> bool:
+        return bool(self.block.children and (self.is_marked or self.is_record or self.label.number))
+
     @cached_property
     def has_place(self) -> bool:
-        """Lines anywhere in it, or a file in its own words."""
+        """Lines anywhere in it, or a file in an item's opening."""
         place = place_in(self.block.words)
-        return bool(place and (place.first or (self.block.is_item and place_in(self.lead))))
+        return bool(place and (place.first or (self.block.is_item and place_in(self.lead[:100]))))
+
+    @cached_property
+    def _stated_status(self) -> cues.Status:
+        """By a field, a column, a leading tick, or a first line such as "RESOLVED"."""
+        stated = [self.fields.get("status", "")]
+        stated += [cell for name, cell in self.block.cells if _STATUS_COLUMN.search(name)]
+        if self.block.is_section and self.block.children:
+            stated += _STATUS_LINE.findall(self.block.children[0].text)
+        for words in stated:
+            if (
+                status := "open"
+                if "⚠" in words[:3]
+                else cues.status_of(_CLAUSE_END.split(words)[0])
+            ):
+                return status
+        return ""
+
+    @property
+    def states_status(self) -> bool:
+        return bool(self._stated_status or _TICKED.match(self.block.text))
 
     @cached_property
     def status(self) -> cues.Status:
-        """By its status field or column, or else by how it opens."""
-        cells = [cell for name, cell in self.block.cells if _STATUS_COLUMN.search(name)]
-        for stated in (self.fields.get("status", ""), *cells):
-            if (
-                status := "open"
-                if "⚠" in stated[:3]
-                else cues.status_of(re.split(r" [—–-] |[.;] ", stated)[0])
-            ):
-                return status
+        """Later sentences may well mention what passed, so only its opening counts."""
         head, stop, rest = self.block.text.partition(". ")
         is_short = len(head) < 24 or head.count("**") == 2 or len(rest) < 30
         status = cues.status_of(head + stop + (rest.partition(". ")[0] if is_short else ""))
-        # Of a defect, a tick or "confirmed" may as well mean that it was reproduced.
-        is_ticked = re.match(r"\W{0,3}[✅✓✔☑]", self.block.text)
-        return ("fixed" if is_ticked else "") if status == "passed" and self.severity else status
+        if status == "passed" and self.severity:
+            # Of a defect, a later tick or "confirmed" may as well mean that it was reproduced.
+            status = "fixed" if _TICKED.match(self.block.text) else ""
+        return self._stated_status or status
+
+    @property
+    def is_open(self) -> bool:
+        is_said = self.status in ("not fixed", "partly fixed", "open")
+        return is_said and self.block.kind != "paragraph"
 
     @property
     def names_subject(self) -> bool:
@@ -111,7 +146,13 @@ class Entry:
         is_total = any(
             re.fullmatch(r"(?i)\W*(?:count|total)\W*", name) for name, _ in self.block.cells
         )
-        return is_total or is_filler(self.block.words)
+        is_tally = self.label.severity and re.fullmatch(r"\d+(?: \(.*\))?", self.label.rest)
+        return bool(is_total or is_tally) or is_filler(self.block.words)
+
+    @cached_property
+    def opens_with_fault(self) -> bool:
+        opening = self.block.words[:OPENING]
+        return self.finds_fault and (cues.complains(opening) or cues.asks(opening))
 
     @cached_property
     def finds_fault(self) -> bool:

@@ -14,7 +14,7 @@ _FILE = re.compile(r"(?:\+\+\+ (?:b/)?|diff --git \S+ b/)(\S+)")
 _HUNK = re.compile(r"@@ -\S+ \+(\d{1,9})")
 _CUT = re.compile(r"\W*(?:\.\.\.|snip)\W*", re.IGNORECASE)
 _FAREWELL = re.compile(
-    r"-- ?$|(?:thanks|thank you|(?:best |kind )?regards|cheers|best|br)\b[,.!]?(?: \w+)?$"
+    r"--(?: |=20)?$|(?:thanks|thank you|(?:best |kind )?regards|cheers|best|br)\b[,.!]?(?: \w+)?$"
     r"|(?:reviewed|acked|tested|signed-off)-by:",
     re.IGNORECASE,
 )

@@ -96,7 +96,7 @@ def _close(trail: list[Block], mark: Block) -> None:
     folds = [at for at, block in enumerate(trail) if block.kind == "fold"]
     if mark is _END_OF_FOLD and folds:
         del trail[folds[-1] :]
-    while mark is _BREAK and trail[-1].rank >= _LEAD:
+    while mark is _BREAK and trail[-1].rank >= _CAPTION:
         trail.pop()
 
 
@@ -234,8 +234,10 @@ def _holds(parent: Block, block: Block) -> bool:
             or cues.changes_subject(block.text)
             or (is_lesser and cues.insists(block.text))
         )
-    if parent.kind == "caption" and block.kind == "paragraph" and parent.children:
-        return not parent.children[0].is_item or bool(cues.field_kind(block.text))
+    if parent.kind == "caption" and parent.children and parent.children[0].is_item:
+        # It heads one list.
+        is_more = block.kind in (parent.children[0].kind, "code", "quote")
+        return is_more or bool(cues.field_kind(block.text))
     return not block.rank or parent.rank < block.rank
 
 

@@ -55,7 +55,8 @@ def _mentions(passage: Passage, other: Passage, share: float) -> bool:
         is_there = here.first == there.first and here.path[-8:] == there.path[-8:]
         share += 0.3 if is_there else -0.3
     is_summary = mine.block.cells and not theirs.block.cells
-    if passage.strength == Strength.STATED and not is_summary:
+    is_full = passage.strength <= Strength.MARKED and mine.block.is_section and mine.block.children
+    if (is_full or passage.strength == Strength.STATED) and not is_summary:
         titles = _words(passage), _words(other)
         is_thinner = not mine.block.children and len(mine.block.words) * 2 < len(theirs.block.words)
         return is_thinner and share >= 0.7 and len(titles[0] & titles[1]) * 2 >= len(titles[1])

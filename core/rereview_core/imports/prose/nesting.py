@@ -1,0 +1,146 @@
+"""Which blocks of a review hold passages and which are one, and what a heading says of them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from rereview_core.imports import cues
+from rereview_core.imports.labels import field_of, severity_in
+from rereview_core.imports.places import file_named_by, opens_with_place
+from rereview_core.imports.prose.entries import Entry
+from rereview_core.imports.prose.outline import Block
+
+_TITLE = re.compile(r"(?i)\b(?:re-?)?review(?:er)?\b|\b(?:audit|report|cycle|round)\b")
+_ENGLISH = re.compile(r"(?i)\b(?:the|is|are|and|of|to|not|it|this|with|should)\b")
+_REOPENS = re.compile(r"(?i)\b(?:new|open|remaining|not)\b")
+# A topic, such as "Error handling", has no more words than this. A statement has.
+_TOPIC_WORDS = 4
+
+
+class Setting(NamedTuple):
+    """What the headings above say of the passages below."""
+
+    role: cues.Role = "unknown"
+    severity: str | None = None
+    path: str = ""
+    # Words decide nothing in a language that they are not in.
+    is_english: bool = True
+    # Names such as "Effort" that open a line again and again, and so are fields in any language.
+    keys: frozenset[str] = frozenset()
+
+    def under(self, heading: str) -> Setting:
+        role, path = cues.role_of(heading), file_named_by(heading) or self.path
+        if role == "unknown" and re.search("[🔴🟠🟡✅👍]", heading):
+            role = "findings" if severity_in(heading) else "praise"
+        if role == "unknown" or self._outweighs(heading, role):
+            role = "findings" if path and self.role == "unknown" else self.role
+        severity = severity_in(heading.partition("(")[0]) or severity_in(heading)
+        severity = severity if role in ("findings", "steps", "remarks") else None
+        return self._replace(role=role, severity=severity or self.severity, path=path)
+
+    def _outweighs(self, heading: str, role: cues.Role) -> bool:
+        """Under "Fixed" or "Action items", a heading such as "Critical" only sorts those."""
+        if self.role == "account":
+            return len(heading.split()) > 6
+        sorts = cues.is_name(heading) or (self.role == "steps" and role == "findings")
+        is_closed = self.role in ("steps", "earlier", "praise", "legend")
+        return is_closed and sorts and not _REOPENS.search(heading)
+
+
+def setting_of(root: Block) -> Setting:
+    words = root.words
+    is_english = words.isascii() or len(_ENGLISH.findall(words)) * 25 > words.count(" ")
+    keys = Counter(field[0] for block in root.walk() if (field := field_of(block.text)))
+    return Setting(is_english=is_english, keys=frozenset(k for k, n in keys.items() if n > 1))
+
+
+def title_in(root: Block) -> Block | None:
+    """A title says nothing of what is under it, whatever its words."""
+    headings = [block for block in root.children if block.kind == "heading"]
+    if not headings or Entry(first := headings[0]).label.is_stated or cues.is_name(first.text):
+        return None
+    is_top = first.rank == 1 or any(block.kind == "heading" for block in first.children)
+    is_alone = is_top and len(headings) == 1 and cues.role_of(first.text) == "unknown"
+    return first if is_alone or _TITLE.search(first.text) else None
+
+
+def is_lone_finding(entry: Entry) -> bool:
+    """Such as "Blocking issue", over the text of that one issue."""
+    block = entry.block
+    is_named = block.is_section and cues.role_of(block.text) in ("findings", "steps")
+    return is_named and not (entry.label.is_stated or cues.is_plural(block.text))
+
+
+def is_list(entry: Entry, setting: Setting) -> bool:
+    """Whether a block holds passages, as opposed to being one. What is in it counts first."""
+    block = entry.block
+    parts = [Entry(b) for b in block.children if b.text and not cues.field_kind(b.text)]
+    if not block.is_section:
+        return bool(parts) and _is_nested_list(entry, parts)
+    headed = [e for e in parts if e.block.kind == "heading" and e.is_entry]
+    captioned = [b for e in parts if e.block.kind == "caption" for b in e.block.children]
+    marked = [e for e in parts if e.is_marked]
+    marked += [e for b in captioned if not cues.field_kind(b.text) and (e := Entry(b)).is_marked]
+    role, is_name = cues.role_of(block.text), _is_name(block.text)
+    if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
+        if entry.label.code:
+            return sum(e.is_marked or e.is_record for e in headed) > 1
+        is_group = role == "findings" and cues.is_plural(block.text) and not entry.is_record
+        return len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
+    if not any(child.text for child in block.children):
+        return block.kind != "lead" and not (setting.role == "findings" and role == "unknown")
+    if headed or len(marked) > 1:
+        return True
+    if is_lone_finding(entry) and not marked:
+        return bool(parts) and parts[0].block is block.children[0] and parts[0].block.is_item
+    if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
+        is_told = role in ("account", "praise", "earlier") and "fault" not in entry.fields
+        return is_told and not entry.is_numbered
+    return is_name or bool(marked) or _is_topic(entry, parts, setting)
+
+
+def _is_name(text: str) -> bool:
+    return cues.is_name(text) or bool(file_named_by(text))
+
+
+def _is_nested_list(item: Entry, parts: list[Entry]) -> bool:
+    text = item.block.text
+    name = (field_of(text) or (text,))[0]
+    if _is_name(text) or (cues.is_name(name) and cues.is_plural(name) and not item.label.is_stated):
+        return True
+    if item.is_marked or item.is_record or len(item.label.rest.split()) > _TOPIC_WORDS:
+        return False
+    is_caption = (
+        item.block.kind == "bullet" and "**" not in text and cues.role_of(text) != "unknown"
+    )
+    return is_caption or sum(e.is_marked or opens_with_place(e.block.text) for e in parts) > 1
+
+
+def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
+    """For a section with no marks and no fields, whose heading may be a topic or a statement."""
+    block, complains = entry.block, cues.complains(entry.block.text)
+    is_short = len(entry.label.rest.split()) <= _TOPIC_WORDS
+    is_among_findings = setting.role == "findings"
+    if not (is_among_findings and (entry.is_numbered or complains)):
+        if cues.role_of(block.text) != "unknown":
+            return True
+        sections = [e.block for e in parts if e.block.children and e.block.kind != "lead"]
+        sections = [b for b in sections if b.is_section]
+        if any(
+            b.kind == "heading" or cues.role_of(b.text) in ("findings", "praise") for b in sections
+        ):
+            return is_short or not is_among_findings
+    if complains:
+        return False
+    leads = [e.block.text for e in parts if e.block.is_item or e.block.is_section]
+    titled = [text for text in leads if text.startswith("**") or opens_with_place(text)]
+    if is_short and sum((field_of(text) or "?")[0] not in setting.keys for text in titled) > 1:
+        return True
+    first = next(child for child in block.children if child.text)
+    if not (parts and parts[0].block is first and first.kind != "paragraph"):
+        return False
+    if entry.is_numbered:
+        return is_short and setting.is_english and not is_among_findings
+    return is_short or not is_among_findings
