@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from rereview.commands.main import main
+from rereview_core.imports.formats import read_findings
 from tests.core.imports.samples import SAMPLES, sarif, sarif_result
 from tests.support import Repo
 
@@ -196,3 +197,76 @@ def test_a_windows_file_with_places_that_the_version_lacks(work, tmp_path):
     past_the_end, no_file = findings(work)
     assert (past_the_end["location"]["line"], past_the_end["body"]) == (None, "At src/app.py:99.")
     assert (no_file["location"], no_file["body"]) == (None, "At util.py:7.")
+
+
+def test_what_is_set_aside_is_listed_and_can_be_raised(work):
+    aside = take(work, REVIEW, "--dry-run")["set_aside"]
+    assert any(entry["line"] == 3 and "design is sound" in entry["text"] for entry in aside)
+    listed = work.run("finding", "import", "w", "-", "--dry-run", stdin=REVIEW).stdout
+    assert "The design is sound" in listed
+    take(work, REVIEW, "--raise", "3")
+    assert findings(work)[0]["title"].startswith("The design is sound")
+
+
+def test_an_approval_that_gives_no_finding_still_reaches_the_worker(work):
+    assert take(work, "LGTM. The wording of the log is odd.\n\nApproved.")["findings"] == []
+    prompt = work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"]
+    assert "wording of the log" in prompt
+
+
+@pytest.mark.parametrize("command", [("finding", "import", "w"), ("reject", "w", "--feedback-file")])
+def test_a_claim_that_a_finding_is_fixed_is_noted_and_closes_nothing(work, command):
+    take(work, REVIEW)
+    work.run(*command, "-", stdin="F2: fixed.\n\n- [major] The name `delay` is misleading.\n")
+    listed = findings(work)
+    assert [f["state"] for f in listed] == ["open"] * 4
+    assert "F2: fixed" in json.dumps(listed[1]["thread"])
+
+
+def test_a_repeat_that_is_graver_or_says_more_tells_the_worker(work):
+    said = {"title": "No cap", "severity": "minor", "location": "src/app.py:10"}
+    take(work, json.dumps([said]))
+    again = said | {"severity": "blocker", "body": "It hung production.", "cwe": "CWE-400"}
+    [repeat] = take(work, json.dumps([again]))["findings"]
+    assert (repeat["repeats"], "blocker" in repeat["news"]) == ("F1", True)
+    prompt = work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"]
+    assert "It hung production." in prompt
+    assert "CWE-400" in prompt
+
+
+def test_a_compile_error_counts_on_a_line_that_did_not_change(work):
+    output = "src/app.py:4:1: error: too few arguments\nsrc/app.py:1:1: warning: unused [-Wunused]\n"
+    shown = take(work, output)
+    assert [f["title"] for f in shown["findings"]] == ["too few arguments"]
+    assert [entry["why"] for entry in shown["set_aside"]] == ["outside the changed lines"]
+
+
+def test_a_result_counts_when_only_a_related_place_changed(work):
+    related = sarif_result("src/app.py", 10, "")["locations"]
+    scan = sarif(sarif_result("src/app.py", 1, "Tainted", relatedLocations=related))
+    assert [f["title"] for f in take(work, scan)["findings"]] == ["Tainted"]
+
+
+@pytest.mark.parametrize("output_format", ["sarif", "concise"])
+def test_a_result_in_a_notebook_is_placed_on_its_line_of_the_file(work, output_format):
+    cells = [
+        {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": [], "source": code}
+        for code in (["a = 1\n", "print(a)"], ["b = 2\n", "import os"])
+    ]
+    text = json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1)
+    work.commit({"n.ipynb": text})
+    work.run("submit", "w")
+    take(work, ruff(work, output_format, "n.ipynb"))
+    [finding] = findings(work)
+    assert "import os" in text.split("\n")[finding["location"]["line"] - 1]
+
+
+@pytest.mark.parametrize("output_format", ["sarif", "json", "markdown"])
+def test_an_export_keeps_a_question_with_no_place_as_it_is(work, output_format):
+    take(work, json.dumps([{"title": "Why double?", "kind": "question"}]))
+    exported = work.run("finding", "export", "w", "--format", output_format).stdout
+    if output_format == "sarif":
+        [result] = json.loads(exported)["runs"][0]["results"]
+        assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+    [candidate] = read_findings(exported, "export")[1].candidates
+    assert (candidate.title, candidate.kind, candidate.anchor) == ("Why double?", "question", None)

@@ -89,3 +89,15 @@ async def test_a_scan_from_a_file_attaches_a_likely_repeat_and_closes_the_absent
         await ui.keys("r", "f", "enter")
     findings = load(workspace, "w").findings.values()
     assert [(f.open, len(f.repeats)) for f in findings] == [(False, 0), (True, 1)]
+
+
+async def test_one_key_raises_a_passage_that_was_set_aside(workspace):
+    async with driving(lambda: ImportScreen(workspace, "w"), size=(80, 24)) as ui:
+        await paste(ui, "## Issues\n- No cap.\n\n## Strengths\n- The name is short.\n")
+        assert "1 new finding" in ui.text
+        assert "aside" in ui.text
+        await ui.keys("j", "c")
+        assert "2 new findings" in ui.text
+        await ui.keys("enter")
+    titles = [finding.title for finding in load(workspace, "w").findings.values()]
+    assert titles == ["No cap", "The name is short"]
