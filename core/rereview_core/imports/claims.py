@@ -7,6 +7,7 @@ from rereview_core.imports import cues
 from rereview_core.imports.labels import label_of
 from rereview_core.imports.model import Candidate, Claim, title_of
 from rereview_core.imports.prose.candidates import candidate_of
+from rereview_core.imports.prose.outline import Block
 from rereview_core.imports.prose.passages import Passage
 from rereview_core.imports.repeats import share, stems
 from rereview_core.log.drafts import NewFinding
@@ -19,6 +20,7 @@ _STATUSES = {"open": "not fixed"} | {
 _OURS = re.compile(
     r"\W*((?:F\d{1,4}[a-z]?\b(?:,? (?:and )?(?=F\d))?)+)\W*(?:is |are |was |were |has been )?(.*)"
 )
+_SENTENCE_END = re.compile(r"(?<=[.!;]) | (?=F\d+[: ] ?(?:is |not |fixed))")
 GRAVER = "Reported again as"
 _SAME_TITLE = 0.7
 _MOST_COMPARED = 500
@@ -29,19 +31,19 @@ def claims_in(every: Iterable[Passage], lines: Sequence[str]) -> Iterator[Claim]
         entry, block = passage.entry, passage.entry.block
         is_settled = passage.setting.role == "earlier" and entry.status in ("", "passed")
         status = "fixed" if is_settled and entry.status else _STATUSES.get(entry.status)
-        if status and entry.label.code:
+        named, is_prose = list(_named_in(block)), block.kind == "paragraph"
+        if status and len(named) < 2 and (entry.label.code or not (named or is_prose)):
             yield Claim(entry.label.code, status, candidate_of(passage, lines, block.last))
-            continue
-        named = False
-        for sentence in re.split(
-            r"(?<=[.!;]) | (?=F\d+[: ] ?(?:is |not |fixed))", block.text[:3000]
-        ):
-            if (ours := _OURS.match(sentence)) and (said := _STATUSES.get(cues.status_of(ours[2]))):
-                named = True
-                words = Candidate(title_of(sentence), sentence, DEFAULT_SEVERITY, None, block.first)
-                yield from (Claim(label, said, words) for label in re.findall(r"F\w+", ours[1]))
-        if status and not named and block.kind != "paragraph":
-            yield Claim("", status, candidate_of(passage, lines, block.last))
+        else:
+            yield from named
+
+
+def _named_in(block: Block) -> Iterator[Claim]:
+    """Sentences that start with our labels, such as "F1 and F4 are resolved"."""
+    for sentence in _SENTENCE_END.split(block.text[:3000]):
+        if (ours := _OURS.match(sentence)) and (said := _STATUSES.get(cues.status_of(ours[2]))):
+            words = Candidate(title_of(sentence), sentence, DEFAULT_SEVERITY, None, block.first)
+            yield from (Claim(label, said, words) for label in re.findall(r"F\w+", ours[1]))
 
 
 def claimed(claims: Iterable[Claim], findings: Sequence[Finding]) -> dict[Finding, Claim]:

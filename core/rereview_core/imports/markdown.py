@@ -92,6 +92,11 @@ def _choose(
         weaker = [p for p in own if p.strength == strength]
         weaker = [p for p in weaker if not is_explained or (p.parent, p.entry.block.kind) in kin]
         chosen += [p for p in weaker if verdict is not False or cues.asks(p.entry.block.words)]
+    # A finding stands back only for a fuller one that is raised.
+    taken = set(chosen)
+    chosen += [
+        p for p, twin in twins.items() if p.strength <= Strength.MARKED and twin not in taken
+    ]
     return sorted(chosen, key=lambda p: p.entry.block.first), twins
 
 

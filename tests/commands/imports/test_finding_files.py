@@ -201,7 +201,7 @@ def test_a_windows_file_with_places_that_the_version_lacks(work, tmp_path):
 
 def test_what_is_set_aside_is_listed_and_can_be_raised(work):
     aside = take(work, REVIEW, "--dry-run")["set_aside"]
-    assert any(entry["line"] == 3 and "design is sound" in entry["text"] for entry in aside)
+    assert any(entry["line"] == 3 and entry["why"] for entry in aside)
     listed = work.run("finding", "import", "w", "-", "--dry-run", stdin=REVIEW).stdout
     assert "The design is sound" in listed
     take(work, REVIEW, "--raise", "3")
@@ -210,11 +210,13 @@ def test_what_is_set_aside_is_listed_and_can_be_raised(work):
 
 def test_an_approval_that_gives_no_finding_still_reaches_the_worker(work):
     assert take(work, "LGTM. The wording of the log is odd.\n\nApproved.")["findings"] == []
-    prompt = work.json("handoff", "w", "--worker", "worker-1", code=3)["prompt"]
+    prompt = work.json("handoff", "w", "--worker", "worker-1")["prompt"]
     assert "wording of the log" in prompt
 
 
-@pytest.mark.parametrize("command", [("finding", "import", "w"), ("reject", "w", "--feedback-file")])
+@pytest.mark.parametrize(
+    "command", [("finding", "import", "w"), ("reject", "w", "--feedback-file")]
+)
 def test_a_claim_that_a_finding_is_fixed_is_noted_and_closes_nothing(work, command):
     take(work, REVIEW)
     work.run(*command, "-", stdin="F2: fixed.\n\n- [major] The name `delay` is misleading.\n")
@@ -235,7 +237,9 @@ def test_a_repeat_that_is_graver_or_says_more_tells_the_worker(work):
 
 
 def test_a_compile_error_counts_on_a_line_that_did_not_change(work):
-    output = "src/app.py:4:1: error: too few arguments\nsrc/app.py:1:1: warning: unused [-Wunused]\n"
+    output = (
+        "src/app.py:4:1: error: too few arguments\nsrc/app.py:1:1: warning: unused [-Wunused]\n"
+    )
     shown = take(work, output)
     assert [f["title"] for f in shown["findings"]] == ["too few arguments"]
     assert [entry["why"] for entry in shown["set_aside"]] == ["outside the changed lines"]
@@ -250,10 +254,18 @@ def test_a_result_counts_when_only_a_related_place_changed(work):
 @pytest.mark.parametrize("output_format", ["sarif", "concise"])
 def test_a_result_in_a_notebook_is_placed_on_its_line_of_the_file(work, output_format):
     cells = [
-        {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": [], "source": code}
+        {
+            "cell_type": "code",
+            "execution_count": None,
+            "metadata": {},
+            "outputs": [],
+            "source": code,
+        }
         for code in (["a = 1\n", "print(a)"], ["b = 2\n", "import os"])
     ]
-    text = json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1)
+    text = json.dumps(
+        {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
+    )
     work.commit({"n.ipynb": text})
     work.run("submit", "w")
     take(work, ruff(work, output_format, "n.ipynb"))

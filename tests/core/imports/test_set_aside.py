@@ -67,3 +67,8 @@ def test_a_finding_does_not_give_way_to_a_mention_of_it_that_is_set_aside():
 )
 def test_claims_about_earlier_findings(text, claims):
     assert [(claim.code, claim.status) for claim in read_prose(text).claims] == claims
+
+
+def test_a_priority_in_its_own_column_grades_the_row():
+    text = "| id | sev | issue |\n|-|-|-|\n| R-1 | P3 | No cap |\n| R-2 | P1 | Name is poor |\n"
+    assert [candidate.severity for candidate in read_prose(text).candidates] == ["note", "major"]

@@ -84,3 +84,8 @@ def test_pytest_that_passed_is_clean_and_pytest_that_ran_nothing_is_not():
     assert read_findings(f"{start}\n===== 2 passed in 0.10s =====\n", "output")[1].candidates == []
     with pytest.raises(BadInput, match="did not run"):
         read_findings(f"{start}\n===== no tests ran in 0.10s =====\n", "output")
+
+
+def test_spaces_at_the_ends_of_lines_lose_no_failed_test():
+    padded = read_findings(PYTEST.replace("\n", "  \n"), "output")
+    assert padded[1].candidates == read_findings(PYTEST, "output")[1].candidates

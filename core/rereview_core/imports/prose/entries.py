@@ -20,6 +20,7 @@ _TICKED = re.compile(r"\W{0,3}[✅✓✔☑]")
 _STATUS_LINE = re.compile(r"^\W*([A-Za-z]+(?: [A-Za-z]+)?)\**(?:[.:]| [—–-]|$)")
 _CLAUSE_END = re.compile(r" [—–-] |[.;] ")
 _SUBJECT_COLUMN = re.compile(r"(?i)finding|issue|problem|title|description|summary|concern|comment")
+_SEVERITY_COLUMN = re.compile(r"(?i)\W*(?:sev|prio|pri\b|level)")
 _STATUS_COLUMN = re.compile(r"(?i)status|result|verdict|resol|state|fixed|outcome|disposition")
 
 
@@ -64,7 +65,8 @@ class Entry:
     @cached_property
     def severity(self) -> str | None:
         """Only marks count: "the high-water mark is too low" says nothing of severity."""
-        marks = [cell for _, cell in self.block.cells if is_filler(cell)]
+        marks = [cell[:30] for name, cell in self.block.cells if _SEVERITY_COLUMN.match(name)]
+        marks += [cell for _, cell in self.block.cells if is_filler(cell)]
         if self.block.kind != "paragraph":
             opening = self.lead.partition(". ")[0][:300].replace("**", "")
             marks += [mark[0] for mark in _MARK.finditer(opening)]

@@ -84,6 +84,9 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     marked = [e for e in parts if e.is_marked]
     marked += [e for b in captioned if not cues.field_kind(b.text) and (e := Entry(b)).is_marked]
     role, is_name = cues.role_of(block.text), _is_name(block.text)
+    numbered = [e for e in parts if e.block.kind == "lead" and e.is_numbered]
+    if role == "findings" and len(numbered) > 1 and not (entry.label.code or entry.is_numbered):
+        return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
         if entry.label.code:
             return sum(e.is_marked or e.is_record for e in headed) > 1

@@ -9,7 +9,9 @@ from rereview_core.review.severity import DEFAULT_SEVERITY
 from rereview_core.text import fenced
 
 _TOTAL = re.compile(r"^=* ?((?:\d+ [a-z]+,? )+|no tests ran )in [\d.]+s\b", re.MULTILINE)
-_START = re.compile(r"=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =+$", re.M)
+_START = re.compile(
+    r"=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =+ *$", re.M
+)
 _TEST = re.compile(r"_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+")
 _SUMMARY = re.compile(r"(?:FAILED|ERROR) (\S+?\.py(?:::.*?)?)(?: - (.*))?")
 _PLACE = re.compile(r"^([^\s:]+\.py):(\d{1,9})\b", re.MULTILINE)
@@ -23,7 +25,7 @@ def matches(text: str) -> bool:
 
 
 def read(text: str) -> Reading:
-    lines = text.split("\n")
+    lines = [line.rstrip() for line in text.split("\n")]
     reports = _reports(lines)
     found = []
     for number, line in enumerate(lines, 1):
