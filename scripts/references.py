@@ -42,7 +42,7 @@ def commands_page():
     lines = [
         f"{MADE}\n\n# Commands\n",
         "Every command also takes `--json`, `--as NAME` and `-C DIR`. [Scripting](scripting.md)",
-        "has those, the exit codes and the JSON keys.",
+        "has those, the exit codes and the JSON keys. `--help` adds examples.",
     ]
     for title, commands in GROUPS.items():
         lines.append(f"\n## {title}")
@@ -53,8 +53,7 @@ def commands_page():
             ]
             lines += [f"\n### {command.name}\n", f"{parser.description}\n"]
             if own:
-                lines += [row("Argument", "Meaning"), "|---|---|", *map(argument_row, own), ""]
-            lines += ["```text", parser.epilog, "```"]
+                lines += [row("Argument", "Meaning"), "|---|---|", *map(argument_row, own)]
     return "\n".join(lines) + "\n"
 
 

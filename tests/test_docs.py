@@ -1,6 +1,4 @@
-import os
 import re
-import subprocess
 import tomllib
 
 import pytest
@@ -10,41 +8,20 @@ from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.trust.keys import state_home
 from scripts.references import PAGES
+from tests.guide import Guide, blocks
 from tests.screens.base.test_preferences import configure
-from tests.support import EXECUTABLE, PROJECT
+from tests.support import PROJECT, Repo
 
 DOCS = sorted((PROJECT / "docs").glob("*.md"))
 README = PROJECT / "README.md"
-# Does as it is told, at the second asking.
-AGENT = """#!/bin/sh
-if grep -q 'The delay has no cap'; then delay='min(2**n, 30)'; else delay='2**n'; fi
-printf 'def backoff(n):\\n    return %s\\n' "$delay" > retry.py
-"""
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
-
-
-def walk_through(repo, bin_folder, scratch):
-    """Run the README's review with the `rereview` in `bin_folder`."""
-    (scratch / "agent").write_text(AGENT)
-    (scratch / "agent").chmod(0o755)
-    path = os.pathsep.join([str(scratch), str(bin_folder), os.environ["PATH"]])
-    script = "".join(block for block in blocks(README, "sh") if "./run" not in block)
-    done = subprocess.run(
-        ["bash", "-e", "-o", "pipefail", "-c", script],
-        cwd=repo.path,
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0 and "⚠" not in done.stderr, done.stderr
-    assert repo.git("log", "-1", "--format=%s") == "Add backoff"
-
-
-def test_the_readmes_shell_examples_run(repo, tmp_path):
-    walk_through(repo, os.path.dirname(EXECUTABLE), tmp_path)
+def test_the_guide_runs_as_it_is_written(tmp_path):
+    with Guide(tmp_path) as guide:
+        guide.play()
+    assert guide.worker_exits == [3, 3, 0] and not re.search(r"(?m)^\W*⚠", guide.printed)
+    assert "F1 test-changed" in guide.printed and "F1 proven" in guide.printed
+    assert Repo(guide.folder).git("log", "-1", "--format=%s") == "Add backoff"
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -68,7 +45,7 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
         return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
     broken = []
-    for page in (README, *DOCS):
+    for page in (README, PROJECT / "CONTRIBUTING.md", *DOCS):
         for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             if not target.exists() or (heading and heading not in headings(target)):

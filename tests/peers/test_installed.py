@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from tests.guide import Guide
 from tests.peers.environments import find_python, run_outside
 from tests.screens.test_terminal import running
 from tests.support import PROJECT, Repo
-from tests.test_docs import walk_through
 
 pytestmark = pytest.mark.peer
 
@@ -25,14 +25,15 @@ def test_a_wheel_and_a_git_url_each_run_the_demo_and_a_real_review(python, tmp_p
     for name, source in sources.items():
         run_outside(interpreter, "-m", "pip", "uninstall", "--yes", "rereview")
         run_outside(interpreter, "-m", "pip", "install", source)
-        repo = Repo.init(tmp_path / name)
-        repo.commit({"README.md": "# Project\n"})
+        (tmp_path / name).mkdir()
+        with Guide(tmp_path / name, executable) as guide:
+            guide.play()
+        repo = Repo(guide.folder)
         options = {"cwd": repo.path, "text": True}
         assert subprocess.check_output([executable, "--version"], **options).startswith("rereview ")
         assert "The gate opens" in subprocess.check_output(
-            [executable, "demo", "--print"], **options
+            [executable, "demo", "three-rounds", "--print"], **options
         )
-        walk_through(repo, environment / "bin", tmp_path)
         with running(repo, (str(executable),)) as app:
             app.sees("return min(2**n, 30)")
         with running(repo, (str(executable), "demo")) as app:

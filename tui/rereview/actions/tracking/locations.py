@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rereview.actions.log.withheld import withheld_parts
 from rereview.actions.tracking.following import place_findings
-from rereview.actions.tracking.late_findings import findings_on_fixes, late_findings
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Unavailable
 from rereview_core.review.anchors import Placed
@@ -32,6 +31,9 @@ class Locations(NamedTuple):
 def locate_findings(
     workspace: Workspace, review: Review, version: Version | None, findings: Sequence[Finding]
 ) -> Locations:
+    # It brings in all that reads diffs, which most commands that name `Locations` never need.
+    from rereview.actions.tracking.late_findings import findings_on_fixes, late_findings
+
     found = Locations(
         {}, {}, [*version_doubts(review, version), *withheld_parts(workspace, review)]
     )
