@@ -32,12 +32,13 @@ def test_a_stored_format_opens_whole_and_takes_more(stored, tmp_path):
     shutil.copy(stored / "store.sqlite", repo.path / ".git/rereview")
     cli, workspace = Cli(repo), Workspace.open(repo.path)
 
-    for name, expected in json.loads((stored / "expected.json").read_text()).items():
+    reviews = json.loads((stored / "expected.json").read_text())
+    for name, expected in reviews.items():
         assert holds(cli.json("show", name), expected["show"]), name
         review = load(workspace, name)
         assert [event.id for event in review.events] == expected["events"] and not review.unknown
         assert None not in [workspace.store.blob(b) for event in review.events for b in event.blobs]
-    assert [review["id"] for review in cli.json("list")["reviews"]] == ["up", "team/forced"]
+    assert [review["id"] for review in cli.json("list")["reviews"]] == list(reviews)
     cli("gate", "up")
     cli("receipt", "verify", "up")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rereview_core.handoff.delivery import (
-    RECORD_MEND,
+    RECORD_ADVICE,
     missed_cycle,
     record_warning,
     standing_warnings,
@@ -66,7 +66,7 @@ def own_rejections(review: Review, faults: Mapping[str, RecordFault]) -> list[Re
     found = []
     for cycle in review.cycles:
         fault = faults.get(cycle.id)
-        warnings = [record_warning(review, cycle, fault, RECORD_MEND)] if fault else []
+        warnings = [record_warning(review, cycle, fault, RECORD_ADVICE)] if fault else []
         warnings += standing if cycle is review.cycles[-1] else []
         held = _held_instead(review, cycle)
         found.append(rejection_of(review, cycle, *warnings)._replace(served_instead=held))

@@ -3,8 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from rereview_core.handoff.owed import Piece, came_without, cycle_name, due_to
-from rereview_core.handoff.owed import present_worker as present_worker
+from rereview_core.handoff.owed import Piece, came_without, cycle_name, due_to, present_worker
 from rereview_core.handoff.records import RecordFault
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES, WORKER_LANES
@@ -13,7 +12,9 @@ from rereview_core.review.model import Cycle, Finding, Handoff, Version
 from rereview_core.review.state import Review
 from rereview_core.text import counted, first_few
 
-RECORD_MEND = "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
+RECORD_ADVICE = (
+    "The log has its text; the next handoff, or `rereview doctor --repair`, restores it."
+)
 _MAX_NAMED = 150
 _FAULTS: dict[RecordFault, str] = {
     "record-missing": "is missing",
@@ -72,19 +73,19 @@ def standing_warnings(review: Review) -> list[FallThrough]:
 
 def handoff_warnings(review: Review) -> list[FallThrough]:
     """What a worker about to be handed the review must know has fallen through."""
-    mend = "This handoff carries it."
+    advice = "This handoff carries it."
     found = (
         _no_pointer(review, "Ask the reviewer for what the text below may lack."),
         _unsent_findings(review, _unsent(review), "This handoff carries what is open."),
-        _not_delivered(review, due_to(review, present_worker(review)), mend),
-        _worked_from_old_brief(review, mend),
+        _not_delivered(review, due_to(review, present_worker(review)), advice),
+        _worked_from_old_brief(review, advice),
         _unknown_events(review),
     )
     return [warning for warning in found if warning]
 
 
-def record_warning(review: Review, cycle: Cycle, fault: RecordFault, mend: str) -> FallThrough:
-    return FallThrough(fault, review.name, f"the record {cycle.pointer} {_FAULTS[fault]}.", mend)
+def record_warning(review: Review, cycle: Cycle, fault: RecordFault, advice: str) -> FallThrough:
+    return FallThrough(fault, review.name, f"the record {cycle.pointer} {_FAULTS[fault]}.", advice)
 
 
 def pending_cycles(review: Review) -> list[Cycle]:
@@ -104,13 +105,13 @@ def missed_cycle(review: Review, version: Version) -> Cycle | None:
     return None if any(review.saw(version.id, event_id) for event_id in settled) else cycle
 
 
-def _no_pointer(review: Review, mend: str) -> FallThrough | None:
+def _no_pointer(review: Review, advice: str) -> FallThrough | None:
     pending = pending_cycles(review)
     if not pending or latest_pointer([pending[-1].pointer]):
         return None
     has = f"only the marker '{pending[-1].pointer}'" if pending[-1].pointer else "no pointer"
     cause = f"{cycle_name(review, pending[-1])} has {has}, which leads to no feedback."
-    return FallThrough("no-pointer", review.name, cause, mend)
+    return FallThrough("no-pointer", review.name, cause, advice)
 
 
 def _unknown_events(review: Review) -> FallThrough | None:
@@ -135,12 +136,12 @@ def _unsent(review: Review) -> list[Finding]:
     ]
 
 
-def _unsent_findings(review: Review, findings: list[Finding], mend: str) -> FallThrough | None:
+def _unsent_findings(review: Review, findings: list[Finding], advice: str) -> FallThrough | None:
     if not findings:
         return None
     labels = labels_of(findings)
     cause = f"the work goes to the worker with {labels} open, which no rejection carried."
-    return FallThrough("unsent-findings", review.name, cause, mend)
+    return FallThrough("unsent-findings", review.name, cause, advice)
 
 
 def _answered(review: Review, version: Version) -> bool:
@@ -162,16 +163,16 @@ def _missed(review: Review, due: Sequence[Piece]) -> list[Piece]:
     return [piece for piece in due if came_without(review, version, piece)]
 
 
-def _not_delivered(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
+def _not_delivered(review: Review, due: Sequence[Piece], advice: str) -> FallThrough | None:
     if not (missed := _missed(review, due)):
         return None
     version = review.version()
     came = f"{version.worker} submitted {version.label}" if version.worker else None
     cause = f"{came or f'{version.label} came in'} without being handed {_named(review, missed)}."
-    return FallThrough("not-delivered", review.name, cause, mend)
+    return FallThrough("not-delivered", review.name, cause, advice)
 
 
-def _unsent_words(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
+def _unsent_words(review: Review, due: Sequence[Piece], advice: str) -> FallThrough | None:
     """While the work is not with the worker, no handoff is coming that would carry these."""
     told = {piece.id for piece in _missed(review, due)} | review.mirrored_ids
     waiting = [piece for piece in due if piece.id not in told]
@@ -179,7 +180,7 @@ def _unsent_words(review: Review, due: Sequence[Piece], mend: str) -> FallThroug
         return None
     worker = present_worker(review) or "the worker"
     cause = f"{worker} has not been handed {_named(review, waiting)}."
-    return FallThrough("unsent-feedback", review.name, cause, mend)
+    return FallThrough("unsent-feedback", review.name, cause, advice)
 
 
 def _held(review: Review) -> Handoff | None:
@@ -190,7 +191,7 @@ def _held(review: Review) -> Handoff | None:
     return handoff
 
 
-def _holds_old_state(review: Review, due: Sequence[Piece], mend: str) -> FallThrough | None:
+def _holds_old_state(review: Review, due: Sequence[Piece], advice: str) -> FallThrough | None:
     handoff = _held(review)
     if handoff is None:
         return None
@@ -212,10 +213,10 @@ def _holds_old_state(review: Review, due: Sequence[Piece], mend: str) -> FallThr
         )
     else:
         return None
-    return FallThrough("stale-handoff", review.name, cause, mend)
+    return FallThrough("stale-handoff", review.name, cause, advice)
 
 
-def _worked_from_old_brief(review: Review, mend: str) -> FallThrough | None:
+def _worked_from_old_brief(review: Review, advice: str) -> FallThrough | None:
     handoff, version = review.last_handoff(), review.latest_version
     if not handoff or not handoff.brief or not version or _held(review):
         return None
@@ -225,7 +226,7 @@ def _worked_from_old_brief(review: Review, mend: str) -> FallThrough | None:
         f"{version.label} came in while {handoff.worker} held brief {handoff.brief.label}, "
         f"not {version.brief.label}."
     )
-    return FallThrough("stale-handoff", review.name, cause, mend)
+    return FallThrough("stale-handoff", review.name, cause, advice)
 
 
 def cut_from(review: Review, handoff: Handoff | None) -> list[str]:
@@ -240,8 +241,8 @@ def cut_from(review: Review, handoff: Handoff | None) -> list[str]:
     ]
 
 
-def _still_truncated(review: Review, handoff: Handoff | None, mend: str) -> FallThrough | None:
+def _still_truncated(review: Review, handoff: Handoff | None, advice: str) -> FallThrough | None:
     if not (handoff and (missing := cut_from(review, handoff))):
         return None
     cause = f"a size budget kept {first_few(missing, _MAX_NAMED)} from {handoff.worker}."
-    return FallThrough("truncated", review.name, cause, mend)
+    return FallThrough("truncated", review.name, cause, advice)

@@ -18,6 +18,7 @@ from rereview_core.review.transitions import REQUIREMENT, TRANSITIONS
 Kind = Literal[
     "finding", "amendment", "note", "repeat", "reply", "rejection", "approval", "import", "bounce"
 ]
+_WALKING = ("version", "finding", "amendment", "assessment", "verdict", "move", "handoff")
 # The notes that rereview itself writes when it finds that a decision still stands.
 _OUR_NOTE = re.compile(
     r"It stays superseded\.|It names no code that could have changed\.|"
@@ -76,6 +77,7 @@ def due_to(review: Review, worker: str | None) -> list[Piece]:
         for piece in owed
         if piece.kind in ("reply", "approval", "bounce")
         or _was_approved(review, piece)
+        or _followed_an_approval(review, piece)
         or (version and came_without(review, version, piece))
     ]
 
@@ -95,6 +97,19 @@ def let_pass(review: Review, piece: Piece) -> bool:
 
 def _was_approved(review: Review, piece: Piece) -> bool:
     return any(v.approves and review.saw(v.id, piece.id) for v in review.counted_verdicts)
+
+
+def _followed_an_approval(review: Review, piece: Piece) -> bool:
+    """It was due at once, and stays so if a later finding takes the review up again."""
+    if not any(verdict.approves for verdict in review.verdicts):
+        return False
+    until = reversed(review.events[: review.ancestry.position(piece.id) + 1])
+    walks = (
+        e.data.get("lanes")
+        for e in until
+        if e.kind in _WALKING and e.id not in review.undone and e not in review.unknown
+    )
+    return next((lanes[-1] for lanes in walks if lanes), None) == "approved"
 
 
 def came_without(review: Review, version: Version, piece: Piece) -> bool:

@@ -27,11 +27,11 @@ class FallThrough(NamedTuple):
     code: Code
     review: str
     cause: str
-    mend: str
+    advice: str
 
     @property
     def message(self) -> str:
-        return visible_line(f"{self.review}: {self.cause} {self.mend}")
+        return visible_line(f"{self.review}: {self.cause} {self.advice}")
 
     def __str__(self) -> str:
         return f"⚠ {self.message} ({self.code})"

@@ -37,8 +37,8 @@ def pending_warnings(review: Review) -> list[FallThrough]:
 
 def package_gone(review: Review) -> FallThrough:
     cause = "Spec Kitty's files no longer have this package, so its lane is not known."
-    mend = "What was stored of it still opens. Check out the branch that has its mission."
-    return FallThrough("log-unreachable", review.name, cause, mend)
+    advice = "What was stored of it still opens. Check out the branch that has its mission."
+    return FallThrough("log-unreachable", review.name, cause, advice)
 
 
 def feedback_warnings(
@@ -93,16 +93,16 @@ def trace_warnings(
     if found.status == "ok":
         edited = not is_intact(found.text) if stamp_in(row.reason) else held not in ("", found.text)
         cause = f"the record {found.source} was edited after it was written."
-        mend = "Check it against git. `rereview handoff` carries each finding that is open."
-        return [FallThrough("record-edited", name, cause, mend)] if edited else []
-    mend = "Ask the reviewer for the feedback, and reject again with it."
+        advice = "Check it against git. `rereview handoff` carries each finding that is open."
+        return [FallThrough("record-edited", name, cause, advice)] if edited else []
+    advice = "Ask the reviewer for the feedback, and reject again with it."
     if found.text:
         where = "" if found.source in found.cause else f" in {found.source}"
-        mend = f"Its text can still be read{where}; `rereview handoff` carries it until approval."
+        advice = f"Its text can still be read{where}; `rereview handoff` carries it until approval."
     cause = f"{found.cause} (line {row.line} of the status log)."
-    warnings = [FallThrough(found.status, name, cause, mend)]
+    warnings = [FallThrough(found.status, name, cause, advice)]
     if earlier := served_instead(row, rows):
         cause = f"Spec Kitty serves the worker an earlier round's feedback instead, {earlier}."
-        mend = "Give the worker a prompt from `rereview handoff`."
-        warnings.append(FallThrough("stale-handoff", name, cause, mend))
+        advice = "Give the worker a prompt from `rereview handoff`."
+        warnings.append(FallThrough("stale-handoff", name, cause, advice))
     return warnings

@@ -12,7 +12,7 @@ def signed_only(review: Review, gate: Gate, *, reachable: bool) -> Gate:
     if pending := pending_warnings(review):
         # The lane has not moved yet, which is all that "moved" would be saying.
         obstacles = [obstacle for obstacle in obstacles if obstacle.code != "moved"]
-        obstacles += [Obstacle(w.code, f"{w.cause} {w.mend}") for w in pending]
+        obstacles += [Obstacle(w.code, f"{w.cause} {w.advice}") for w in pending]
     if not reachable:
         obstacles.append(Obstacle("log-unreachable", "Spec Kitty's status log cannot be reached."))
     if gate.approval and not obstacles and _rests_on_rows(review, gate.approval.id):

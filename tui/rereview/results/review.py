@@ -22,10 +22,6 @@ from rereview_core.review.suggestions import split_suggestion
 from rereview_core.review.summary import Summary, lane_flag, turn_in
 
 
-def about(review: Review, data: Json) -> Json:
-    return {"id": review.name, "lane": review.lane, **data}
-
-
 def list_json(summaries: Sequence[Summary]) -> Json:
     return {"reviews": [*map(summary_json, summaries)]}
 

@@ -104,10 +104,10 @@ def _instructions(then: CheckoutState, now: CheckoutState, ask: Lookups) -> Iter
             continue  # Only saved another way, as with CRLF.
         committed = then.head and now.head and path not in (ask.file_list(now.files) or {})
         by = _authors(ask.commits(str(then.head), str(now.head), path)) if committed else ""
-        mend = f"{path} no longer applies." if new == ABSENT else f"Read {path} again."
+        advice = f"{path} no longer applies." if new == ABSENT else f"Read {path} again."
         state = f"{'new' if old == ABSENT else 'changed'} ({new[:7]})"
         state = "removed" if new == ABSENT else state
-        yield Drift("instructions", path, _handed(old), state, by, mend, _diff(*texts))
+        yield Drift("instructions", path, _handed(old), state, by, advice, _diff(*texts))
 
 
 def _branch_text(standing: CheckoutState) -> str:
@@ -147,12 +147,12 @@ def _base(then: CheckoutState, now: CheckoutState, ask: Lookups) -> Iterator[Dri
         if merged and then.branch and f"refs/heads/{then.branch}" in then.bases:
             continue  # The work is done on that very branch: these are the worker's commits.
         commits = ask.commits(old, tip)
-        mend = "The base moved. Rebase onto it, and check that the work still fits."
+        advice = "The base moved. Rebase onto it, and check that the work still fits."
         if merged and commits:
-            mend = "The base moved, and HEAD has it already. Check that the work still fits."
+            advice = "The base moved, and HEAD has it already. Check that the work still fits."
         tips = _short(old), _short(tip)
         yield Drift(
-            "base", _base_subject(ref), *tips, _authors(commits), mend, "", _listing(commits)
+            "base", _base_subject(ref), *tips, _authors(commits), advice, "", _listing(commits)
         )
 
 

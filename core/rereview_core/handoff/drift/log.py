@@ -48,8 +48,8 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
 
 def no_handoff(review: Review, worker: str) -> Drift:
     others = f" It was handed to {listed(workers_of(review))}." if review.handoffs else ""
-    mend = f"{worker} never had a handoff.{others} Run `{handoff_command(review, worker)}`."
-    return Drift("handoff", "handoff", NOTHING, f"brief {review.brief.label}", mend=mend)
+    advice = f"{worker} never had a handoff.{others} Run `{handoff_command(review, worker)}`."
+    return Drift("handoff", "handoff", NOTHING, f"brief {review.brief.label}", mend=advice)
 
 
 def workers_of(review: Review) -> list[str]:
@@ -82,8 +82,8 @@ def _names(names: Iterable[str]) -> str:
 def _worker(now: Review, worker: str) -> Iterator[Drift]:
     latest = now.last_handoff()
     if latest and not same_person(latest.worker, worker):
-        mend = f"The work was handed to {latest.worker}. Ask the reviewer before you do any more."
-        yield Drift("worker", "worker", worker, latest.worker, latest.actor, mend)
+        advice = f"The work was handed to {latest.worker}. Ask the reviewer before you do any more."
+        yield Drift("worker", "worker", worker, latest.worker, latest.actor, advice)
 
 
 def _lane(then: Review, now: Review, worker: str) -> Iterator[Drift]:
@@ -98,14 +98,14 @@ def _lane(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     if cause.kind in ("version", "handoff"):
         by = cause.data["worker"] or by
     submitted = any(same_person(v.worker, worker) for v in _new_versions(then, now))
-    mend = ""
+    advice = ""
     if now.lane in ("canceled", "blocked") or (now.lane in SETTLED_LANES and not submitted):
-        mend = f"Stop: the review is {now.lane}."
+        advice = f"Stop: the review is {now.lane}."
     elif now.lane in WORKER_LANES and then.lane not in WORKER_LANES:
-        mend = "The work is to be taken up again."
+        advice = "The work is to be taken up again."
     reason = cause.data["reason"] if cause.kind == "move" else ""
-    mend = "" if same_person(by, worker) else mend
-    yield Drift("lane", "lane", then.lane, now.lane, by, mend, detail=reason)
+    advice = "" if same_person(by, worker) else advice
+    yield Drift("lane", "lane", then.lane, now.lane, by, advice, detail=reason)
 
 
 def _endings(review: Review) -> list[tuple[str, str, str]]:
@@ -127,10 +127,10 @@ def _round(then: Review, now: Review) -> Iterator[Drift]:
     if not (new := [ending for ending in _endings(now) if ending[0] not in known]):
         return
     cycles = [cycle for cycle in now.cycles if cycle.id not in known]
-    mend = "Answer the new feedback." if cycles and now.lane not in SETTLED_LANES else ""
+    advice = "Answer the new feedback." if cycles and now.lane not in SETTLED_LANES else ""
     said = "\n\n".join(cycle.message.strip() for cycle in cycles if cycle.message.strip())
     by = _names(actor for _, actor, _ in new)
-    yield Drift("round", "round", _last_round(then), new[-1][2], by, mend, detail=said)
+    yield Drift("round", "round", _last_round(then), new[-1][2], by, advice, detail=said)
 
 
 def _said(review: Review) -> list[Reply]:
@@ -157,18 +157,18 @@ def _version(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     if not (new := _new_versions(then, now)):
         return
     foreign = [version.label for version in new if not same_person(version.worker, worker)]
-    mend = f"Someone else submitted {listed(foreign)}. Read it first." if foreign else ""
+    advice = f"Someone else submitted {listed(foreign)}. Read it first." if foreign else ""
     by = _names(version.worker or version.actor for version in new)
     texts = _version_text(then.latest_version), _version_text(new[-1])
-    yield Drift("version", "version", *texts, by, mend)
+    yield Drift("version", "version", *texts, by, advice)
 
 
 def _brief(then: Brief, now: Brief) -> Iterator[Drift]:
     for (kind, part), old, new in zip(_PARTS_OF_A_BRIEF, then.content, now.content, strict=True):
         if old != new:
-            mend = f"Check your work against the changed {part}."
+            advice = f"Check your work against the changed {part}."
             diff = "\n".join(text_changes(old, new))
-            yield Drift(kind, part, then.label, now.label, now.actor, mend, diff)
+            yield Drift(kind, part, then.label, now.label, now.actor, advice, diff)
 
 
 def _finding_text(finding: Finding, state: str = "") -> str:
@@ -177,15 +177,15 @@ def _finding_text(finding: Finding, state: str = "") -> str:
 
 def _cut_parts(now: Review, parts: list[str], worker: str) -> Iterator[Drift]:
     if parts:
-        mend = f"Run `{handoff_command(now, worker)}` to get it."
-        mend = "" if now.lane in SETTLED_LANES else mend
-        yield Drift("truncated", "prompt", f"without {listed(parts)}", "whole", mend=mend)
+        advice = f"Run `{handoff_command(now, worker)}` to get it."
+        advice = "" if now.lane in SETTLED_LANES else advice
+        yield Drift("truncated", "prompt", f"without {listed(parts)}", "whole", mend=advice)
 
 
 def _cut_finding(now: Review, finding: Finding) -> Drift:
     wanted = finding.open and now.lane not in SETTLED_LANES
-    mend = "Deal with this finding, which your last handoff lacked." if wanted else ""
-    item = Drift("findings", finding.label, CUT, _finding_text(finding), finding.raised_by, mend)
+    advice = "Deal with this finding, which your last handoff lacked." if wanted else ""
+    item = Drift("findings", finding.label, CUT, _finding_text(finding), finding.raised_by, advice)
     return item._replace(detail=finding.body, title=finding.title)
 
 
@@ -200,8 +200,8 @@ def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
     item = Drift("findings", finding.label, NOTHING, _finding_text(finding), finding.raised_by)
     item = item._replace(title=finding.title)
     if held is None:
-        mend = "Deal with this new finding." if wanted else ""
-        yield item._replace(mend=mend, detail=finding.body)
+        advice = "Deal with this new finding." if wanted else ""
+        yield item._replace(mend=advice, detail=finding.body)
         return
     known = {act.id for acts in (held.assessments, held.amendments) for act in acts}
     decisions = [a for a in finding.assessments if a.id not in known and a.transition != "holds"]
@@ -210,19 +210,19 @@ def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
     reworded = _wording(held) != _wording(finding)
     if not (decisions or reworded or _finding_text(held) != item.now):
         return
-    mend = ""
+    advice = ""
     if not held.open or any(a.transition == "reopened" for a in decisions):
-        mend = "It was reopened. Deal with it again."
+        advice = "It was reopened. Deal with it again."
     elif decisions:
-        mend = f"It was found {decisions[-1].transition}. Deal with what is left."
+        advice = f"It was found {decisions[-1].transition}. Deal with what is left."
         item = item._replace(now=_finding_text(finding, decisions[-1].transition))
     elif reworded or gravest(held.severity, finding.severity) != held.severity:
-        mend = "It was amended. Read it again."
+        advice = "It was amended. Read it again."
     amenders = [amendment.actor for amendment in finding.amendments if amendment.id not in known]
     yield item._replace(
         then=_finding_text(held),
         by=_names([*(a.assessor for a in decisions), *amenders]),
-        mend=mend if wanted else "",
+        mend=advice if wanted else "",
         diff="\n".join(text_changes(_wording(held), _wording(finding))) if reworded else "",
         detail=grounds_of(now, decisions[-1]) if decisions else "",
     )

@@ -56,10 +56,10 @@ def doctor(workspace: Workspace, *, repair: bool = False) -> Diagnosis:
         return Diagnosis(first.checked, first.problems)
     first.repair()
     second = _Checkup(workspace)
-    mended = [p for p in first.problems if not p.mend and p not in second.problems]
-    # What a repair has left, another will not mend.
+    repaired = [p for p in first.problems if not p.mend and p not in second.problems]
+    # What a repair has left, another will not fix.
     left = [p._replace(mend=p.mend or RESTORE) for p in second.problems]
-    return Diagnosis(second.checked, left, mended)
+    return Diagnosis(second.checked, left, repaired)
 
 
 class _Checkup:
@@ -165,8 +165,8 @@ class _Checkup:
         if not intact:
             yield Problem("remotes-damaged", "What the store remembers of remotes is damaged.")
         for remote, refusal in refused:
-            mend = "`rereview sync` says how to mend that."
-            yield Problem("refused", f"Refused from {remote}: {refusal}.", mend)
+            advice = "`rereview sync` says how to fix that."
+            yield Problem("refused", f"Refused from {remote}: {refusal}.", advice)
 
     def _check_records(self, reviews: Sequence[Review]) -> Iterator[Problem]:
         self.checked["pointer"] = sum(len(review.cycles) for review in reviews)
@@ -191,15 +191,17 @@ class _Checkup:
             if commit in self._unpinned:
                 yield Problem("pin-missing", f"Commit {commit[:10]} of {name} is not pinned.")
             elif commit not in present and not never_came(self._store, commit):
-                mend = "Run `rereview sync` or fetch it from a backup; then repair, to pin it."
-                yield Problem("commit-missing", f"Commit {commit[:10]} of {name} is gone.", mend)
+                advice = "Run `rereview sync` or fetch it from a backup; then repair, to pin it."
+                yield Problem("commit-missing", f"Commit {commit[:10]} of {name} is gone.", advice)
 
     def _check_key(self) -> Iterator[Problem]:
         path = key_path(self._workspace.home)
         if not path.exists():
             if self._log and self._store.local_signers():
-                mend = "Restore it from a backup. Else the next write makes one; have that pinned."
-                yield Problem("key-missing", f"The signing key, {path}, is gone.", mend)
+                advice = (
+                    "Restore it from a backup. Else the next write makes one; have that pinned."
+                )
+                yield Problem("key-missing", f"The signing key, {path}, is gone.", advice)
             return
         try:
             load_or_create_key(path)

@@ -4,7 +4,7 @@ from rereview.actions.log.sources import source_of
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import read_record, write_record
 from rereview_core.handoff.delivery import (
-    RECORD_MEND,
+    RECORD_ADVICE,
     handoff_warnings,
     record_warning,
     standing_warnings,
@@ -17,9 +17,9 @@ from rereview_core.review.state import Review
 
 
 def warnings_for(workspace: Workspace, review: Review) -> list[FallThrough]:
-    """Looking mends nothing, so that the next handoff still tells the worker."""
+    """Looking repairs nothing, so that the next handoff still tells the worker."""
     faults = faulty_records(workspace, review)
-    found = [record_warning(review, cycle, fault, RECORD_MEND) for cycle, _, fault in faults]
+    found = [record_warning(review, cycle, fault, RECORD_ADVICE) for cycle, _, fault in faults]
     return found + _fitted(workspace, review, standing_warnings(review))
 
 
@@ -28,8 +28,8 @@ def warnings_for_worker(workspace: Workspace, review: Review) -> list[FallThroug
     found = []
     for cycle, _, fault in faulty_records(workspace, review):
         kept = "" if fault == "record-missing" else "; the changed file is kept beside it"
-        mend = f"It is restored from the log, which this handoff is built from{kept}."
-        found.append(record_warning(review, cycle, fault, mend))
+        advice = f"It is restored from the log, which this handoff is built from{kept}."
+        found.append(record_warning(review, cycle, fault, advice))
     return found + _fitted(workspace, review, handoff_warnings(review))
 
 

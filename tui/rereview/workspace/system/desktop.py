@@ -1,6 +1,5 @@
 """The user's editor and clipboard, and the ways of getting their attention."""
 
-import html
 import os
 import shlex
 import shutil
@@ -73,6 +72,8 @@ def notify(title: str, text: str) -> bool:
     )
     if sys.platform == "darwin":
         return _started(["osascript", "-e", script, title, text], Path("/"))
+    import html  # Slow to import, and the app loads this module before its first frame.
+
     # Notification servers read the text as markup.
     return _started(["notify-send", "--", title, html.escape(text, quote=False)], Path("/"))
 
