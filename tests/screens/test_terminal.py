@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import termios
 import time
 from contextlib import chdir, contextmanager, suppress
@@ -35,6 +36,15 @@ class App(Terminal):
     def types(self, keys, then):
         os.write(self.fd, keys.encode())
         self.sees(then)
+
+    def hangs_up(self):
+        os.close(self.fd)
+        for _ in range(600):
+            if os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                break
+            time.sleep(0.05)
+        else:
+            pytest.fail("the app outlived its terminal")
 
     def ends(self):
         with pytest.raises(EOFError):
@@ -94,14 +104,21 @@ def test_closing_the_terminal_ends_a_running_command_and_the_app(repo, tmp_path)
         app.types("Ja1r\r", "Running")
         while not mark.exists():
             app.listen()
-        os.close(app.fd)
-        for _ in range(1200):
-            if os.waitid(os.P_PID, app.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-                break
-            time.sleep(0.05)
-        else:
-            pytest.fail("the app outlived its terminal")
+        app.hangs_up()
     assert len(repo.git("worktree", "list").split("\n")) == 1 and cli.finding("F1")["open"]
+
+
+def test_output_to_a_terminal_that_is_gone_does_not_hold_the_app_up(repo):
+    first_version(repo)
+    # Textual queues 30 writes. With room for one, the few that leaving takes are enough.
+    short_queue = (
+        "import textual.drivers._writer_thread as writer, rereview.__main__ as entry\n"
+        "writer.MAX_QUEUED_WRITES = 1\n"
+        "entry.run()"
+    )
+    with running(repo, (sys.executable, "-c", short_queue)) as app:
+        app.sees("def backoff")
+        app.hangs_up()
 
 
 def test_no_escape_from_a_diff_a_path_or_a_brief_reaches_the_terminal(repo):

@@ -111,7 +111,7 @@ async def test_the_code_scrolls_while_the_note_is_written(repo):
     async with desk(repo) as ui:
         diff = ui.screen.desk.diff
         await ui.keys("3", "x", "y", "up", "up")
-        assert diff.selection().anchor.first == 8 and "Note     xy" in ui.text
+        assert diff.selection().anchor.first == 8 and "Note xy" in ui.words
 
 
 async def test_undo_takes_back_one_step_after_the_other(repo):

@@ -105,3 +105,16 @@ async def test_approving_names_what_was_passed_over_and_takes_a_message(repo):
             assert words in ui.words
         await ui.keys(*"Thanks", "enter")
     assert load(Workspace.open(repo.path), "up").verdicts[-1].message == "Thanks"
+
+
+async def test_the_selected_lines_stay_in_view_above_every_form_on_a_small_screen(repo):
+    cli = started(repo)
+    cli.work({"a.py": "".join(f"value_{number} = 0\n" for number in range(1, 60))})
+    cli.find("Anything")
+    async with desk(repo, (80, 24)) as ui:
+        await ui.keys("3", "0", "j", "v", "j", "j")
+        for key in ("c", "Q", "tilde", "r", "e"):
+            await ui.keys(key)
+            assert "esc close" in ui.text, key
+            assert all(f"{n} + value_{n} = 0" in ui.text for n in (31, 32, 33)), ui.text
+            await ui.keys("escape")

@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 
 from rereview.actions.desk import deciding
 from rereview.actions.review.assessing import Decision, assess_each
-from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.review_form import DockedForm
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
 from rereview.widgets.base.fields import Field, ShortText
@@ -27,26 +27,20 @@ from rereview_core.review.state import Review
 _HINTS = {"reason": "why? This needs a reason", "answer": "the answer, if not the worker's"}
 
 
-class AssessForm(ReviewForm):
+class AssessForm(DockedForm):
     """It takes the place of the desk's panel, and leaves the code in view and scrolling."""
 
-    SCOPES = ("assess", *ReviewForm.SCOPES)
+    SCOPES = ("assess", *DockedForm.SCOPES)
     VERB = "record"
     AUTO_FOCUS = "NoteLine"
     DEFAULT_CSS = """
-    AssessForm { align: left bottom; background: transparent; }
-    AssessForm > #box { width: 100%; padding: 0; background: $background; }
-    AssessForm Field, AssessForm #status { padding: 0 1; margin: 0; }
-    AssessForm Field > .label { width: 9; }
-    AssessForm Field > Input { background: $surface; }
     AssessForm #words { height: 1; }
     AssessForm #assessor { width: 26; }
-    AssessForm KeyBar { margin: 0; padding: 0 1; background: $background; }
     """
 
     def __init__(self, desk: Desk, findings: Sequence[Finding], digit: int = 0) -> None:
         super().__init__("", desk, f"assess {' '.join(finding.id for finding in findings)}")
-        self._desk, self._findings = desk, findings
+        self._findings = findings
         self._version = desk.version or desk.review.version()
         self._transitions = common_transitions(findings)
         self._choice = Choice()
@@ -98,17 +92,6 @@ class AssessForm(ReviewForm):
 
         # No key acts before the evidence that it would record is on the screen.
         self.perform(gather, lambda found: self._take(*found), self._take_nothing, holds_keys=True)
-
-    def on_screen_resume(self) -> None:
-        self.watch(self.query_one("#box"), "virtual_size", self._keep_room)
-
-    def on_unmount(self) -> None:
-        self._desk.keep_room(0)
-
-    def _keep_room(self) -> None:
-        self.call_after_refresh(
-            lambda: self._desk.keep_room(self.query_one("#box").outer_size.height)
-        )
 
     def _take(self, items: list[Item], hunks: list[Change]) -> None:
         cited = [
@@ -231,12 +214,6 @@ class AssessForm(ReviewForm):
     @binding("pageup", "The code's previous page", call=("previous_page", "previous_page"))
     def _scroll_code(self, action: str) -> None:
         getattr(self._desk.diff, f"action_{action}")()
-
-    def on_mouse_scroll_down(self) -> None:
-        self._desk.diff.view.wheel(1, 0)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._desk.diff.view.wheel(-1, 0)
 
     @property
     def _in_list(self) -> bool:

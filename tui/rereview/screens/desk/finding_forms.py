@@ -8,10 +8,10 @@ from textual.widgets import Static
 
 from rereview.actions.desk.raising import from_commit
 from rereview.actions.review.findings import Correction, amend_finding, raise_finding
-from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.review_form import DockedForm
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, Edited, LongText, ShortText
-from rereview.widgets.base.safe import line, stacked
+from rereview.widgets.base.safe import line
 from rereview.widgets.desk.finding_detail import suggestion_diff
 from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
@@ -22,27 +22,22 @@ from rereview_core.review.suggestions import split_suggestion
 from rereview_core.review.transitions import DEFECT, QUESTION
 from rereview_core.text import fenced, visible, visible_line
 
-_QUOTED_LINES = 4
 _CODE, _MESSAGE, _BRIEF = "the code", "the commit's message", "the brief"
 _TITLE_HINTS = {"raise": "what is wrong, in a line", "ask": "in a line", "suggest": "optional"}
 _HEADINGS = {"raise": "New finding", "ask": "New question", "suggest": "New suggestion"}
 
 
-class FindingForm(ReviewForm):
+class FindingForm(DockedForm):
     """It has a field for the lines that it suggests, and shows them as a diff of `code`."""
 
     DEFAULT_CSS = """
-    FindingForm #change { margin: 0 0 1 10; max-height: 20vh; overflow-y: auto; }
-    FindingForm #suggestion { margin: 0; }
-    FindingForm.suggesting LongText > TextArea { min-height: 2; }
+    FindingForm #change { margin-left: 11; max-height: 15vh; overflow-y: auto; }
     """
     code = ""
 
     def suggestion_fields(self, suggested: str) -> ComposeResult:
-        self.add_class("suggesting")
-        field = LongText("suggestion", "Replace", suggested)
-        field.id = "suggestion"
-        yield from (field, Static(id="change", classes="quoted"))
+        yield LongText("suggestion", "Replace", suggested)
+        yield Static(id="change", classes="quoted")
 
     @on(events.Mount)
     @on(Edited)
@@ -89,8 +84,6 @@ class RaiseForm(FindingForm):
         chosen, body = self._chosen, ""
         if chosen and chosen.removed and not chosen.deleted:
             body = f"About these removed lines:\n{fenced(chosen.text)}\n"
-        elif self._action != "suggest":
-            yield from _quoted(self._picked_text())
         asking = self._action == "ask"
         yield ShortText(
             "title",
@@ -149,18 +142,6 @@ class RaiseForm(FindingForm):
             return Subject("commit", self._commit.id)
         lines = self._brief_lines or [0]
         return Subject("brief", "", lines[0], lines[-1]) if about == _BRIEF else None
-
-    def _picked_text(self) -> str:
-        brief = self.review.brief.text.split("\n")
-        return "\n".join(brief[number - 1] for number in self._brief_lines or ()) or self.code
-
-
-def _quoted(text: str) -> ComposeResult:
-    if text.strip():
-        rows = text.expandtabs(4).split("\n")[:_QUOTED_LINES]
-        yield Static(
-            stacked(line(f"│ {row}", "$text-muted") for row in rows), classes="said quoted"
-        )
 
 
 class AmendForm(FindingForm):

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from rereview.actions.conversation.replying import reply
-from rereview.screens.desk.review_form import ReviewForm
+from rereview.screens.desk.review_form import DockedForm
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, Edited, LongText
 from rereview.widgets.base.reading import Reading
@@ -19,10 +19,10 @@ from rereview_core.review.state import Review
 _REVIEW = "the review"
 
 
-class ReplyForm(ReviewForm):
+class ReplyForm(DockedForm):
     VERB = "send"
     AUTO_FOCUS = "TextArea"
-    DEFAULT_CSS = "ReplyForm Reading { max-height: 40vh; }"
+    DEFAULT_CSS = "ReplyForm Reading { max-height: 25vh; padding: 0 1; }"
 
     def __init__(self, desk: Desk, finding: Finding | None) -> None:
         super().__init__("Reply", desk, f"reply {finding.id if finding else ''}".strip())
