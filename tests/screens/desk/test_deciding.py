@@ -135,6 +135,8 @@ async def test_a_check_shows_its_result_and_a_decision_against_it_needs_a_reason
     cli.work({"retry.py": V2})
     async with desk(repo) as ui:
         await ui.keys("exclamation_mark")
+        assert "6 superseded" in ui.text
+        assert ui.screen.query_one("Toast").region.bottom <= ui.screen.desk.below.region.y
         assert "Checked: 1 failing" in ui.words and "1 failing" in ui.lines[1]
         await ui.keys("I")
         assert "│ NO-CAP " in ui.text

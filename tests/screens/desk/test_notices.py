@@ -1,6 +1,6 @@
 """What the desk says of a review besides its findings."""
 
-from rereview.actions.agents.runs import RunNote
+from rereview.actions.agents.runs import RunNote, waiting
 from rereview.actions.checks.running import run_checks
 from rereview.screens.desk.screen import DeskScreen
 from rereview.workspace.context import Workspace
@@ -15,7 +15,7 @@ async def test_an_agent_that_died_is_red_and_its_last_output_is_one_key_away(rep
     first_version(repo)
     note = RunNote(Workspace.open(repo.path), "up", "agent")
     with note.held("worker-1"):
-        note.end("", "out of CREDIT", 7)
+        note.end("exited 7", "out of CREDIT", 7)
     async with desk(repo) as ui:
         row = next(y for y, text in enumerate(ui.lines) if text.startswith(" ● worker-1"))
         red, green, blue = ui.screen.get_style_at(4, row).color.triplet
@@ -52,3 +52,12 @@ async def test_another_packages_file_starts_folded_and_a_guessed_version_is_said
     async with driving(lambda: DeskScreen(Workspace.open(repo.path), NAME)) as ui:
         assert "out of scope: WP02 owns it" in ui.text and "n = 0" not in ui.text
         assert "is only a guess" in ui.text
+
+
+async def test_a_rejection_stays_at_the_desk_when_the_worker_is_waiting(repo):
+    first_version(repo).find("No cap")
+    with waiting(Workspace.open(repo.path), "up", "worker-1"):
+        async with desk(repo) as ui:
+            assert "worker-1 is waiting" in ui.lines[0]
+            await ui.keys("R", "enter")
+            assert isinstance(ui.screen, DeskScreen) and ui.screen.desk.review.lane == "planned"

@@ -1,7 +1,5 @@
 """What the desk puts first, with real checks."""
 
-from rereview.actions.checks.running import run_checks
-from rereview.workspace.context import Workspace
 from tests.reviewing import started
 from tests.screens.desk.test_desk import desk
 
@@ -21,8 +19,8 @@ async def test_findings_are_listed_by_what_needs_a_person(repo):
     cli.work({"b.txt": "fixed\n"})
     cli.assess("F4", "fixed", "--run", "grep -q fixed b.txt")
     cli.work({"a.txt": "new\n", "b.txt": "broken\n"})
-    run_checks(Workspace.open(repo.path), "up")
     async with desk(repo) as ui:
+        await ui.keys("J", "exclamation_mark")
         assert "1 regressed · 1 failing · 1 untouched · 1 weak proof · 1 proven" in ui.lines[1]
         listed = ui.screen.desk.findings.listed
         assert [finding.label for finding in listed] == ["F4", "F3", "F5", "F2", "F1"]

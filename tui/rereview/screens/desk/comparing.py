@@ -37,7 +37,7 @@ class Comparing:
         desk.findings.show(review, desk.version)
         if version := desk.version:
             if not desk.findings.followed:
-                self.cursor.provisional = desk.findings.selected
+                self.cursor.provisional = desk.findings.selected_id
             self.following.start(review, version)
         desk.show_status()
 

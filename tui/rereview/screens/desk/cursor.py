@@ -14,8 +14,8 @@ class FindingCursor:
     desk: Desk
     # The selected finding's code is still being looked for.
     reveal_when_placed: bool = False
-    # The desk's own first choice, which it may correct once it knows what each finding needs.
-    provisional: Finding | None = None
+    # The id of a selection that the desk may replace, once it knows what each finding needs.
+    provisional: str | None = None
 
     @binding(
         "J",

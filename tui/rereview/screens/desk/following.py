@@ -65,7 +65,7 @@ class Following:
         desk = self.desk
         self._end()
         desk.findings.known = known
-        untouched = desk.findings.selected is self.cursor.provisional and desk.page.is_active
+        untouched = desk.findings.selected_id == self.cursor.provisional and desk.page.is_active
         desk.findings.show(desk.review, desk.version)
         desk.show_marks()
         self.cursor.provisional, first = None, desk.findings.first

@@ -87,7 +87,7 @@ class DeskScreen(Page):
             Excerpts(desk, self._panes),
         )
         self.parts |= adopt(
-            self, self._deciding, self._raising, verdicts, Checking(desk, self._job)
+            self, self._deciding, self._raising, verdicts, Checking(desk, cursor, self._job)
         )
         self.parts |= adopt(self, cursor, comparing, self._panes, excerpts)
         self.parts |= adopt(self, Sending(self, workspace, lambda: name))

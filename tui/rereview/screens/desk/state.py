@@ -91,6 +91,11 @@ class Desk:
         )
 
     @property
+    def waiting_worker(self) -> str:
+        activity = self.situation.activity
+        return activity.who if activity and activity.state == "waiting" else ""
+
+    @property
     def commit(self) -> Commit | None:
         return self.compared.commit if self.compared else None
 
@@ -166,8 +171,8 @@ class Desk:
         self.page.update_hints()
 
     def _who(self) -> Content:
-        actor, activity = self.situation.actor, self.situation.activity
-        waits = f"{activity.who} is waiting · " if activity and activity.state == "waiting" else ""
+        actor = self.situation.actor
+        waits = self.waiting_worker and f"{self.waiting_worker} is waiting · "
         return line(f"{waits}as {actor}", "$text-muted") if actor else Content()
 
     def note_problem(self, error: RereviewError) -> None:

@@ -25,12 +25,17 @@ class Verdicts:
     @binding("R", "Request changes", "reject", when="desk.judging", writes=True)
     def action_reject(self) -> None:
         if self._round_is_complete(approving=False):
-            self.dialogs.open("verdict_forms:RejectForm", then=self._after_move)
+            self.dialogs.open(
+                "verdict_forms:RejectForm", then=partial(self._after_move, self.desk.waiting_worker)
+            )
 
     @binding("A", "Approve", "approve", when="desk.judging", writes=True)
     def action_approve(self) -> None:
         if self._round_is_complete(approving=True):
-            self.dialogs.open("verdict_forms:ApproveForm", then=self._after_move)
+            self.dialogs.open(
+                "verdict_forms:ApproveForm",
+                then=partial(self._after_move, self.desk.waiting_worker),
+            )
 
     @binding(
         "H",
@@ -44,7 +49,9 @@ class Verdicts:
 
     @binding("M", "Move to another lane, or send back", writes=True)
     def action_move(self) -> None:
-        self.dialogs.open("verdict_forms:MoveForm", then=self._after_move)
+        self.dialogs.open(
+            "verdict_forms:MoveForm", then=partial(self._after_move, self.desk.waiting_worker)
+        )
 
     @binding("L", "Take over the pass of a running loop", writes=True)
     def action_take_over(self) -> None:
@@ -75,8 +82,10 @@ class Verdicts:
 
         return self.dialogs.passes(check)
 
-    def _after_move(self, review: Review) -> None:
+    def _after_move(self, waiting: str, review: Review) -> None:
         if review.mirrored:
             self.desk.page.store_changed()  # Spec Kitty serves its own worker.
+        elif ends_in_rejection(review) and waiting:
+            self.desk.tell(f"The feedback goes to {waiting}, who was waiting for it.")
         elif ends_in_rejection(review):
             self.action_handoff()

@@ -36,7 +36,13 @@ class Watching:
     def read_again(self) -> None:
         desk = self._desk
         read = partial(loading.read_state, desk.workspace, desk.review_name, desk.at_event)
-        desk.page.perform(read, self._take_overview, desk.note_problem, latest="state")
+
+        def took(overview: Overview) -> None:
+            self._take_overview(overview)
+            if desk.at_event is None:
+                self._read_live_state()
+
+        desk.page.perform(read, took, desk.note_problem, latest="state")
 
     def _take_overview(self, overview: Overview) -> None:
         desk = self._desk

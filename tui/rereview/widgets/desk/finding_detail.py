@@ -77,7 +77,13 @@ def cautions(finding: Finding, version: Version | None, known: Details) -> list[
 
 def thread_rows(review: Review, finding: Finding | None) -> list[Content]:
     """All that was said of a finding, or with None of the review, oldest first."""
-    rows = [_message(said) for said in thread_of(review, finding)]
+    earlier = {one.id: one.label for one in list(review.versions.values())[:-1]}
+    rows = [
+        _message(
+            said._replace(act=f"claimed on {earlier[said.id]}") if said.id in earlier else said
+        )
+        for said in thread_of(review, finding)
+    ]
     if finding and (claim := thread_claims(review).get(finding.id)):
         rows.append(_message(Message("", "GitHub", claim, "claims", True)))
     return rows

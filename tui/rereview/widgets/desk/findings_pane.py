@@ -80,6 +80,10 @@ class FindingsPane(Box):
         return self.rows.current
 
     @property
+    def selected_id(self) -> str | None:
+        return self.selected.id if self.selected else None
+
+    @property
     def followed(self) -> bool:
         """Whether the findings have been followed to their code in this version."""
         return self.known is not _NOTHING_KNOWN
