@@ -68,7 +68,10 @@ Examination = Generator[Crossing, Run, Ruling]
 
 
 def examine(command: str, *, closed: bool, earlier: Sequence[Earlier]) -> Examination:
-    """`earlier` begins with the version that had the defect. The tests of all of them count."""
+    """`earlier` begins with the version that had the defect. The tests of all of them count.
+
+    On a crossing, a timeout or a failed `setup` counts as failing: the defect may be just that.
+    """
     now = yield Crossing()
     if now.trouble:
         return Ruling(ERROR, now.trouble, now)

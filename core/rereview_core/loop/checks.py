@@ -23,7 +23,7 @@ class LoopCheck(NamedTuple):
     log: str
     evidence: Evidence
     # What to do if it is unsettled.
-    mend: str = "Fix that, or raise `command_timeout`."
+    advice: str = "Fix that, or raise `command_timeout`."
 
     def describe(self) -> str:
         return visible_line(f"`{self.name}` {self.ending}")

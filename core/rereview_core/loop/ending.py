@@ -32,8 +32,8 @@ def after_checks(checks: Sequence[LoopCheck], *, until_green: bool) -> Ending | 
     unsettled = [check for check in checks if check.state == "unsettled"]
     if not (until_green and unsettled):
         return None
-    mends = " ".join(dict.fromkeys(check.mend for check in unsettled))
-    return Ending("checks-unsettled", f"The checks never settled: {in_words(unsettled)}. {mends}")
+    advice = " ".join(dict.fromkeys(check.advice for check in unsettled))
+    return Ending("checks-unsettled", f"The checks never settled: {in_words(unsettled)}. {advice}")
 
 
 def after_fix(review: Review, version: Version) -> Ending | None:
