@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import traceback
 from contextlib import contextmanager, suppress
@@ -50,6 +51,11 @@ class Run(NamedTuple):
     def json(self):
         return json.loads(self.stdout)
 
+    @property
+    def answer(self):
+        """What the server sent in answer to its one call, if anything."""
+        return self.stdout.partition("\n")[2]
+
 
 class ForkServer:
     def __init__(self):
@@ -62,7 +68,7 @@ class ForkServer:
         )
 
     def run(self, *words, cwd, kill=None, env=None, code=0):
-        """As `support.rereview`."""
+        """As `support.rereview`. After `mcp` come a tool and its arguments as JSON."""
         request = [[*map(str, words)], str(cwd), {**os.environ, **(env or {})}, kill]
         print(json.dumps(request), file=self._process.stdin, flush=True)
         run = Run(*json.loads(self._process.stdout.readline()))
@@ -75,7 +81,8 @@ class ForkServer:
 
 
 def load_modules():
-    for name in ("rereview.workspace", "rereview.actions", "rereview.commands", "rereview_core"):
+    layers = ("workspace", "actions", "commands", "mcp")
+    for name in (*(f"rereview.{layer}" for layer in layers), "rereview_core"):
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
             import_module(module.name)
     gc.freeze()
@@ -136,6 +143,8 @@ def _child(words, folder, env, streams, told):
         tempfile.tempdir = None
         _mark_writes(told)
         os.write(told, b"!")
+        if words[0] == "mcp" and words[1:2] and not words[1].startswith("-"):
+            words = _call_tool(*words[1:])
         sys.argv[1:] = words
         code = import_module("rereview.commands.main").run()
     except SystemExit as ending:
@@ -145,6 +154,31 @@ def _child(words, folder, env, streams, told):
     finally:
         sys.stdout.flush()
         os._exit(code)
+
+
+def _call_tool(tool, arguments, *options):
+    """Be the server's client: send one call, and hang up once its answer is in the output."""
+    hello = {"name": "worker", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": hello}
+    call = {"name": tool, "arguments": json.loads(arguments)}
+    messages = (
+        {"id": "hello", "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": "call", "method": "tools/call", "params": call},
+    )
+    reading, writing = os.pipe()
+    os.dup2(reading, 0)
+    output = os.dup(1)
+
+    def converse():
+        with open(writing, "w") as requests:
+            for message in messages:
+                print(json.dumps({"jsonrpc": "2.0", **message}), file=requests, flush=True)
+            while os.pread(output, 1 << 24, 0).count(b"\n") < 2:
+                time.sleep(0.002)
+
+    threading.Thread(target=converse, daemon=True).start()
+    return ["mcp", *options]
 
 
 def _mark_writes(told):

@@ -12,6 +12,8 @@ import pytest
 
 from rereview.commands.base.parsing import parser_for
 from rereview.commands.table import COMMANDS
+from rereview.mcp.reviewer import REVIEWER_TOOLS
+from rereview.mcp.worker import WORKER_TOOLS
 from tests.faults.effort import SEED, effort
 from tests.faults.world import CODE, NAME, World
 
@@ -27,7 +29,10 @@ EXTRA = {
     "loop": ("--reviewer", "true", "--fix", "true", "--max-passes", "1"),
     "autofix run": ("--fix", "echo fixed >>app.py", "--gate", "true"),
     "agent install": ("--hook", "--yes"),
+    "agent send": ("--agent", "cat"),
     "demo": ("--print",),
+    "submit": ("--wait", "--timeout", "0"),
+    "wait": ("--timeout", "0"),
 }
 SOUND = {"ID": NAME, "F1": "F1", "vN": "v1", "TRANSITION": "still-open", "LANE": "blocked"}
 
@@ -137,6 +142,9 @@ def test_every_argument_of_every_command(world, outside, tmp_path):
                 is_anywhere = any(word in kind for word in ANYWHERE)
                 if is_anywhere and ("outside" in value or "link" in value):
                     continue
+                # A wait of that many seconds is just what was asked for.
+                if name in ("submit", "wait") and action.dest == "timeout" and value.isdigit():
+                    continue
                 trace.write_text("")
                 words = words_with(name, actions, action, value)
                 try:
@@ -151,6 +159,48 @@ def test_every_argument_of_every_command(world, outside, tmp_path):
                 tried += 1
     print(f"\n{tried} calls")
     assert not faults, "\n".join(faults)
+
+
+# What a tool needs to get as far as using each argument.
+TOOL_NEEDS = {
+    "wait": {"timeout": 0},
+    "reply": {"text": "Why?"},
+    "raise_finding": {"title": "No log"},
+    "assess": {"finding": "F1", "transition": "still-open", "note": "Seen."},
+}
+
+
+def forms_of(schema, value):
+    """The value wherever the argument's shape has room for a text."""
+    if schema["type"] == "object":
+        inner = schema["additionalProperties"]
+        return [{value: forms_of(inner, "app.py:1")[0]}, {"F1": forms_of(inner, value)[0]}]
+    return [[value]] if schema["type"] == "array" else [value]
+
+
+def test_every_argument_of_every_mcp_tool(world, outside, tmp_path):
+    (world.path / "link").symlink_to(outside)
+    random, tried = Random(SEED), 0
+    # JSON cannot carry bytes that are not text, but it can carry NUL.
+    values = [value.replace("\udcff", "\0") for value in hostile(outside)]
+    trace, copy = tmp_path / "trace", World(world.server, tmp_path / "copy")
+    for name, tool in (WORKER_TOOLS | REVIEWER_TOOLS).items():
+        for key, schema in tool.model_json_schema()["properties"].items():
+            if schema["type"] in ("boolean", "number"):
+                continue
+            for value in effort(random.sample(values, 1), values):
+                for form in forms_of(schema, value):
+                    shutil.copytree(world.path, copy.path, symlinks=True)
+                    trace.write_text("")
+                    arguments = json.dumps(TOOL_NEEDS.get(name, {}) | {key: form})
+                    words = ("mcp", name, arguments, "--role", "reviewer")
+                    run = copy.fork(*words, env={"GIT_TRACE2_EVENT": str(trace)})
+                    assert "structuredContent" in json.loads(run.answer)["result"], (words, run)
+                    assert untouched(outside) and not leaked(copy, run.stdout, run.stderr)
+                    assert not (value[:2] == "--" and value in options_given_to_git(trace))
+                    shutil.rmtree(copy.path)
+                    tried += 1
+    print(f"\n{tried} tool calls")
 
 
 @pytest.mark.parametrize(

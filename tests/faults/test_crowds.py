@@ -4,11 +4,13 @@ import json
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 from tests.bench.ptytime import Terminal
 from tests.faults.effort import effort
 from tests.faults.world import CODE, NAME
+from tests.mcp.client import Server
 from tests.support import EXECUTABLE, PROJECT
 
 WRITERS = 16
@@ -100,6 +102,47 @@ def test_of_racing_verdicts_one_wins_and_the_others_are_told(world):
             assert code == 1
             assert reply["error"]["code"] in ("overtaken", "unassessed"), reply
     world.fork("receipt", "verify", NAME)
+
+
+def test_a_crowd_may_talk_check_and_undo_while_a_worker_waits_over_mcp(world):
+    rounds, people = effort(1, 10), range(WRITERS // 2)
+    world.fork("finding", "amend", NAME, "F1", "--repro", "mkdir litter && [ -e fix ]")
+    world.fork("reject", NAME)
+    world.write({"fix": ""})
+    world.fork("submit", NAME, "--worker", "worker-1")
+
+    def script(person):
+        for turn in range(rounds):
+            for words in (
+                ["reply", NAME, f"Word {person}.{turn}!", "--on", "F1"],
+                ["require", NAME, f"Handle case {person}.{turn}"],
+                ["finding", "add", NAME, f"Slip {person}.{turn}"],
+                ["undo", NAME],
+                ["check", NAME],
+            ):
+                yield [*words, "--as", f"reviewer-{person}"]
+
+    heard = ""
+    with Server(world, "--worker", "worker-1") as worker, ThreadPoolExecutor(1) as beside:
+        crowd = beside.submit(at_once, world, [list(script(person)) for person in people])
+        while True:
+            is_last, told = crowd.done(), worker.call("wait", timeout=0.2)
+            heard += told["prompt"]
+            if is_last and told["outcome"] == "timeout":
+                break
+    for results in crowd.result():
+        for at in range(0, len(results), 5):
+            replied, required, raised, undone, checked = (r for _, r in results[at : at + 5])
+            assert not any("error" in reply for reply in (replied, required, raised, checked))
+            assert checked["checks"][0]["status"] == "proven"
+            if "error" in undone:
+                assert "a handoff has carried it" in undone["error"]["message"]
+            else:
+                assert undone["finding"] == raised["label"]
+    said = [(person, turn) for person in people for turn in range(rounds)]
+    assert all(f"Word {p}.{t}!" in heard and f"Handle case {p}.{t}" in heard for p, t in said)
+    shown = world.fork("show", NAME, "--json").json
+    assert shown["warnings"] == [] and world.problems() == []
 
 
 def test_a_crowd_may_make_the_store_and_the_key(repo):

@@ -1,4 +1,4 @@
-"""A hostile machine or an odd repository: each gets a cause and a mend, and loses nothing."""
+"""A hostile machine or an odd repository: each gets a cause and a fix, and loses nothing."""
 
 import json
 import os
@@ -34,11 +34,11 @@ def execute(world, *words, under=(), **options):
     return result
 
 
-def refused(world, words, code, mend, **options):
+def refused(world, words, code, fix, **options):
     result = execute(world, *words, "--json", **options)
     assert result.returncode == 1, (words, result)
     error = json.loads(result.stdout)["error"]
-    assert error["code"] in code.split(" or ") and mend in error["message"], (words, error)
+    assert error["code"] in code.split(" or ") and fix in error["message"], (words, error)
 
 
 def available(*command):
@@ -46,7 +46,7 @@ def available(*command):
 
 
 def goes_on(world, before):
-    """With the fault mended, all that was there still is, and every write works."""
+    """With the fault fixed, all that was there still is, and every write works."""
     assert world.events() == before
     for words in WRITES:
         world.fork(*words)

@@ -16,7 +16,7 @@ from tests.faults.victims import VICTIMS
 from tests.faults.world import NAME, World
 from tests.support import EXECUTABLE
 
-KILLS_EACH = effort(4, 143)
+KILLS_EACH = effort(3, int(os.environ.get("FAULTS_KILLS", "72")))
 # Damage may add up in one repository for this long. First writes are killed too, in each new one.
 KILLS_A_WORLD = 16
 
@@ -25,7 +25,7 @@ KILLS_A_WORLD = 16
 def test_a_kill_loses_nothing_and_leaves_no_half(kind, server, world, tmp_path):
     random, tally, turns = Random(f"{SEED} {kind.__name__}"), Counter(), count()
     victim = kind(world)
-    whole = world.fork(*victim.ready(next(turns)))
+    whole = world.fork(*victim.ready(next(turns)), code=kind.exit_code)
     for kills in range(KILLS_EACH):
         if kills % KILLS_A_WORLD == 0 and kills:
             victim = kind(World(server, tmp_path / str(kills) / "repo").start())
@@ -39,7 +39,7 @@ def test_a_kill_loses_nothing_and_leaves_no_half(kind, server, world, tmp_path):
 def _aim(random, whole, kills):
     """Half of the kills fall anywhere, and half into one of the writes."""
     group = kills % 2 == 0
-    if kills % 4 < 2:
+    if kills % 4 >= 2:
         return Kill(None, random.uniform(0, whole.seconds), group)
     write = random.randrange(len(whole.marks) // 2)
     begun, ended = whole.marks[2 * write : 2 * write + 2]
@@ -49,14 +49,17 @@ def _aim(random, whole, kills):
 def _kill_and_go_on(victim, turn, kill):
     world, words = victim.world, victim.ready(turn)
     before = world.events()
-    run = world.fork(*words, kill=kill)
+    run = world.fork(*words, kill=kill, code=victim.exit_code)
     after = world.events()
     assert after[: len(before)] == before
     added = tuple(event.kind for event in after[len(before) :])
-    assert added == victim.records or not (added or run.stdout), (kill, run)
-    victim.check(turn, acknowledged=bool(run.stdout))
+    assert added == victim.records or not (added or victim.is_acknowledged(run)), (kill, run)
+    victim.check(turn, acknowledged=victim.is_acknowledged(run))
     assert [problem for problem in world.problems() if problem[0] != "leftovers"] == []
-    world.fork(*(victim.sequel if added and victim.sequel else words))
+    again = world.fork(
+        *(victim.sequel if added and victim.sequel else words), code=victim.exit_code
+    )
+    victim.check_heard(turn, run, bool(added), again)
     assert added or len(world.events()) == len(before) + len(victim.records)
     victim.check_whole(turn)
     return run

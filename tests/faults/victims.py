@@ -1,7 +1,10 @@
 """The commands that get killed. Each readies its next run and says what a whole run records."""
 
+import json
 from hashlib import sha256
 
+from rereview.actions.agents.runs import activity_of
+from rereview.workspace.context import Workspace
 from tests.faults.world import CODE, NAME, World
 
 
@@ -10,6 +13,7 @@ class Victim:
     records = ()
     # What follows a run that took effect, if that cannot be the same command again.
     sequel = ()
+    exit_code = 0
 
     def __init__(self, world):
         self.world = world
@@ -17,6 +21,12 @@ class Victim:
     def ready(self, turn):
         """The words of the next run."""
         raise NotImplementedError
+
+    def is_acknowledged(self, run):
+        return bool(run.stdout)
+
+    def check_heard(self, turn, killed, recorded, again):
+        """What must hold of the output of a killed run, and of the run after it."""
 
     def check(self, turn, acknowledged):
         """What must hold right after a kill, beyond the log."""
@@ -62,7 +72,7 @@ class Reject(Victim):
         labels = ",".join(e.data["label"] for e in world.events() if e.kind == "finding")
         world.fork("assess", NAME, labels, "still-open", "--assessor", "reviewer", "--note", "Yet.")
         feedback = world.path.with_name("feedback.md")
-        feedback.write_text("".join(f"{n}. Mend {_unlike_any_other(turn, n)}\n" for n in (1, 2)))
+        feedback.write_text("".join(f"{n}. Fix {_unlike_any_other(turn, n)}\n" for n in (1, 2)))
         return "reject", NAME, "--feedback-file", feedback
 
     def check(self, turn, acknowledged):
@@ -76,7 +86,10 @@ def _unlike_any_other(*numbers):
 
 
 class Handoff(Victim):
+    """A delivery is printed first and recorded then, so a kill may repeat it and never loses it."""
+
     records = ("handoff",)
+    words = ("handoff", NAME, "--worker", "worker-1")
 
     def __init__(self, world):
         super().__init__(world)
@@ -84,7 +97,87 @@ class Handoff(Victim):
 
     def ready(self, turn):
         self.world.write({"notes.txt": f"{turn}\n"})
-        return "handoff", NAME, "--worker", "worker-1"
+        self.world.fork("reply", NAME, f"Word {turn}.", "--on", "F1")
+        return self.words
+
+    def is_acknowledged(self, run):
+        return not run.killed
+
+    def check_heard(self, turn, killed, recorded, again):
+        assert f"Word {turn}." in (killed if recorded else again).stdout
+
+    def check(self, turn, acknowledged):
+        assert activity_of(Workspace.open(self.world.path), NAME, 0) is None
+
+    def check_whole(self, turn):
+        assert self.world.fork("show", NAME, "--json").json["warnings"] == []
+
+
+class Wait(Handoff):
+    words = ("wait", NAME, "--worker", "worker-1", "--timeout", "0")
+    exit_code = 3
+
+
+class McpWait(Handoff):
+    words = ("mcp", "wait", '{"timeout": 0}', "--worker", "worker-1")
+
+
+class McpSubmit(Submit):
+    def ready(self, turn):
+        super().ready(turn)
+        return "mcp", "submit", json.dumps({"claims": {"F1": f"Turn {turn}."}})
+
+    def is_acknowledged(self, run):
+        return bool(run.answer)
+
+
+class Reply(Victim):
+    """A question also calls the reviewer, which writes outside the log."""
+
+    records = ("reply",)
+
+    def ready(self, turn):
+        return "reply", NAME, f"Why {turn}?", "--on", "F1", "--ask", "--worker", "worker-1"
+
+
+class Require(Victim):
+    records = ("finding", "requirements")
+    sequel = ("show", NAME)
+
+    def ready(self, turn):
+        return "require", NAME, f"Handle {_unlike_any_other(turn)}"
+
+
+class Undo(Victim):
+    records = ("undo",)
+    sequel = ("show", NAME)
+
+    def ready(self, turn):
+        self.world.fork("finding", "add", NAME, f"Slip {turn}")
+        return "undo", NAME
+
+    def check_whole(self, turn):
+        assert "Slip" not in self.world.fork("handoff", NAME, "--worker", "w", code=None).stdout
+
+
+class Check(Victim):
+    """Its command leaves litter in the checkout, and fails on an earlier run's."""
+
+    records = ("check",)
+    command = "mkdir litter && echo edit >>app.py && [ $(grep -c edit app.py) = 1 ] && [ -e fix ]"
+
+    def __init__(self, world):
+        super().__init__(world)
+        world.fork("finding", "amend", NAME, "F1", "--repro", self.command)
+        world.fork("reject", NAME)
+
+    def ready(self, turn):
+        self.world.write({"fix": f"{turn}\n"})
+        self.world.fork("submit", NAME)
+        return "check", NAME
+
+    def check_heard(self, turn, killed, recorded, again):
+        assert "proven" in again.stdout and (self.world.path / "app.py").read_text() == CODE
 
 
 class Emit(Victim):
@@ -163,4 +256,7 @@ class Sync(Victim):
         assert {e.id for e in self._other.events()} == {e.id for e in self.world.events()}
 
 
-VICTIMS = (Submit, Assess, Reject, Handoff, Emit, Autofix, Sync)
+VICTIMS = (
+    *(Submit, Assess, Reject, Handoff, Emit, Autofix, Sync),
+    *(Wait, Reply, Require, Undo, Check, McpSubmit, McpWait),
+)

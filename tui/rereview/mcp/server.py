@@ -123,12 +123,21 @@ def _parsed(tools: Mapping[str, type[Tool]], params: types.CallToolRequestParams
         raise BadInput("usage", f"There is no tool '{params.name}', only {listed(tools)}.")
     # Models often send null for an argument that they mean to leave out.
     given = {key: value for key, value in (params.arguments or {}).items() if value is not None}
+    if _holds_nul(given):
+        raise BadInput("usage", "An argument holds a NUL character. Leave that out.")
     try:
         return tools[params.name].model_validate(given)
     except ValidationError as error:
         slips = (f"{'.'.join(map(str, slip['loc']))}: {slip['msg']}" for slip in error.errors())
         known = listed(tools[params.name].model_fields)
         raise BadInput("usage", f"{'; '.join(slips)}. `{params.name}` takes {known}.") from None
+
+
+def _holds_nul(value: object) -> bool:
+    """No command line can, so the actions do not expect it."""
+    if isinstance(value, dict):
+        return _holds_nul([*value, *value.values()])
+    return any(map(_holds_nul, value)) if isinstance(value, list) else "\0" in str(value)
 
 
 def _result(answer: Answer, *, failed: bool = False) -> types.CallToolResult:
