@@ -90,3 +90,13 @@ def test_the_hook_does_not_follow_claude_into_a_repository_of_its_own(repo, ran)
     inner.write({"f": "2\n"})
     asked, env = json.dumps({"cwd": str(inner.path)}), {"CLAUDE_PROJECT_DIR": str(repo.path)}
     assert inner.run("agent", "hook", stdin=asked, env=env).stdout == ""
+
+
+def test_hooks_and_a_monitor_that_the_user_keeps_in_the_work(repo, ran):
+    for hook in ("reference-transaction", "post-index-change", "post-checkout"):
+        (repo.path / hook).symlink_to("run.sh")
+    for key, value in (("core.hooksPath", "."), ("core.fsmonitor", "./run.sh")):
+        repo.git("config", key, value)
+    repo.git("config", "diff.x.textconv", "./run.sh")
+    with Server(repo) as server:
+        go_round(server, repo)
