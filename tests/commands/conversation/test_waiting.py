@@ -215,3 +215,20 @@ def test_a_reviewers_reply_is_drift_and_a_workers_own_is_not(repo):
     assert "(unsent-feedback)" in cli("reply", "up", "Thirty.").stderr
     drift = cli.json("drift", "--worker", "worker-1", code=3)["drift"]
     assert [item["detail"] for item in drift if item["must_act"]] == ["Thirty."]
+
+
+def test_a_worker_on_its_branch_need_name_neither_the_review_nor_itself(repo):
+    cli = first_version(repo)
+    asked = cli.json("--as", "worker-1", "reply", "--ask", "Which cap?")
+    assert (asked["id"], asked["text"], asked["by_worker"]) == ("up", "Which cap?", True)
+    assert cli.refusal("reply", "up") == cli.refusal("reply") == "usage"
+    assert cli.json("resume")["worker"] == cli.json("drift")["worker"] == "worker-1"
+
+
+def test_a_call_that_reached_nobody_is_not_claimed_and_is_tried_again(repo, programs, monkeypatch):
+    cli = first_version(repo)
+    with monkeypatch.context() as patch:
+        patch.setattr("rereview.workspace.system.desktop.notify", lambda *_: False)
+        for _ in range(2):
+            assert "tell the reviewer yourself" in cli("wait", "--timeout", "0", code=3).stderr
+    assert "desktop notification" in cli("wait", "--timeout", "0", code=3).stderr

@@ -17,6 +17,7 @@ _FOLDER = "calls"
 # The latest call for each review, by its name. It is one file, so that one read finds them all.
 _KEY = "latest"
 _KEPT = 50
+_NOBODY = "No app is open, so tell the reviewer yourself."
 
 
 class Call(NamedTuple):
@@ -64,6 +65,9 @@ def call_reviewer(workspace: Workspace, review: Review, worker: str) -> str:
         with file_lock(_lock(workspace, "app"), wait=False) as no_app:
             pass
     how = _without_an_app(workspace, review, call) if no_app else "Called the reviewer in the app."
+    if how.endswith(_NOBODY):  # So the next wait tries again, and doesn't claim to have called.
+        with file_lock(_lock(workspace, "calling")):
+            data.put(_KEY, {key: c for key, c in data.get(_KEY).items() if c != made})
     return f"{how} To review it, run {to_type} in {workspace.root}."
 
 
@@ -77,7 +81,7 @@ def _without_an_app(workspace: Workspace, review: Review, call: Call) -> str:
         return f"{failed}Opened the review in a tmux popup."
     if desktop.notify("rereview", f"{call.text}. Run: rereview open {review.name}"):
         return f"{failed}Sent the reviewer a desktop notification."
-    return f"{failed}No app is open, so tell the reviewer yourself."
+    return f"{failed}{_NOBODY}"
 
 
 def _lock(workspace: Workspace, name: str) -> Path:

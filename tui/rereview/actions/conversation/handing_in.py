@@ -113,4 +113,9 @@ def _start_and_submit(
                 "Nothing differs from the base, so there is nothing to review. Do the work first, "
                 "or name another base with --base REF.",
             )
+    if brief is None and not proposal.commits:
+        submitted.notices.append(
+            "No commit says what the work is for, so the reviewer has no brief. Give one with "
+            f"`rereview brief {review.name} FILE`, or next time with --brief."
+        )
     return submitted

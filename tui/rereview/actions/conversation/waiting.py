@@ -67,7 +67,9 @@ def wait(
         said = "A loop reviews your work once you have ended. End your turn now.\n"
         return Waited("timeout", review, worker, said)
     if outcome_for(review, worker) is None:
-        progress(call_reviewer(workspace, review, worker) or _own_turn(review, worker))
+        called = call_reviewer(workspace, review, worker)
+        if called or seconds != 0:
+            progress(called or _own_turn(review, worker))
     with waiting(workspace, review.name, worker):
         while True:
             if outcome_for(review, worker):
@@ -112,12 +114,6 @@ def _own_turn(review: Review, worker: str) -> str:
 
 
 def _timed_out(review: Review, worker: str) -> str:
-    why = (
-        "The reviewer has not answered yet."
-        if reason_to_call(review)
-        else _own_turn(review, worker)
-    )
-    again = wait_command(review, worker)
-    return (
-        f"# {review.name}: no word yet\n\n{why} This is no approval. To wait on, run `{again}`.\n"
-    )
+    again = f"The reviewer has not answered. To wait on, run `{wait_command(review, worker)}`."
+    said = again if reason_to_call(review) else _own_turn(review, worker)
+    return f"# {review.name}: no word yet\n\nThis is no approval. {said}\n"

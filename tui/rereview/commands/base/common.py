@@ -29,6 +29,10 @@ def takes_review(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the review: NAME or MISSION/NAME")
 
 
+def takes_worker(parser: ArgumentParser) -> None:
+    parser.add_argument("--worker", metavar="NAME", help="default: who has the work")
+
+
 def takes_version(parser: ArgumentParser) -> None:
     parser.add_argument("--version", metavar="vN", help="the version you saw (default: the latest)")
 

@@ -93,8 +93,23 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     rest[0] = ALIASES.get(rest[0], rest[0])
     for length in (2, 1):
         if len(rest) >= length and (command := COMMANDS.get(" ".join(rest[:length]))):
-            return parser_for(command).parse_args([*leading, *rest[length:]])
+            return _arguments(parser_for(command), [*leading, *rest[length:]])
     raise _unknown(rest)
+
+
+def _arguments(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """argparse can't leave out a first word that options follow, so that takes a second try."""
+    try:
+        return parser.parse_args(words)
+    except BadInput as error:
+        if not parser.get_default("names_review") or "required" not in error.message:
+            raise
+        try:
+            args = parser.parse_args(["ID", *words])
+        except BadInput:
+            raise error from None
+    setattr(args, args.names_review, None)
+    return args
 
 
 def split_leading_options(words: Sequence[str]) -> tuple[list[str], list[str]]:

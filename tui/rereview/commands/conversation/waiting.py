@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rereview.actions.conversation.waiting import wait
 from rereview.actions.monitor import Monitor
-from rereview.commands.base.common import takes_review, workspace_for
+from rereview.commands.base.common import takes_review, takes_worker, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, write
 from rereview.results.conversation import waited_json
@@ -18,7 +18,7 @@ EXITS = "Waiting exits 0 only for an approval, and 3 for every other outcome."
 
 def declare_wait(parser: ArgumentParser) -> None:
     takes_review(parser)
-    parser.add_argument("--worker", metavar="NAME", help="default: who has the work")
+    takes_worker(parser)
     takes_wait_options(parser)
     shown = examples("rereview wait", "rereview wait upload-retry --worker agent --timeout 100")
     parser.epilog = f"{EXITS}\n\n{shown}"

@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
+from rereview.actions.conversation.waiting import waiting_worker
 from rereview.actions.handoff.drift import find_drift, prepare_resume
 from rereview.actions.log.ledger import load
-from rereview.commands.base.common import reply_about, takes_review, workspace_for
+from rereview.commands.base.common import reply_about, takes_review, takes_worker, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.diffs.text import diff_spans
-from rereview.commands.handoff.prompting import prompt_reply, takes_worker
+from rereview.commands.handoff.prompting import prompt_reply
 from rereview.results.handoff import drift_json, resume_json
 from rereview_core.handoff.budget import AGENT_CHARS
 from rereview_core.handoff.drift.model import Drift
@@ -39,17 +40,18 @@ def declare_resume(parser: ArgumentParser) -> None:
 def do_drift(args: Namespace) -> Reply:
     workspace = workspace_for(args)
     review = load(workspace, args.id)
-    found = find_drift(workspace, review, args.worker)
-    data = drift_json(args.worker, found.items)
+    worker = waiting_worker(workspace, review, args.worker)
+    found = find_drift(workspace, review, worker)
+    data = drift_json(worker, found.items)
     reply = reply_about(workspace, review, data, list(_report(found.items)), found.notices)
     return reply._replace(exit_code=ATTENTION if data["must_act"] else DONE)
 
 
 def do_resume(args: Namespace) -> Reply:
     measure = len if args.json else _with_stderr
-    delivery, found = prepare_resume(
-        workspace_for(args), args.id, args.worker, args.max_chars, measure
-    )
+    workspace = workspace_for(args)
+    worker = waiting_worker(workspace, load(workspace, args.id), args.worker)
+    delivery, found = prepare_resume(workspace, args.id, worker, args.max_chars, measure)
     notices = found.notices if delivery.checkout.state else []
     return prompt_reply(delivery, resume_json(delivery, found.items), notices)
 

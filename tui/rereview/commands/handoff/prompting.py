@@ -32,10 +32,6 @@ def declare_handoff(parser: ArgumentParser) -> None:
     )
 
 
-def takes_worker(parser: ArgumentParser) -> None:
-    parser.add_argument("--worker", required=True, metavar="NAME", help="the worker's name")
-
-
 def prompt_reply(delivery: Delivery, data: Json, notices: Sequence[str]) -> Reply:
     if delivery.checkout.state is None:
         problem = delivery.checkout.problem
