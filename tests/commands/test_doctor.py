@@ -160,7 +160,7 @@ def test_a_newer_store_is_refused_untouched(clone):
     assert not (clone.path / RECORD).exists()
 
 
-def test_records_pins_and_the_key_are_mended(clone):
+def test_records_pins_and_the_key_are_repaired(clone):
     written, head = (clone.path / RECORD).read_text(), clone.review().version().work.head
     clone.write({RECORD: written + "Mine"})
     clone.git("update-ref", "-d", f"refs/rereview/pins/{head}")

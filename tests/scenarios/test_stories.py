@@ -64,7 +64,7 @@ def test_a_check_finds_a_regression_outside_the_findings_lines():
 def test_an_unmet_requirement_stops_the_approval_and_reaches_the_worker():
     with story("unmet-requirement") as (_, steps):
         assert steps[2].refusals == ("unassessed",) and steps[-1].review.lane == "approved"
-    assert "A 403 is tried five times" in said(steps, "prompt")[1]
+    assert "A 403 is tried five times" in said(steps, "prompt")[1] and not any(codes(steps))
 
 
 def test_what_a_dead_agent_never_read_goes_to_the_next():
@@ -88,10 +88,12 @@ def test_no_story_calls_the_users_desktop(monkeypatch):
 
 
 def test_markdown_reads_as_text_and_code_stays_as_it_is():
-    prompt = "**⚠ Run `a`.**\n## Brief (r1)\n````\n# Task\n- [ ] one\n```\n# a ** b **\n```\n````"
+    prompt = (
+        "**⚠ Run `a`.**\n## Brief\n````markdown\n# Task\n- [ ] one\n```\n# a ** b **\n```\n````"
+    )
     assert [*readable_rows(prompt)] == [
         ("warning", "⚠ Run a."),
-        ("heading", "Brief (r1)"),
+        ("heading", "Brief"),
         ("heading", "  Task"),
         ("text", "  ☐ one"),
         ("code", "    # a ** b **"),

@@ -23,7 +23,7 @@ def readable_rows(markdown: str) -> Iterator[tuple[Role, str]]:
     for row in source_lines(markdown):
         mark = _FENCE.match(row)
         if mark and not fence:
-            fence, quoted = mark[1], []
+            fence, quoted, is_prose = mark[1], [], row.endswith("markdown")
         elif mark and mark[1].startswith(fence):
             code: list[tuple[Role, str]] = [("code", text) for text in quoted]
             inside = readable_rows("\n".join(quoted)) if is_prose else code
@@ -32,7 +32,6 @@ def readable_rows(markdown: str) -> Iterator[tuple[Role, str]]:
         elif fence:
             quoted.append(row)
         elif heading := re.match(r"#+ (.*)", row):
-            is_prose = heading[1].startswith("Brief (")  # It is quoted like code, but is Markdown.
             yield "heading", without_marks(heading[1])
         else:
             start = next((start for start in _BULLETS if row.startswith(start)), "")
