@@ -88,15 +88,13 @@ def test_no_story_calls_the_users_desktop(monkeypatch):
 
 
 def test_markdown_reads_as_text_and_code_stays_as_it_is():
-    prompt = (
-        "**⚠ Run `a`.**\n## Brief\n````markdown\n# Task\n- [ ] one\n```\n# a ** b **\n```\n````"
-    )
+    prompt = "**⚠ Run `a`.**\n## Brief\n````markdown\n# Task\n- [ ] one\n```\n# **b**\n```\n````"
     assert [*readable_rows(prompt)] == [
         ("warning", "⚠ Run a."),
         ("heading", "Brief"),
         ("heading", "  Task"),
         ("text", "  ☐ one"),
-        ("code", "    # a ** b **"),
+        ("code", "    # **b**"),
     ]
 
 

@@ -16,6 +16,7 @@ from tests.screens.driving import driving
 FILMED = {
     "round-trip": ["1 failing", "1 disputed", "1 proven", "approved v3"],
     "weakened-test": ["test changed", "longest <= 30"],
+    "regressed": ["1 regressed", "Not yet"],
     "render-failed": ["(render-failed)"],
 }
 ALL = {scenario.name: [] for scenario in all_scenarios() if os.environ.get("REREVIEW_FILM")}

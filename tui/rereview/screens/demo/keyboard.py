@@ -54,7 +54,8 @@ class KeyboardSeat:
         at = str(new.anchor)
         self._fill(title=new.title, severity=new.severity, body=new.body, repro=new.repro, at=at)
         self._save()
-        camera.press_key("escape")  # Ends the search.
+        if self._desk.diff.view.painter.pattern:
+            camera.press_key("escape")  # Ends the search.
         camera.shoot()
 
     def check(self) -> None:
