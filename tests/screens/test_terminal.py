@@ -91,7 +91,7 @@ def test_a_whole_round_typed_at_once_loses_no_key(repo):
     cli = second_version(repo)
     with running(repo) as app:
         app.sees("1 untouched")
-        app.types("5Rare\ra1h\rA\r", "reviewer approved v2")
+        app.types("5Rare\r1\rA\r", "reviewer approved v2")
     assert [finding["state"] for finding in cli.show()["findings"]] == ["fixed", "waived"]
 
 

@@ -121,6 +121,7 @@ class Keyed(BaseScreen[_Dismissed]):
 
     async def ready_for_keys(self) -> None:
         """Keys wait for this, so that a screen about to close does not swallow them."""
+        await self.until_mounted()  # Mounting may start work that holds keys.
         while self._holding and self.is_active:
             await asyncio.sleep(0.005)
 
