@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import termios
 import time
 from contextlib import chdir, contextmanager, suppress
@@ -105,6 +106,19 @@ def test_closing_the_terminal_ends_a_running_command_and_the_app(repo, tmp_path)
             app.listen()
         app.hangs_up()
     assert len(repo.git("worktree", "list").split("\n")) == 1 and cli.finding("F1")["open"]
+
+
+def test_output_to_a_terminal_that_is_gone_does_not_hold_the_app_up(repo):
+    first_version(repo)
+    # Textual queues 30 writes. With room for one, the few that leaving takes are enough.
+    short_queue = (
+        "import textual.drivers._writer_thread as writer, rereview.__main__ as entry\n"
+        "writer.MAX_QUEUED_WRITES = 1\n"
+        "entry.run()"
+    )
+    with running(repo, (sys.executable, "-c", short_queue)) as app:
+        app.sees("def backoff")
+        app.hangs_up()
 
 
 def test_no_escape_from_a_diff_a_path_or_a_brief_reaches_the_terminal(repo):

@@ -23,6 +23,7 @@ from textual.theme import Theme
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
+from rereview.screens.base.hang_up import outliving_the_terminal
 from rereview.screens.base.keyed import Keyed
 from rereview.screens.base.keymap import shown
 from rereview.screens.base.layouts import is_foreign, latin_twin
@@ -115,7 +116,7 @@ class RereviewApp(Shell):
             except RuntimeError:  # The app has not started yet.
                 raise KeyboardInterrupt from None
 
-        with on_ending_signals(end):
+        with on_ending_signals(end), outliving_the_terminal():
             self.run()
         return self.return_code or 0
 
