@@ -1,18 +1,19 @@
 """The main screens on fixed data. The pictures and the snapshot tests both take them from here."""
 
 from collections.abc import Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from itertools import islice
 from typing import NamedTuple
 
 from rereview.actions.handoff import prompting as handoff
 from rereview.actions.review import findings, starting, submitting, verdicts
-from rereview.scenarios.playing import played
+from rereview.scenarios.playing import new_stage, perform
+from rereview.scenarios.sandbox import sandbox
 from rereview.scenarios.script import find_scenario
 from rereview.screens.board.screen import BoardScreen
 from rereview.screens.desk.screen import DeskScreen
 from rereview.screens.handoff.screen import HandoffScreen
 from rereview.screens.handoff.stepper import StepperScreen
-from rereview.screens.receipts.screen import ReceiptsScreen
 from rereview_core.handoff.prompt import Request
 from rereview_core.log.drafts import NewFinding
 from tests.screens.driving import driving
@@ -30,7 +31,8 @@ OTHER_REVIEWS = {
 
 
 class Shot(NamedTuple):
-    scenario: str
+    # With none, `prepare` starts from the sample project.
+    scenario: str | None
     steps: int
     screen: Callable
     keys: Sequence[str] = ()
@@ -64,22 +66,15 @@ SHOTS = {
     "assess": Shot("three-rounds", 5, DeskScreen, ("1",)),
     "handoff": Shot("damaged-record", 4, HandoffScreen),
     "stepper": Shot("resumed-worker", 6, StepperScreen),
-    "receipts": Shot("three-rounds", 10, ReceiptsScreen),
 }
-# The tour: a third round from start to approval. Each frame is its keys and its seconds.
-TOUR = Shot("three-rounds", 8, DeskScreen)
-TOUR_FRAMES = (
-    *(((), 3), (("C",), 2.5), (("1",), 2.5), (("enter",), 2), (("1",), 2), (("enter",), 2.5)),
-    *((("1",), 2), (("enter", "A"), 2.5), (("enter",), 1.5), (("P",), 4)),
-)
 
 
 @asynccontextmanager
-async def staged(shot, size, theme="dark"):
-    with played(find_scenario(shot.scenario), shot.steps) as (stage, _):
+async def staged(shot, size):
+    with sandbox() as scratch, closing(new_stage(scratch)) as stage:
+        if shot.scenario:
+            list(islice(perform(find_scenario(shot.scenario), stage), shot.steps))
         shot.prepare(stage)
         async with driving(lambda: shot.screen(stage.reviewer, stage.name), size) as ui:
-            ui.app.theme = theme
-            await ui.settle()
             await ui.keys(*shot.keys)
             yield ui

@@ -112,7 +112,7 @@ class Going:
             self.folding.show_seen(section)
         if section.readable and section.file.kind == "unchanged" and not section.opened:
             self.folding.open(section, [WHOLE], arrive)
-        elif section.readable and anchor.first and _lacks(section, anchor):
+        elif section.readable and anchor.first and section.lacks(anchor.first, anchor.last):
             self.folding.open(section, [(anchor.first - CONTEXT, anchor.last + CONTEXT)], arrive)
         else:
             arrive()
@@ -128,10 +128,6 @@ class Going:
         with view.moving() as port:
             view.range_start = None
             port.jump(Position(index, view.document.sections[index].row_of(anchor.first)))
-
-
-def _lacks(section: Section, anchor: Anchor) -> bool:
-    return section.hides(anchor.first, anchor.last) or not (section.hunks or section.opened)
 
 
 def _removed_rows(section: Section, selection: Selection) -> list[int]:

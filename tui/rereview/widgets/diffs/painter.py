@@ -293,7 +293,7 @@ def _note_label(note: Note) -> str:
 def _note_title(section: Section, note: Note) -> str:
     _, first, last = note.anchor
     lines = f"line {first}" if first == last else f"lines {first}–{last}"
-    where = f"({lines}) " if first and (section.hides(last, last) or not section.hunks) else ""
+    where = f"({lines}) " if first and section.lacks(last, last) else ""
     return f"{_note_label(note)} {where}{steady(note.title)}"
 
 

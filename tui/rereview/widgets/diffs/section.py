@@ -209,6 +209,10 @@ class Section:
         near = self.rows[self.row_of(first) : self.row_of(last) + 1]
         return any(isinstance(row, Gap) and row.first <= last and first <= row.last for row in near)
 
+    def lacks(self, first: int, last: int) -> bool:
+        """Whether any of these lines is not on show."""
+        return self.hides(first, last) or not (self.hunks or self.opened)
+
     def row_of(self, line: int) -> int:
         """The row that shows or hides a new line, or else the last one before it."""
         rows = self.rows
