@@ -8,7 +8,7 @@ from textual.content import Content
 from rereview.actions.desk.loading import Details
 from rereview.widgets.base.markdown import inline, markdown
 from rereview.widgets.base.safe import block, diff_lines, line, stacked
-from rereview_core.checks.statuses import FAILED, PROVEN, STATUSES
+from rereview_core.checks.statuses import FAILED, PROVEN, REGRESSED, STATUSES
 from rereview_core.checks.weakness import weaknesses
 from rereview_core.conversation.threads import Message, thread_of
 from rereview_core.github.log import thread_claims
@@ -70,7 +70,11 @@ def weight_of(finding: Finding) -> Content:
 
 
 def cautions(finding: Finding, version: Version | None, known: Details) -> list[Content]:
-    weak = (f"weak evidence: {why}" for why in (weaknesses(finding, version) if version else ()))
+    check = finding.check_on(version)
+    # A regression is shown as such, and is worse than weak.
+    regressed = check is not None and check.status == REGRESSED
+    reasons = weaknesses(finding, version) if version and not regressed else ()
+    weak = (f"weak evidence: {why}" for why in reasons)
     doubts = (known.doubts.get(finding.id), *known.found.remarks(finding), *weak)
     return [line(f"! {doubt[0].upper()}{doubt[1:]}", "$text-warning") for doubt in doubts if doubt]
 

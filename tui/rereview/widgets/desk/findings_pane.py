@@ -112,7 +112,7 @@ class FindingsPane(Box):
         undecided = set(waiting)
         self.waiting = [finding for finding in self.listed if finding in undecided]
         self.marked &= {finding.id for finding in self.listed}
-        opened = f"Findings · {len(review.open_findings)} open"
+        opened = f"Findings · {len(review.open_feedback)} open"
         self.border_title = (
             f"{len(prior - undecided)} of {len(prior)} assessed" if prior else opened
         )
@@ -166,6 +166,8 @@ class FindingsPane(Box):
     def state_of(self, finding: Finding) -> Content:
         if need := self.needs.get(finding.id):
             return Content.styled(need, need_style(need))
+        if finding.only_asked_for:
+            return Content.styled("required", "$text-muted")
         if self._version and weaknesses(finding, self._version):
             return Content.styled(f"{finding.state}, weak", "$text-warning")
         last = finding.latest[-1].transition if finding.latest else "open"
@@ -180,7 +182,8 @@ class FindingsPane(Box):
         return "pending" if finding.id in self.needs else "open" if finding.open else "closed"
 
     def _row(self, finding: Finding, width: int) -> Content:
-        state, need = self.state_of(finding), self.needs.get(finding.id)
+        state = self.state_of(finding)
+        need = self.needs.get(finding.id) or ("required" if finding.only_asked_for else "")
         weak = state.plain.endswith("weak")
         mark = NEEDS[need] if need else "~" if weak else TONE_MARKS[self._tone(finding)]
         label_width = len(self._review.next_label("F"))
