@@ -139,8 +139,8 @@ def test_a_crowd_may_talk_check_and_undo_while_a_worker_waits_over_mcp(world):
                 assert "a handoff has carried it" in undone["error"]["message"]
             else:
                 assert undone["finding"] == raised["label"]
-    said = [(person, turn) for person in people for turn in range(rounds)]
-    assert all(f"Word {p}.{t}!" in heard and f"Handle case {p}.{t}" in heard for p, t in said)
+    said = (words[2] for p in people for words in script(p) if words[0] in ("reply", "require"))
+    assert [text for text in said if text not in heard] == []
     shown = world.fork("show", NAME, "--json").json
     assert shown["warnings"] == [] and world.problems() == []
 
