@@ -24,3 +24,14 @@ async def test_a_copy_that_only_the_terminal_was_asked_for_is_not_yet_a_handoff(
                 await ui.keys("y")
             await ui.sees("✓ handed over")
     assert cli.show()["lane"] == "in_progress"
+
+
+async def test_feedback_that_the_worker_fetched_shows_as_delivered(repo):
+    cli = first_version(repo)
+    cli("reject", "-m", "MARK")
+    async with driving(lambda: screen.HandoffScreen(Workspace.open(repo.path), "up")) as ui:
+        await ui.sees("not handed over yet")
+        cli("wait", code=3)
+        await ui.sees("nothing is owed")
+        cli("reply", "up", "One more thing.")
+        await ui.sees("not handed over yet")

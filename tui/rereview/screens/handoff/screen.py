@@ -153,9 +153,10 @@ class HandoffScreen(Page):
     def _take(self, shown: tuple[Review, Prompt], handed: bool) -> Prompt:
         review, prompt = self._shown = shown
         self._handed, self._request = handed, self._request._replace(worker=prompt.worker)
+        has_it = handed or _has_it_all(review, prompt)
         state = (
-            ("✓ handed over", "bold $text-success")
-            if handed
+            ("✓ handed over" if handed else "✓ delivered: nothing is owed", "bold $text-success")
+            if has_it
             else ("not handed over yet", "$text-warning")
         )
         heading = line(f"{review.name} → {prompt.worker}", "bold")
@@ -169,8 +170,17 @@ class HandoffScreen(Page):
             f"{self.key_for('copy')} copies it and {self.key_for('save')} saves it, "
             f"or the worker runs: {handoff_command(review, prompt.worker)}"
         )
-        self._notices.show([] if handed else [ways])
+        self._notices.show([] if has_it else [ways])
         return prompt
+
+
+def _has_it_all(review: Review, prompt: Prompt) -> bool:
+    """The worker may have fetched it by itself, as with `wait`."""
+    last = review.last_handoff(prompt.worker)
+    if last is None or last.left_out or prompt.said or prompt.warnings:
+        return False
+    asked = [review.brief.id, *(finding.id for finding in review.requirements)]
+    return all(review.saw(last.id, event_id) for event_id in asked)
 
 
 class _WorkerForm(Form[str]):
