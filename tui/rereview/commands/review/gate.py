@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from rereview.actions.conversation.branch import this_branch
 from rereview.actions.review.gate import GateReport, report_gate, report_gate_of_commit
-from rereview.actions.review.listing import review_of_this_branch
-from rereview.actions.versions.detached import detached_notice
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
@@ -12,7 +11,6 @@ from rereview.results.gate import gate_report_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import read_checkout
 from rereview_core.checks.weakness import weak_notices
-from rereview_core.errors import NotFound
 from rereview_core.review.left_out import not_reviewed
 from rereview_core.review.model import Verdict
 from rereview_core.review.state import Review
@@ -39,7 +37,9 @@ def do_gate(args: Namespace) -> Reply:
     if args.id is None and args.head is not None:
         report = report_gate_of_commit(workspace, args.head)
     else:
-        report = report_gate(workspace, _named(workspace, args.id), args.head)
+        report = report_gate(
+            workspace, this_branch(workspace) if args.id is None else args.id, args.head
+        )
     review, gate = report.review, report.gate
     of = "" if args.id else f" for {review.name}"
     if gate.open and gate.approval:
@@ -52,13 +52,6 @@ def do_gate(args: Namespace) -> Reply:
     notices = _other_branch(workspace, review) if elsewhere else []
     reply = common.reply_about(workspace, review, gate_report_json(report), text, notices)
     return reply._replace(exit_code=DONE if gate.open else ATTENTION)
-
-
-def _named(workspace: Workspace, name: str | None) -> str:
-    if name is None and not (name := review_of_this_branch(workspace)):
-        said = detached_notice(workspace) or "This branch has no review. Give a review's ID."
-        raise NotFound("no-review", said)
-    return name
 
 
 def _why_open(report: GateReport, approval: Verdict) -> list[Span]:
