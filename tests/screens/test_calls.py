@@ -55,10 +55,20 @@ async def test_a_call_waits_for_someone_who_is_typing(rejected, monkeypatch):
         assert isinstance(ui.screen, DeskScreen)
 
 
+async def test_a_call_goes_back_to_the_reviews_desk_and_leaves_no_stale_one(rejected, monkeypatch):
+    monkeypatch.setattr(calls, "_IDLE_SECONDS", 0)
+    async with driving(lambda: DeskScreen(Workspace.open(rejected.repo.path), "up")) as ui:
+        await ui.keys("H", "?")
+        submit_and_call(rejected)
+        await ui.sees("v1 → v2")
+        await ui.keys("escape")
+        assert isinstance(ui.screen, BoardScreen)
+
+
 async def test_a_key_answers_the_call_at_once(rejected, monkeypatch):
     monkeypatch.setattr(calls, "_IDLE_SECONDS", 600)
-    async with driving(lambda: BoardScreen(Workspace.open(rejected.repo.path))) as ui:
-        await ui.keys("j")
+    async with driving(lambda: DeskScreen(Workspace.open(rejected.repo.path), "up")) as ui:
+        await ui.keys("H")
         submit_and_call(rejected)
         await ui.sees("ctrl+g call")
         await ui.keys("ctrl+g")

@@ -1,7 +1,7 @@
 """A whole diff. Files are indexed at once, and their lines parsed only when asked for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from rereview_core.diffs.changes import FileChange
@@ -51,6 +51,8 @@ class Diff:
         self.contents = contents
         # By path: why a file starts folded.
         self.folded: Mapping[str, str] = {}
+        # Reads the whole change's diff of one path, if this diff is only a part of that change.
+        self.since_base: Callable[[str], Diff] | None = None
         self._patch = patch
         self._spans: dict[tuple[str, str], tuple[int, int]] = {}
         self._binary: set[tuple[str, str]] = set()

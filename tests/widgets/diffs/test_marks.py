@@ -106,6 +106,17 @@ async def test_a_deleted_file_takes_selections_and_notes_by_its_old_numbers(repo
         assert "●1 −4" in app.text
 
 
+async def test_a_file_that_an_earlier_version_deleted_can_still_be_shown(repo):
+    base = repo.commit({"gone.py": "one\ntwo\n"})
+    first, second = repo.commit({"gone.py": None}), repo.commit({"a.py": "a\n"})
+    diff = read_for_review(Workspace.open(repo.path), first, second, base)
+    async with hosted(repo, first, second) as app:
+        app.pane.show(lambda _: diff, diff)
+        app.pane.reveal(Anchor("gone.py", 2, 2))
+        await app.settle()
+        assert "2 - two" in app.cursor_line and "has no file" not in app.text
+
+
 async def test_prose_wraps_and_has_an_outline(repo):
     plan = f"# Plan\n\n{'word ' * 30}END\n```sh\n# no heading\n```\n" + "\n" * 50 + "Risks\n---\n"
     old = repo.commit({"plan.md": f"{plan}few\n"})

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.5
 # With no key for this long, the user is taken not to be in the middle of something.
 _IDLE_SECONDS = 3
+_ONLY_READ = ("handoff", "stepper", "receipts", "audit", "desk")
 
 
 class Calls:
@@ -66,6 +67,7 @@ class Calls:
         if name not in self.waiting or not (asked or self._may_interrupt()):
             return
         del self.waiting[name]
+        await self._return_to(name)
         here = shell.screen
         desk = partial(DeskScreen, self._workspace, name, overview=overview)
         latest = overview.review.latest_version if overview else None
@@ -75,6 +77,19 @@ class Calls:
             shell.switch_screen(desk())
         self._brought_up = shell.screen if isinstance(shell.screen, DeskScreen) else None
         self._update_hints()
+
+    async def _return_to(self, name: str) -> None:
+        """To the review's desk, if it is open under screens that hold no work of the user's."""
+        from rereview.screens.desk.screen import DeskScreen
+
+        for depth, screen in enumerate(reversed(self._shell.screen_stack)):
+            if isinstance(screen, DeskScreen) and not screen.desk.at_event:
+                for _ in range(depth if screen.desk.review_name == name else 0):
+                    await self._shell.pop_screen()
+                return
+            scope = screen.SCOPES[0] if isinstance(screen, Page) else ""
+            if scope not in _ONLY_READ and not screen.has_class("only-read"):
+                return
 
     def _hear(self, calls: list[Call]) -> None:
         shell = self._shell

@@ -16,4 +16,6 @@ def read_for_review(
     attributes = attributes_at(workspace.git, base, paths, ATTRIBUTES)
     labels = ((path, generated_label(path, attributes.get(path, {}))) for path in paths)
     diff.folded = {path: label for path, label in labels if label}
+    if old != base:
+        diff.since_base = lambda path: read_diff(workspace.git, base, new, paths=[path])
     return diff

@@ -45,12 +45,11 @@ class Document:
     def index_of(self, path: str) -> int | None:
         return self._by_path.get(path)
 
-    def add(self, file: FileChange) -> int:
+    def add(self, diff: Diff, file: FileChange) -> int:
         """Append a file that is not part of the change."""
-        assert self.diff
         if file.path not in self._by_path:
             self._by_path[file.path] = len(self.sections)
-            self.sections.append(Section(self.diff, file, self.split))
+            self.sections.append(Section(diff, file, self.split))
             self.sections[-1].notes = self._notes.get(file.path, [])
         return self._by_path[file.path]
 

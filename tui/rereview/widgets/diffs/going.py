@@ -12,8 +12,10 @@ from rereview.widgets.diffs.notes import Note, Selection
 from rereview.widgets.diffs.section import WHOLE, Section
 from rereview.widgets.diffs.view import DiffView, shows_prose
 from rereview_core.diffs.changes import FileChange
+from rereview_core.diffs.model import Diff
 from rereview_core.diffs.prose import Heading, headings
 from rereview_core.diffs.rows import CONTEXT, Code
+from rereview_core.errors import NotFound
 from rereview_core.review.anchors import Anchor
 
 _OUTLINED_FILES = 50
@@ -83,9 +85,9 @@ class Going:
         self.work.drop("lines")
         self.work.stop_waiting()
 
-        def add(file: FileChange) -> None:
+        def add(found: tuple[Diff, FileChange]) -> None:
             with self.view.keeping_place():
-                index = document.add(file)
+                index = document.add(*found)
             then(index)
 
         if self.reading or document.diff is None:
@@ -95,7 +97,7 @@ class Going:
         elif renamed := document.diff.file(path):
             self._with_file(renamed.path, then)
         else:
-            self.work.later("lines", partial(document.diff.contents.unchanged, path), add)
+            self.work.later("lines", partial(_beyond, document.diff, path), add)
 
     def _reveal(self, anchor: Anchor, then: Callable[[], None] | None, index: int) -> None:
         section = self.view.document.sections[index]
@@ -128,6 +130,17 @@ class Going:
         with view.moving() as port:
             view.range_start = None
             port.jump(Position(index, view.document.sections[index].row_of(anchor.first)))
+
+
+def _beyond(diff: Diff, path: str) -> tuple[Diff, FileChange]:
+    """A file that did not change here; or one that an earlier version deleted, with that diff."""
+    try:
+        return diff, diff.contents.unchanged(path)
+    except NotFound:
+        whole = diff.since_base(path) if diff.since_base else None
+        if whole and (file := whole.file(path)):
+            return whole, file
+        raise
 
 
 def _removed_rows(section: Section, selection: Selection) -> list[int]:
