@@ -16,7 +16,14 @@ PRESETS = ("claude", "codex", "gemini")
 UNATTENDED = {
     "claude": ("claude", "-p", "/rereview", "--permission-mode", "acceptEdits"),
     # In place of the user's approval of the hooks, which has no command.
-    "codex": ("codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", "$rereview"),
+    "codex": (
+        "codex",
+        "exec",
+        "-s",
+        "workspace-write",
+        "--dangerously-bypass-hook-trust",
+        "$rereview",
+    ),
     "gemini": ("gemini", "-p", "/rereview", "--approval-mode", "auto_edit"),
     "opencode": ("opencode", "run", "--command", "rereview"),
 }
@@ -57,8 +64,8 @@ def start_rejected(repo, worker, body="MARK-FINDING"):
 
 
 def until_waiting(repo, agent, process, turns):
-    deadline = time.monotonic() + 120
-    while not (len(agent.turns) == turns and activity_of(Workspace.open(repo.path), "job", 0)):
+    deadline, workspace = time.monotonic() + 120, Workspace.open(repo.path)
+    while not (activity_of(workspace, "job", 0) and len(agent.turns) == turns):
         assert process.poll() is None and time.monotonic() < deadline, agent.output
         time.sleep(0.1)
 
@@ -155,7 +162,8 @@ def test_a_loop_binds_the_fixers_transcript_and_never_waits_for_itself(repo, age
     version = review.version()
     assert (version.worker, [*version.claims.values()]) == (f"{agent.name}-fixer", ["MARK-CLAIM"])
     assert {handoff.worker for handoff in review.handoffs} == {version.worker}
-    blob = next(event.data["journal"] for event in review.events if event.id == version.id)
+    blob = next(event.data["journal"] for event in review.events if event.data.get("journal"))
+    assert version.label == "v2"
     assert b"MARK-CLAIM" in Workspace.open(repo.path).store.blob(blob)
 
 

@@ -66,6 +66,12 @@ class TranscriptBody(Attachment):
     reply: str
 
 
+class JournalBody(Attachment):
+    version: str
+    journal_head: str
+    journal: str
+
+
 class LoopEndBody(Attachment):
     outcome: str
     reason: str

@@ -77,7 +77,9 @@ KINDS: dict[str, Kind[Any]] = {
     "receipt": _attachment(attachments.ReceiptBody),
     "import": _attachment(attachments.ImportBody),
     "autofix": _attachment(attachments.AttemptBody | attachments.AppliedBody),
-    "loop": _attachment(attachments.TranscriptBody | attachments.LoopEndBody),
+    "loop": _attachment(
+        attachments.TranscriptBody | attachments.JournalBody | attachments.LoopEndBody
+    ),
     "github": _attachment(attachments.GitHubBody),
     "writeback": _attachment(attachments.WrittenBackBody | attachments.TakenBackBody),
 }

@@ -3,18 +3,12 @@
 A fixer's transcript is whole only once the fixer has ended, which is after it has submitted.
 """
 
-from rereview_core.log.attachments import Attachment
+from rereview_core.log.attachments import JournalBody
 from rereview_core.log.events import Draft
 from rereview_core.review.model import Version
 from rereview_core.review.state import Review
 
 _KIND = "loop"
-
-
-class JournalBody(Attachment):
-    version: str
-    journal_head: str
-    journal: str
 
 
 def journal_draft(version: Version, head: str, blob: str) -> Draft:

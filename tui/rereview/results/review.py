@@ -12,6 +12,7 @@ from rereview_core.conversation.threads import thread_of
 from rereview_core.github.log import thread_claims
 from rereview_core.handoff.records import iso_time
 from rereview_core.log.events import Event
+from rereview_core.receipts.bound_journal import journal_head_of
 from rereview_core.review.anchors import Location
 from rereview_core.review.changes import Change
 from rereview_core.review.gate import Gate
@@ -103,7 +104,7 @@ def version_json(review: Review, version: Version) -> Json:
         "claims": _labelled(review, version.claims),
         "cites": _labelled(review, {key: [*map(str, at)] for key, at in version.cites.items()}),
         "proofs": _labelled(review, version.proofs),
-        "journal_head": version.journal_head or None,
+        "journal_head": journal_head_of(review, version) or None,
         "not_reviewed": [{"path": path, "reason": why} for path, why in work.left_out],
     }
 
