@@ -2,7 +2,7 @@
 
 
 class RereviewError(Exception):
-    """A failure whose message names the cause and the mend."""
+    """A failure whose message names the cause and the fix."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)

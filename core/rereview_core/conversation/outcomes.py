@@ -6,6 +6,7 @@ from rereview_core.conversation.threads import bounced, unanswered
 from rereview_core.handoff.delivery import cut_from, pending_cycles
 from rereview_core.handoff.owed import due_to
 from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES, WORKER_LANES
+from rereview_core.names import same_person
 from rereview_core.review.gate import standing_approval
 from rereview_core.review.state import Review
 
@@ -24,12 +25,20 @@ def outcome_for(review: Review, worker: str) -> Outcome | None:
     sent_back = bounced(review) or (review.lane in WORKER_LANES and pending_cycles(review))
     if any(piece.kind in ("rejection", "bounce") for piece in due) or (cut and sent_back):
         return "changes_requested"
-    # A brief, a requirement or a lane that changed since the worker last heard or spoke.
-    marks = [mark.id for mark in (handoff, review.latest_version) if mark]
-    changes = [review.brief.id, *(finding.id for finding in review.requirements)]
-    changes += [move.id for move in review.moves[-1:] if review.lane in ("approved", "blocked")]
-    news = marks and any(not any(review.saw(m, change) for m in marks) for change in changes)
-    return "message" if due or cut or news else None
+    return "message" if due or cut or _has_changed(review, worker) else None
+
+
+def _has_changed(review: Review, worker: str) -> bool:
+    """The brief, its requirements or the lane, since the worker last heard, or else handed in."""
+    changes = [(review.brief.id, review.brief.actor)]
+    changes += [(f.id, f.raised_by) for f in review.requirements if f.only_asked_for]
+    if review.lane in ("approved", "blocked"):
+        changes += [(move.id, move.actor) for move in review.moves[-1:]]
+    others = [key for key, actor in changes if not same_person(actor, worker)]
+    if handoff := review.last_handoff(worker):
+        return not all(review.knew(handoff, key) for key in others)
+    version = review.latest_version
+    return version is not None and not all(review.saw(version.id, key) for key in others)
 
 
 def reason_to_call(review: Review) -> tuple[str, str] | None:

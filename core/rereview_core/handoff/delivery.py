@@ -3,7 +3,14 @@
 import shlex
 from collections.abc import Sequence
 
-from rereview_core.handoff.owed import Piece, came_without, cycle_name, due_to, present_worker
+from rereview_core.handoff.owed import (
+    Piece,
+    came_without,
+    cycle_name,
+    due_to,
+    present_worker,
+    unheld_requirements,
+)
 from rereview_core.handoff.records import RecordFault
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.lanes import ENDED_LANES, WORKER_LANES
@@ -57,8 +64,7 @@ def standing_warnings(review: Review) -> list[FallThrough]:
     due = [
         piece
         for piece in due
-        if piece.finding not in unsent
-        and not (cut and handoff and review.saw(handoff.id, piece.id))
+        if piece.finding not in unsent and not (cut and handoff and review.knew(handoff, piece.id))
     ]
     found = (
         _no_pointer(review, advice),
@@ -197,9 +203,7 @@ def _holds_old_state(review: Review, due: Sequence[Piece], advice: str) -> FallT
         return None
     missed = {piece.id for piece in _missed(review, due)}
     newer = [piece for piece in due if piece.id not in missed and review.lane in WORKER_LANES]
-    asked = [
-        f for f in review.requirements if not review.saw(handoff.id, f.id) and f.only_asked_for
-    ]
+    asked = unheld_requirements(review, handoff)
     if newer:
         cause = f"{handoff.worker} holds a handoff from before {_named(review, newer)}."
     elif handoff.brief and handoff.brief.content != review.brief.content:
@@ -220,12 +224,16 @@ def _worked_from_old_brief(review: Review, advice: str) -> FallThrough | None:
     handoff, version = review.last_handoff(), review.latest_version
     if not handoff or not handoff.brief or not version or _held(review):
         return None
-    if handoff.brief.content == version.brief.content or _answered(review, version):
+    if _answered(review, version):
         return None
-    cause = (
-        f"{version.label} came in while {handoff.worker} held brief {handoff.brief.label}, "
-        f"not {version.brief.label}."
-    )
+    asked = [f for f in unheld_requirements(review, handoff) if review.saw(version.id, f.id)]
+    if handoff.brief.content != version.brief.content:
+        held = f"brief {handoff.brief.label}, not {version.brief.label}"
+    elif asked:
+        held = f"a brief without {labels_of(asked)}"
+    else:
+        return None
+    cause = f"{version.label} came in while {handoff.worker} held {held}."
     return FallThrough("stale-handoff", review.name, cause, advice)
 
 

@@ -82,6 +82,11 @@ def due_to(review: Review, worker: str | None) -> list[Piece]:
     ]
 
 
+def unheld_requirements(review: Review, handoff: Handoff) -> list[Finding]:
+    """Those that the brief has gained since, and that no decision has yet brought up."""
+    return [f for f in review.requirements if f.only_asked_for and not review.knew(handoff, f.id)]
+
+
 def let_pass(review: Review, piece: Piece) -> bool:
     """Whether an approval has since ended the matter.
 

@@ -32,6 +32,7 @@ class Prompt(NamedTuple):
     left_out: list[str]
     # The owed pieces that it holds whole, and `HASH:OFFSET` for a part that it holds a slice of.
     said: Sequence[str] = ()
+    built_on: frozenset[str] = frozenset()
 
 
 def build_prompt(
@@ -72,6 +73,7 @@ def build_prompt(
         [finding for finding in findings if finding.id in given],
         fitted.left_out,
         [*said, *slices],
+        frozenset(review.ancestry.heads),
     )
 
 
@@ -91,6 +93,8 @@ def handoff_draft(review: Review, prompt: Prompt, blob: str, stood: Json) -> Dra
         "lanes": handoff_lanes(review),
         "said": list(prompt.said),
     }
+    if prompt.built_on != review.ancestry.heads:
+        data["built_on"] = sorted(prompt.built_on)
     return Draft("handoff", data, (blob,))
 
 

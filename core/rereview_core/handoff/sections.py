@@ -7,7 +7,15 @@ from rereview_core.handoff.budget import Part
 from rereview_core.handoff.delivery import pending_cycles
 from rereview_core.handoff.entries import failures, finding_entry, history
 from rereview_core.handoff.instructions import Request
-from rereview_core.handoff.owed import Piece, came_without, cycle_name, due_to, let_pass, owed_to
+from rereview_core.handoff.owed import (
+    Piece,
+    came_without,
+    cycle_name,
+    due_to,
+    let_pass,
+    owed_to,
+    unheld_requirements,
+)
 from rereview_core.handoff.records import quoted, says_more
 from rereview_core.imports.kept import imported_texts
 from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES
@@ -58,18 +66,19 @@ class Layout:
         whole = {BRIEF, PLAN, RULES} if previous is None else set(previous.left_out)
         if previous and previous.brief is None:
             whole.add(BRIEF)
-        if previous is None or any(
-            not self._review.saw(previous.id, finding.id) for finding in self._review.requirements
-        ):
+        if previous is None or unheld_requirements(self._review, previous):
             whole.add(REQUIREMENTS)
         return {BRIEF_CHANGE, *whole & {BRIEF, PLAN, RULES, REQUIREMENTS}}
 
     def parts(self) -> list[Part]:
         review, request, version = self._review, self._request, self._review.latest_version
-        missed = any(
-            version and came_without(review, version, piece) and not let_pass(review, piece)
-            for piece in self._owed
-        ) or bool(self._previous and self._previous.left_out)
+        missed = (
+            any(
+                version and came_without(review, version, piece) and not let_pass(review, piece)
+                for piece in self._owed
+            )
+            or self._lacked_something()
+        )
         body = [
             *(self._entry(finding, 1) for finding in self.findings),
             *self._messages(),
@@ -92,6 +101,11 @@ class Layout:
             *body,
         ]
         return [p._replace(text=visible(p.text.strip())) for p in parts if p.text.strip()]
+
+    def _lacked_something(self) -> bool:
+        review, previous = self._review, self._previous
+        lacked = previous and (previous.left_out or unheld_requirements(review, previous))
+        return bool(lacked or (previous and self._brief_change()))
 
     def _entry(self, finding: Finding, rank: int) -> Part:
         placed = (self._placed or {}).get(finding.id)

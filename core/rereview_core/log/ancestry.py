@@ -61,6 +61,9 @@ class Ancestry:
         self.heads.difference_update(event.parents)
         self.heads.add(event.id)
 
+    def __contains__(self, event_id: str) -> bool:
+        return event_id in self._positions
+
     def position(self, event_id: str) -> int:
         """Its place in the log's order."""
         return self._positions[event_id]

@@ -239,6 +239,8 @@ class HandoffBody(TypedDict):
     lanes: list[Lane]
     # What it held whole of all that reviewers had said.
     said: NotRequired[list[str]]
+    # The last events that its prompt knew of, if more were recorded while that was on its way.
+    built_on: NotRequired[list[Id]]
 
 
 class ReplyBody(TypedDict):

@@ -343,6 +343,7 @@ class Effects:
                 event.actor,
                 event.time,
                 tuple(data["said"]) if "said" in data else None,
+                tuple(key for key in data.get("built_on", ()) if key in review.ancestry),
             )
         )
 

@@ -333,6 +333,8 @@ class Handoff(NamedTuple):
     time: int
     # What it held whole of all that reviewers had said. None: an older release recorded it.
     said: tuple[str, ...] | None = None
+    # The last events that its prompt knew of, if more came before it was recorded.
+    built_on: tuple[str, ...] = ()
 
 
 class Conflict(NamedTuple):

@@ -128,9 +128,11 @@ def _unassessed(findings: list[Finding], version: Version) -> Obstacle:
     labels = tuple(finding.label for finding in findings)
     need = "needs" if len(labels) == 1 else "need"
     closed = any(not finding.open for finding in findings)
-    mend = "Assess each, or confirm those that are closed." if closed else "Assess each first."
+    advice = "Assess each, or confirm those that are closed." if closed else "Assess each first."
     return Obstacle(
-        "unassessed", f"{listed(labels)} still {need} a decision on {version.label}. {mend}", labels
+        "unassessed",
+        f"{listed(labels)} still {need} a decision on {version.label}. {advice}",
+        labels,
     )
 
 

@@ -112,6 +112,10 @@ class Review:
         """Whether the event `later` knew of the event `earlier`."""
         return self.ancestry.saw(later, earlier)
 
+    def knew(self, handoff: Handoff, event_id: str) -> bool:
+        """Whether a handoff's prompt was built after the event. It is recorded later than that."""
+        return any(self.saw(head, event_id) for head in handoff.built_on or (handoff.id,))
+
     def events_of(self, kind: str) -> list[Event]:
         return [
             event for event in self.events if event.kind == kind and event.id not in self.undone

@@ -152,3 +152,10 @@ def test_an_imported_approval_is_no_rationale(repo):
     cli = first_version(repo)
     cli("finding", "import", "up", cli.file("Approved. All checks pass, nothing to change.\n"))
     assert cli.refusal("reject", "up") == "no-rationale"
+
+
+def test_show_prints_an_imported_review_whole(repo):
+    cli = first_version(repo)
+    cli("finding", "import", "up", cli.file("Looks good overall, MARK.\x1b[8m Nice work.\n"))
+    assert "Imported reviews" in (shown := cli("show").stdout) and "MARK.␛[8m" in shown
+    assert ["MARK" in one["text"] for one in cli.show()["imported"]] == [True]

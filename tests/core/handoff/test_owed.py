@@ -294,3 +294,21 @@ def test_a_requirement_that_is_met_was_never_missed_feedback():
     clone.submit()
     clone.assess("F1", "met", note="")
     assert not codes(clone) and outcome_for(clone.review, "worker-1") is None
+
+
+@pytest.mark.parametrize("in_the_gap", [True, False])
+@pytest.mark.parametrize("change", [lambda c: c.require("MARK"), lambda c: c.revise("MARK")])
+def test_a_brief_that_changes_after_a_prompt_was_built_reaches_the_worker(change, in_the_gap):
+    clone = holding()
+    prompt = build_prompt(clone.review, Request("worker-1"), {}, [])
+    if in_the_gap:
+        change(clone)
+    clone.append(handoff_draft(clone.review, prompt, "0" * 64, {}))
+    if not in_the_gap:
+        change(clone)
+    for _ in range(2):
+        assert codes(clone) == ["stale-handoff"]
+        assert outcome_for(clone.review, "worker-1") == "message"
+        clone.submit()
+    assert "MARK" in (text := take(clone)) and "came in without" in text
+    assert not codes(clone) and outcome_for(clone.review, "worker-1") is None

@@ -11,6 +11,7 @@ from rereview_core.checks.weakness import weaknesses
 from rereview_core.conversation.threads import thread_of
 from rereview_core.github.log import thread_claims
 from rereview_core.handoff.records import iso_time
+from rereview_core.imports.kept import imported_texts
 from rereview_core.log.events import Event
 from rereview_core.receipts.bound_journal import journal_head_of
 from rereview_core.review.anchors import Location
@@ -65,6 +66,7 @@ def review_json(
         "overrides": [move_json(move) for move in review.moves if move.is_override],
         "findings": findings_json(review, list(review.findings.values()), found),
         "thread": _thread_json(review, None),
+        "imported": [{"event": key, "text": text} for key, text in imported_texts(review).items()],
         "changes": [_change_json(change) for change in changes],
         "changed_tests": changed_tests_json(tests),
         "conflicts": [conflict.message for conflict in review.conflicts],

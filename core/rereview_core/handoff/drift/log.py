@@ -31,8 +31,9 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     yield from _round(then, now)
     yield from _replies(then, now)
     yield from _version(then, now, worker)
-    yield from _brief(then.brief, now.brief)
     handoff = then.last_handoff(worker)
+    held = handoff.brief if handoff and handoff.built_on else None
+    yield from _brief(held or then.brief, now.brief)
     left_out = dict.fromkeys(handoff.left_out if handoff else ())
     yield from _cut_parts(now, [part for part in left_out if part not in now.findings], worker)
     # While its version is with the reviewer, what is being written about that is only news.

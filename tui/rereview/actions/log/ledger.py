@@ -169,8 +169,8 @@ def _unknown(workspace: Workspace, name: str) -> NotFound:
     from difflib import get_close_matches
 
     close = get_close_matches(name, review_names(workspace), 1)
-    mend = f"Did you mean {close[0]}?" if close else "`rereview list` names those there are."
-    return NotFound("no-review", f"There is no review called {name}. {mend}")
+    advice = f"Did you mean {close[0]}?" if close else "`rereview list` names those there are."
+    return NotFound("no-review", f"There is no review called {name}. {advice}")
 
 
 def _named_commits(review: Review, but: set[str]) -> list[str]:

@@ -57,6 +57,6 @@ def sync_obstacles(workspace: Workspace, review: Review) -> list[Obstacle]:
     remote, first = against[0]
     message = (
         f"{remote} has {counted(len(against), 'event')} that this clone refused, and a rejection "
-        f"may be among them: {first}. `rereview sync` says how to mend that."
+        f"may be among them: {first}. `rereview sync` says how to fix that."
     )
     return [Obstacle("refused-events", message)]

@@ -7,7 +7,9 @@ from rereview.actions.tracking.locations import Locations
 from rereview.commands.base.reply import Span
 from rereview_core.checks.statuses import FAILED, PROVEN
 from rereview_core.checks.weakness import weaknesses
+from rereview_core.conversation.threads import told_again
 from rereview_core.github.log import thread_claims
+from rereview_core.imports.kept import imported_texts
 from rereview_core.review import timeline
 from rereview_core.review.changes import Change, unasked
 from rereview_core.review.left_out import in_words
@@ -64,6 +66,7 @@ def review_text(report: Report) -> Iterator[Span]:
         for f in review.findings.values()
     )
     yield from _section("Findings", [span for spans in told for span in spans])
+    yield from _section("Imported reviews", list(_imported(review)))
     yield from _section("Replies", [_reply(one, "  ") for one in review.replies if not one.finding])
     yield from _section(
         "Changes since the last verdict",
@@ -79,6 +82,14 @@ def _changes(changes: Sequence[Change]) -> Iterator[Span]:
     if strays:
         places = first_few([str(change.anchor) for change in strays], _UNASKED_NAMED)
         yield _line(f"  {counted(len(strays), 'hunk')} that nobody asked for: {places}", "yellow")
+
+
+def _imported(review: Review) -> Iterator[Span]:
+    """Whole, since splitting a review into findings may have missed something."""
+    for event_id, text in imported_texts(review).items():
+        event = review.events[review.ancestry.position(event_id)]
+        yield _line(f"  {event.actor}: {event.data['summary']}", "dim")
+        yield _block(text, "      | ")
 
 
 def _reply(reply: Reply, indent: str) -> Span:
@@ -156,5 +167,7 @@ def _history(review: Review, finding: Finding) -> Iterator[tuple[str, Span]]:
         trust = "" if a.trusted else " [not trusted]"
         said = f"{a.transition}, by {a.assessor}{trust}: {timeline.grounds_of(review, a)}"
         yield a.id, _line(f"      {a.version.label}  {said}", "dim")
+    for again in told_again(finding).values():
+        yield again.id, _block(f"{again.actor} {again.act}: {again.text}", " " * 6)
     for reply in finding.replies:
         yield reply.id, _reply(reply, " " * 6)

@@ -180,7 +180,7 @@ def _has_it_all(review: Review, prompt: Prompt) -> bool:
     if last is None or last.left_out or prompt.said or prompt.warnings:
         return False
     asked = [review.brief.id, *(finding.id for finding in review.requirements)]
-    return all(review.saw(last.id, event_id) for event_id in asked)
+    return all(review.knew(last, event_id) for event_id in asked)
 
 
 class _WorkerForm(Form[str]):
