@@ -12,7 +12,9 @@ def weaknesses(finding: Finding, version: Version) -> list[str]:
     if closing is None or closing.transition not in VOUCHING:
         return []
     made = (closing, *finding.latest)
-    found = [f"decided despite the evidence: {one.despite}" for one in made if one.despite]
+    found = [
+        f"decided despite the evidence: {one.despite.rstrip('.')}" for one in made if one.despite
+    ]
     results = finding.results_on(version)
     proven = {result.command for result in results if result.status == PROVEN}
     doubts = {

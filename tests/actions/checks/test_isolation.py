@@ -10,6 +10,7 @@ import pytest
 from rereview.actions.checks.running import output_of, run_checks
 from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
+from rereview.workspace.git import kept_checkout
 from rereview_core.errors import Cancelled
 from tests.checking import BUG, CAPPED, FIX, PYTHON, configure, kinds, rejected, statuses
 from tests.loop_support import wait_until
@@ -55,6 +56,32 @@ def test_each_run_sees_the_versions_files_and_nothing_else(repo, litter, config)
     cli = rejected(repo, FILES, LISTING, litter, f"{LISTING} ", config=config)
     first, _, after = outputs(cli)
     assert "./src/deep/a.txt" in first and after == first
+
+
+@pytest.mark.parametrize("litter", LITTER.values(), ids=LITTER)
+def test_a_large_tree_is_looked_over_once_and_an_edit_has_the_runs_made_again(
+    repo, tmp_path, monkeypatch, litter
+):
+    monkeypatch.setattr(kept_checkout, "LARGE_INDEX_BYTES", 0)
+    littering = f"if test -e {tmp_path}/now; then {litter}; fi; false"
+    cli = rejected(repo, FILES, f"{LISTING}; {CAPPED}", littering, f"{LISTING};  {CAPPED}")
+    cli.work({"retry.py": FIX})
+    tidy = outputs(cli)
+    (tmp_path / "now").touch()
+    assert outputs(cli)[::2] == tidy[::2]
+
+
+@pytest.mark.parametrize("edit", ["echo 'min(' > retry.py", "rm retry.py"])
+def test_an_edit_is_seen_before_the_next_checkout_overwrites_it(repo, tmp_path, monkeypatch, edit):
+    monkeypatch.setattr(kept_checkout, "LARGE_INDEX_BYTES", 0)
+    runs = tmp_path / "runs"
+    editing = f"echo >> {runs}; test -e {tmp_path}/now && {edit}; true"
+    cli = rejected(repo, FILES, editing, "grep -q 30 retry.py")
+    cli.work({"retry.py": FIX})
+    assert statuses(cli)["F2"] == statuses(cli)["F2"] == "proven" and count(runs) == 4
+    (tmp_path / "now").touch()
+    assert statuses(cli)["F2"] == "proven" and count(runs) == 8
+    assert statuses(cli)["F2"] == "proven" and count(runs) == 10
 
 
 def test_the_users_tree_index_and_worktrees_stay_as_they_are_even_during_a_check(repo):

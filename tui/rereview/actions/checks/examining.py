@@ -38,26 +38,30 @@ class Examiner:
         self._crossed: dict[tuple[str, bool, tuple[str, ...]], tuple[str, str]] = {}
 
     def rulings(self, asked: Sequence[Asked]) -> dict[Asked, Ruling]:
-        """All that is wanted of one set of files is run before the next is checked out."""
         require_files(self._workspace, self._version)
+        try:
+            rulings = self._examine_all(asked)
+            return rulings if self.runner.runs_stand() else self._examine_all(asked)
+        finally:
+            self.runner.release()
+
+    def _examine_all(self, asked: Sequence[Asked]) -> dict[Asked, Ruling]:
+        """All that is wanted of one set of files is run before the next is checked out."""
         going = {one: self._examination(*one) for one in asked}
         wanted = {one: next(examination) for one, examination in going.items()}
         rulings: dict[Asked, Ruling] = {}
         tree = ""
-        try:
-            while wanted:
-                one = min(wanted, key=lambda one: self._turn(one[1], wanted[one], tree))
-                (commit, at), command = self._files(wanted[one]), one[1]
-                if not self.runner.has_run(at, command):
-                    tree, where = at, wanted[one].describe(self._version.label)
-                    self._monitor.progress(f"Running `{command}` on {where}")
-                try:
-                    wanted[one] = going[one].send(self.runner.run(commit, at, command))
-                except StopIteration as done:
-                    rulings[one] = done.value
-                    del wanted[one]
-        finally:
-            self.runner.release()
+        while wanted:
+            one = min(wanted, key=lambda one: self._turn(one[1], wanted[one], tree))
+            (commit, at), command = self._files(wanted[one]), one[1]
+            if not self.runner.has_run(at, command):
+                tree, where = at, wanted[one].describe(self._version.label)
+                self._monitor.progress(f"Running `{command}` on {where}")
+            try:
+                wanted[one] = going[one].send(self.runner.run(commit, at, command))
+            except StopIteration as done:
+                rulings[one] = done.value
+                del wanted[one]
         return rulings
 
     def _turn(self, command: str, crossing: Crossing, checked_out: str) -> tuple[bool, ...]:

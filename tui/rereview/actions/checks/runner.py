@@ -35,20 +35,30 @@ class Runner:
         self._failed_setups: dict[str, Run] = {}
         self._held = ExitStack()
         self._checkout: KeptCheckout | None = None
-        self._has_waited = False
+        self._has_waited, self._hopeful = False, True
+        self._noted: dict[tuple[str, str], Run] = {}
 
     def has_run(self, tree: str, command: str) -> bool:
         return (tree, command) in self._runs or tree in self._failed_setups
 
     def run(self, commit: str, tree: str, command: str) -> Run:
         """The checkout is held from the first run until `release`."""
-        if not self.has_run(tree, command) and (folder := self._prepared(commit, tree)):
+        if not self.has_run(tree, command) and (
+            folder := self._prepared(commit, tree, hopeful=self._hopeful)
+        ):
             self._runs[tree, command] = self._as_run(self._shell(command, folder))
         return self._runs.get((tree, command)) or self._failed_setups[tree]
 
     def note_pass(self, tree: str, command: str, output: bytes) -> None:
         """The caller has run it there, so it is not run again."""
-        self._runs[tree, command] = Run(0, output)
+        self._runs[tree, command] = self._noted[tree, command] = Run(0, output)
+
+    def runs_stand(self) -> bool:
+        """False if one may have seen another's edits. They are forgotten, and must be made again."""
+        if self._checkout is None or self._checkout.kept_its_files():
+            return True
+        self._runs, self._failed_setups, self._hopeful = dict(self._noted), {}, False
+        return False
 
     def release(self) -> None:
         self._checkout = None
@@ -59,7 +69,7 @@ class Runner:
         """For the caller's own commands: the kept checkout, in which `setup` has passed."""
         tree = self._workspace.git.tree(commit)
         try:
-            if not (folder := self._prepared(commit, tree)):
+            if not (folder := self._prepared(commit, tree, hopeful=False)):
                 raise setup_failure(commit, self._failed_setups[tree].output)
             yield folder
         finally:
@@ -77,7 +87,7 @@ class Runner:
                     raise setup_failure(commit, outcome.output)
             yield folder
 
-    def _prepared(self, commit: str, tree: str) -> Path | None:
+    def _prepared(self, commit: str, tree: str, *, hopeful: bool) -> Path | None:
         """None if `setup` fails."""
         workspace, setup, inputs = (
             self._workspace,
@@ -90,7 +100,7 @@ class Runner:
             kept_checkout(workspace.repository, workspace.home, self._wait)
         )
         is_input = bool if inputs is None else Patterns(inputs).match
-        if not checkout.reset(commit, tree, setup, is_input) and setup:
+        if not checkout.reset(commit, tree, setup, is_input, hopeful=hopeful) and setup:
             self._monitor.progress(f"Setting up with `{setup}`")
             if not (outcome := self._shell(setup, checkout.folder)).passed:
                 self._failed_setups[tree] = Run(None, outcome.output, SETUP_FAILED)

@@ -33,6 +33,8 @@ _EXACT = tuple(
 )
 # For more folders than this, git lists the whole tree.
 _MAX_NAMED_FOLDERS = 200
+# An index this large has some 10,000 files. With fewer, looking at them all takes no time.
+LARGE_INDEX_BYTES = 1 << 20
 
 
 @contextmanager
@@ -58,14 +60,25 @@ def forget_setup(repository: Repository, home: Path) -> None:
 
 
 class KeptCheckout:
+    """Looking at every file for edits is what takes time in a large tree, and most commands edit
+    none. So a `hopeful` reset does not look, and `kept_its_files` looks once for all of them.
+    An edit cannot hide until then: it shows in the file's ctime, which no command can set.
+    """
+
     def __init__(self, repository: Repository, place: Path, lock: int) -> None:
         # Named like the user's own, since some tools go by that name.
         self.folder = place / "files" / (repository.main_checkout.name or "repository")
         self._repository, self._place, self._lock = repository, place, lock
         self._notes = LocalData(place)
         self._index, self._git_dir, self._stamp = place / "index", place / "git", place / "stamp"
+        self._folders: dict[str, list[str]] = {}
+        # The last check looked for edits at its end, and had found none at any time.
+        self._was_tidy = bool(self._notes.get("files").get("tidy"))
+        self._has_hoped = self._found_edits = False
 
-    def reset(self, commit: str, tree: str, setup: str, is_input: Callable[[str], bool]) -> bool:
+    def reset(
+        self, commit: str, tree: str, setup: str, is_input: Callable[[str], bool], *, hopeful: bool
+    ) -> bool:
         """Leave just the commit's files; and what `setup` made, if that is sound. Says if it is.
 
         It is while no file that `is_input` has changed, nor anything that `setup` made.
@@ -73,18 +86,30 @@ class KeptCheckout:
         had = self._notes.get("files").get("tree")
         # Until it is noted again, a kill leaves a checkout that the next check builds anew.
         self._notes.drop("files")
+        hopeful = hopeful and self._was_tidy and not self._found_edits and self._is_large()
         is_set_up = None
         if had and self.folder.is_dir() and not self.folder.is_symlink():
             # A command may have done anything here, and `git gc` may have taken the old tree.
             with suppress(Unavailable, OSError):
-                is_set_up = self._restore(commit, had, tree, setup, is_input)
+                is_set_up = self._restore(commit, had, tree, setup, is_input, hopeful)
         if is_set_up is None:
+            self._found_edits |= self._has_hoped  # What it would have shown is lost.
             self._build(commit, tree)
         if not is_set_up:
             self._stamp.write_bytes(tree.encode())
         os.link(self._index, self._git_dir / "index")  # Git replaces an index, and edits none.
         self._notes.put("files", {"tree": tree})
         return bool(is_set_up)
+
+    def kept_its_files(self) -> bool:
+        """Call it after the last run. If false, a run after a hopeful reset may have seen edits."""
+        if self._is_large() and not self._found_edits:
+            try:
+                self._look_for_edits(self._notes.get("setup").get("edited", {}))
+            except Unavailable:
+                self._found_edits = True
+            self._notes.put("files", self._notes.get("files") | {"tidy": not self._found_edits})
+        return not (self._has_hoped and self._found_edits)
 
     def note_setup(self, tree: str, setup: str) -> None:
         """`setup` has just passed. Note what it made, to tell later whether that is untouched."""
@@ -102,10 +127,17 @@ class KeptCheckout:
         self._git("read-tree", "--reset", "-u", tree)
 
     def _restore(
-        self, commit: str, had: str, tree: str, setup: str, is_input: Callable[[str], bool]
+        self,
+        commit: str,
+        had: str,
+        tree: str,
+        setup: str,
+        is_input: Callable[[str], bool],
+        hopeful: bool,
     ) -> bool | None:
         self._link_to_repository(commit)
-        changed = [] if had == tree else self._paths("diff-tree", "-r", "--name-only", had, tree)
+        rows = [] if had == tree else self._paths("diff-tree", "-r", "--name-status", had, tree)
+        changed = dict(zip(rows[1::2], rows[::2], strict=True))
         if any(path.rpartition("/")[2] == ".gitattributes" for path in changed):
             return None  # Files that are the same in git may be written differently.
         noted = self._notes.get("setup")
@@ -116,7 +148,10 @@ class KeptCheckout:
         there = self._survey(strays, within=made)
         for path in there.keys() - made.keys():
             _remove(self.folder / path)
-        if changed or not set(self._edited()) <= edited.keys():
+        # A `setup` that has to run again is worth a look first, since what it edits is taken as is.
+        if hopeful and (keeps or not setup) and not noted.get("edited"):
+            self._switch_hopefully(had, tree, changed)
+        elif self._look_for_edits(noted.get("edited", {})) != edited.keys() or changed:
             self._git("read-tree", "--reset", "-u", tree)
         untouched = all(self._signature(path) == was for path, was in edited.items())
         if keeps and untouched and made.items() <= there.items():
@@ -124,10 +159,31 @@ class KeptCheckout:
         self._notes.drop("setup")
         _remove(self._git_dir / "modules")
         if keeps:
+            self._look_for_edits(edited)
             for path in strays:
                 _remove(self.folder / path)
             self._git("read-tree", "--reset", "-u", tree)
         return False
+
+    def _switch_hopefully(self, had: str, tree: str, changed: dict[str, str]) -> None:
+        """The files that differ are overwritten, so those are looked at now."""
+        self._has_hoped = True
+        replaced = (path for path, status in changed.items() if status != "A")
+        self._found_edits |= not all(os.path.lexists(self.folder / path) for path in replaced)
+        try:
+            if changed:
+                self._git("read-tree", "-m", "-u", had, tree)
+        except Unavailable:  # It refuses to overwrite an edit.
+            self._found_edits = True
+            self._git("read-tree", "--reset", "-u", tree)
+
+    def _look_for_edits(self, by_setup: Json) -> set[str]:
+        edited = set(self._edited())
+        self._found_edits |= not edited <= by_setup.keys()
+        return edited
+
+    def _is_large(self) -> bool:
+        return self._index.exists() and self._index.stat().st_size >= LARGE_INDEX_BYTES
 
     def _link_to_repository(self, commit: str) -> None:
         """A git folder as new, but for the submodules that `setup` may have fetched."""
@@ -152,7 +208,9 @@ class KeptCheckout:
         """
         since, root = self._stamp.stat().st_ctime_ns, str(self.folder)
         usual, touched = self.folder.parent.stat().st_mode, []
-        for folder in ("", *self._paths("ls-tree", "-r", "-d", "--name-only", tree)):
+        if tree not in self._folders:
+            self._folders[tree] = ["", *self._paths("ls-tree", "-r", "-d", "--name-only", tree)]
+        for folder in self._folders[tree]:
             try:
                 status = os.lstat(path := f"{root}/{folder}")
             except FileNotFoundError:
