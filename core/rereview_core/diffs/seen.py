@@ -57,10 +57,6 @@ def untouched_lines(since: Sequence[Hunk]) -> list[Span]:
     return [(start, end) for start, end in (*spans, (first, END)) if start <= end]
 
 
-def covers(spans: Iterable[Span], line: int) -> bool:
-    return any(first <= line <= last for first, last in spans)
-
-
 def fold_seen(rows: Iterable[Code | Gap], spans: Sequence[Span]) -> Iterator[Code | Gap]:
     """Each stretch of seen rows that holds a change becomes one gap."""
     ahead = sorted(spans, reverse=True)

@@ -117,6 +117,14 @@ async def test_a_file_that_an_earlier_version_deleted_can_still_be_shown(repo):
         assert "2 - two" in app.cursor_line and "has no file" not in app.text
 
 
+async def test_a_line_wraps_by_itself_only_if_its_change_would_be_out_of_view(repo):
+    words = "word, " * 14
+    old = repo.commit({"a.py": f"f({words}errors=[])\n\nold({words}TAIL)\n"})
+    new = repo.commit({"a.py": f"f({words}errors=())\n\nnew({words}TAIL)\n"})
+    async with hosted(repo, old, new) as app:
+        assert "errors=[]" in app.text and "errors=()" in app.text and "TAIL" not in app.text
+
+
 async def test_prose_wraps_and_has_an_outline(repo):
     plan = f"# Plan\n\n{'word ' * 30}END\n```sh\n# no heading\n```\n" + "\n" * 50 + "Risks\n---\n"
     old = repo.commit({"plan.md": f"{plan}few\n"})

@@ -59,6 +59,11 @@ class Cells:
         """The column of the first search match."""
         return next((self._columns[i] for i, ink in enumerate(self._inks) if ink & FOUND), None)
 
+    def changed_end(self) -> int:
+        """The column after the last changed word, or 0."""
+        ends = (index for index in range(len(self._inks), 0, -1) if self._inks[index - 1] & CHANGED)
+        return self._columns[next(ends, 0)]
+
     def breaks(self, width: int) -> list[int]:
         """The column at which each wrapped part starts."""
         if width not in self._breaks:

@@ -29,6 +29,7 @@ UNASKED = "◆"
 _BARS = {PLAIN: " ", SELECTED: "┃", CURSOR: "▌"}
 _BOTH_NUMBERS = 96  # From this width on, the unified view has room for old and new numbers.
 _NO_NEWLINE = " ∅ no newline at end of file"
+_MOST_PARTS = 6  # A longer line, as in minified code, wraps only on request.
 _CACHED_LINES = 1_500
 
 
@@ -50,12 +51,21 @@ class Painter:
         self._cells.clear()
         self._prose.clear()
 
-    def wraps(self, section: Section) -> bool:
-        return self.wrap or (self.wrap_prose and section.prose)
+    def wraps(self, section: Section, row: Row | None = None) -> bool:
+        """In the unified view, a row wraps by itself where its changed words would be out of view."""
+        if self.wrap or (self.wrap_prose and section.prose):
+            return True
+        if not isinstance(row, Code) or not row.edit or section.split or not section.compares:
+            return False
+        room = self.room(section)
+        if all(len(x.text) <= room and x.text.isascii() and "\t" not in x.text for x in row.lines):
+            return False
+        long = (c for c in self.cells(section, row) if room < c.width <= room * _MOST_PARTS)
+        return any(cells.changed_end() >= room for cells in long)
 
     def height(self, section: Section, row: Row) -> int:
         if isinstance(row, Code):
-            if not self.wraps(section):
+            if not self.wraps(section, row):
                 return 1
             room = self.room(section)
             return max(len(cells.breaks(room)) for cells in self.cells(section, row))
@@ -143,7 +153,7 @@ class Painter:
             Segment(f" {mark} ", style(sign.strip() or "text", sign, lit, True)),
             *(
                 Segment(text, ink(kind, ground, lit))
-                for text, kind in self._runs(cells, part, room, self.wraps(section))
+                for text, kind in self._runs(cells, part, room, self.wraps(section, row))
             ),
         ]
 

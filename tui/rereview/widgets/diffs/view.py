@@ -133,7 +133,7 @@ class DiffView(Canvas, Counting, can_focus=True):
         for cells in self._cells(place):
             if (column := cells.first_found()) is None:
                 continue
-            if not self.painter.wraps(section):
+            if not self.painter.wraps(section, self.document[place]):
                 self.pan_to(0 if column < room * 3 // 4 else column - room // 3)
                 return
             part = sum(start <= column for start in cells.breaks(room)) - 1
@@ -221,7 +221,7 @@ class DiffView(Canvas, Counting, can_focus=True):
 
     def _overhang(self, place: Position) -> int:
         section = self.document.sections[place.file]
-        if self.painter.wraps(section):
+        if self.painter.wraps(section, self.document[place]):
             return 0
         room = self.painter.room(section)
         return max((cells.width - room for cells in self._cells(place)), default=0)
