@@ -77,9 +77,13 @@ def words_with(name, actions, target, value):
     options = [
         f"{a.option_strings[-1]}={sound_value(a)}"
         for a in actions
-        if a.required and a.option_strings
+        if a.required and a.option_strings and a is not target
     ]
-    options += EXTRA.get(name, ())
+    extra = list(EXTRA.get(name, ()))
+    # An option that is given twice is refused before its value is looked at.
+    for at in [extra.index(flag) for flag in target.option_strings if flag in extra]:
+        del extra[at : at + 2]
+    options = [word for word in options if word.partition("=")[0] not in extra] + extra
     places = [action for action in actions if not action.option_strings]
     if target.option_strings:
         options.append(f"{max(target.option_strings, key=len)}={value}")
@@ -150,6 +154,7 @@ def test_every_argument_of_every_command(world, outside, tmp_path):
                 try:
                     run = copy.fork(*words, code=None, env={"GIT_TRACE2_EVENT": str(trace)})
                     assert run.code in (0, 1, 3) and "\x1b" not in run.stdout + run.stderr, run
+                    assert "is given twice" not in run.stderr, run
                     assert untouched(outside) and not leaked(copy, run.stdout, run.stderr)
                     assert not (value[:2] == "--" and value in options_given_to_git(trace))
                     if run.code != 1:

@@ -36,7 +36,12 @@ CASES = {
     "import nesting": (f"finding import {NAME} big", "big", DEEP, "100"),
     "import findings": (f"finding import {NAME} big", "big", MANY, "2,000"),
     "event": (f"brief {NAME} big", "big", "\x01" * (3 * MIB), "16 MiB"),
-    "receipt diff": (f"{EMIT} --diff big", "big", 1024 * MIB + 1, "1024 MiB"),
+    "receipt diff": (
+        EMIT.replace("--diff app.py", "--diff big"),
+        "big",
+        1024 * MIB + 1,
+        "1024 MiB",
+    ),
     "signers": (f"{VERIFY} --signer big", "big", 4 * MIB + 1, "4 MiB"),
     "settings": (f"{ASSESS} --run true", CONFIG, "#\n" * MIB, "256 KiB"),
     "settings key": (f"{ASSESS} --run true", CONFIG, "a." * 100_000 + "a = 1", "nested"),
