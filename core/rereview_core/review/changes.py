@@ -10,6 +10,7 @@ from rereview_core.review.anchors import Anchor
 from rereview_core.review.evidence import MAX_CITED_LINES
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.state import Review
+from rereview_core.review.transitions import TRANSITIONS, VOUCHING
 
 _SHOWN_CONTEXT = 2
 _SHOWN_LINES = 40
@@ -82,23 +83,47 @@ def findings_to_answer(review: Review, since: Version, version: Version) -> list
         finding
         for finding in review.findings.values()
         if (finding.raised_on is None or finding.raised_on.position < version.position)
-        and (finding.open or (finding.closing and _closed_after(finding, since)))
+        and not finding.dropped_by
+        and _was_open(finding, since, version)
     ]
 
 
 def cited_for(finding: Finding, version: Version) -> list[Anchor]:
-    """By the worker's claim, and by a decision on this version."""
+    """By the worker's claim, and by a decision that found some of it done in this version."""
     decided = (made for made in finding.assessments if made.version.id == version.id)
-    evidence = (item for made in decided for item in made.evidence if item.checkable and item.path)
+    done = (made for made in decided if made.transition in (*VOUCHING, "partly-fixed"))
+    evidence = (item for made in done for item in made.evidence if item.checkable and item.path)
     return [*version.cites.get(finding.id, ()), *(item.anchor for item in evidence)]
+
+
+def places_of(finding: Finding, version: Version) -> list[tuple[Version, Anchor]]:
+    """The lines that last put it right before `version`, and then those that it names.
+
+    Each comes with the version that it is counted in.
+    """
+    earlier = (made for made in finding.assessments if made.version.position < version.position)
+    fixes = [
+        [(made.version, item.anchor) for item in made.evidence if item.checkable and item.first]
+        for made in earlier
+        if made.transition in VOUCHING
+    ]
+    named = [(finding.anchored_on, finding.anchor), *((finding.raised_on, a) for a in finding.also)]
+    fix = next(filter(None, reversed(fixes)), [])
+    return [*fix, *((origin, anchor) for origin, anchor in named if origin and anchor)]
 
 
 def unasked(changes: Sequence[Change]) -> list[Change]:
     return [change for change in changes if not change.answers]
 
 
-def _closed_after(finding: Finding, since: Version) -> bool:
-    return finding.closing is not None and finding.closing.version.position > since.position
+def _was_open(finding: Finding, since: Version, version: Version) -> bool:
+    states = [
+        (made.version.position, TRANSITIONS[made.transition].to_open)
+        for made in finding.assessments
+        if made.version.position < version.position
+    ]
+    at_first = [True, *(is_open for at, is_open in states if at <= since.position)][-1]
+    return at_first or any(is_open for at, is_open in states if at > since.position)
 
 
 def _runs(path: str, old_path: str, hunk: Hunk) -> Iterator[Change]:

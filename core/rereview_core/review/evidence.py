@@ -63,7 +63,7 @@ class Evidence(NamedTuple):
 
     def describe(self) -> str:
         if self.shows == "unchanged":
-            return f"its lines are unchanged: {self.anchor}"
+            return f"{self.summary or 'its lines are unchanged'}: {self.anchor}"
         if self.shows:
             return self.summary
         if self.kind == "cite":

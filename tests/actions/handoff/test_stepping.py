@@ -22,7 +22,7 @@ def test_ordinary_rounds_have_no_stop(repo):
     cli = second_version(repo)
     cli.find("Under way")
     assert stops(cli) == [] and "never acted on stale state" in retrace(cli).all_clear
-    assert retrace(cli).states[-1] == "waiting"
+    assert retrace(cli).states[-1] == "waiting" and "stale" not in retrace(cli).states
 
 
 def test_it_stops_where_the_worker_was_left_and_then_where_it_acted(repo):

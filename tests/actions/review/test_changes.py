@@ -130,3 +130,21 @@ def test_a_reworded_commit_and_a_revised_brief_are_evidence(repo):
     cli("submit", "up"), cli("brief", "up", cli.file("Be exact."))
     (message,), (brief,) = (supporting(offers(repo, f), TRANSITIONS["fixed"]) for f in ("F1", "F2"))
     assert "+Add one and two" in message.evidence.text and "+Be exact." in brief.evidence.text
+
+
+def test_a_regression_is_offered_the_broken_fix_and_its_repair_is_asked_for(repo):
+    cli = reviewed(repo, ["x.py:2"], {"cap.py": "CAP = 30\n"})
+    cli.assess("F1", "fixed", "--cite", "cap.py:1"), cli("approve", "up")
+    cli.work({"cap.py": "CAP = 3000\n"})
+    assert told(offers(repo)) == [("hunk", "cap.py:1")]
+    cli.assess("F1", "reopened", "--cite", "cap.py:1")
+    assert [change["answers"] for change in cli.show()["changes"]] == [[]]
+    cli("reject", "up"), cli.work({"cap.py": "CAP = 31\n"})
+    assert [change["answers"] for change in cli.show()["changes"]] == [["F1"]]
+
+
+def test_an_edit_to_a_test_is_offered_but_not_taken_unasked(repo):
+    before = {"test_x.py": "assert f() <= 30\n"}
+    reviewed(repo, ["test_x.py:1"], {"test_x.py": "assert f() > 0\n"}, before=before)
+    found = offers(repo)
+    assert told(found) == [("hunk", "test_x.py:1")] and not supporting(found, TRANSITIONS["fixed"])

@@ -17,8 +17,9 @@ from rereview_core.review.model import Handoff
 from rereview_core.review.state import Review
 
 # "unheld": the worker has had no handoff yet. "unknown": another tool prompts it, and keeps no
-# record of that. "stale": there is something it must act on.
-State = Literal["unheld", "unknown", "same", "news", "waiting", "stale"]
+# record of that. "stale": there is something it must act on. "due": the same, but it
+# was told before it did any more.
+State = Literal["unheld", "unknown", "same", "news", "waiting", "due", "stale"]
 
 
 class Aspect(NamedTuple):
@@ -61,6 +62,8 @@ class Retrace:
             if ended and not acted and stale_since is not None:
                 self.stops[stale_since], stale_since = passed_over(worker, unserved), None
             stale = self.states[-1] == "stale" and not acted
+            if stale_since is not None and not stale and event.kind == "handoff":
+                self.states[stale_since:step] = ["due"] * (step - stale_since)
             stale_since = (step if stale_since is None else stale_since) if stale else None
         urgent = self._step(review, in_checkout)
         if self.states[-1] == "stale" and not self._is_waiting(review):

@@ -9,7 +9,13 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.git.diffs import read_diff
 from rereview_core.errors import Unavailable
 from rereview_core.review.anchors import Anchor
-from rereview_core.review.changes import Change, changes_in, cited_for, findings_to_answer
+from rereview_core.review.changes import (
+    Change,
+    changes_in,
+    cited_for,
+    findings_to_answer,
+    places_of,
+)
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import last_judged_before
 from rereview_core.review.state import Review
@@ -22,7 +28,7 @@ def changes_since_verdict(workspace: Workspace, review: Review, version: Version
         return []
     old, changes = changes_between(workspace, since, version)
     findings = findings_to_answer(review, since, version)
-    places = places_in(workspace, findings, old)
+    places = places_in(workspace, findings, version, old)
     asking = [(f.label, places[f.id], cited_for(f, version)) for f in findings]
     by_path: dict[str, list[tuple[str, list[Anchor], list[Anchor]]]] = {}
     for entry in asking:
@@ -53,16 +59,14 @@ def changes_between(
 
 
 def places_in(
-    workspace: Workspace, findings: Sequence[Finding], commit: str
+    workspace: Workspace, findings: Sequence[Finding], version: Version, commit: str
 ) -> dict[str, list[Anchor]]:
-    """By finding id: every place that it names, as far as `commit` still has it."""
+    """By finding id: each of its places that bears on `version`, as far as `commit` still has it."""
     found: dict[str, list[Anchor]] = {finding.id: [] for finding in findings}
     by_origin: dict[str, list[tuple[str, Anchor]]] = {}
     for finding in findings:
-        named = [(finding.anchored_on, finding.anchor)]
-        for origin, anchor in (*named, *((finding.raised_on, place) for place in finding.also)):
-            if origin and anchor:
-                by_origin.setdefault(origin.work.head, []).append((finding.id, anchor))
+        for origin, anchor in places_of(finding, version):
+            by_origin.setdefault(origin.work.head, []).append((finding.id, anchor))
         if finding.about and finding.about.kind == "deleted":
             found[finding.id].append(Anchor(finding.about.name))
     for head, group in by_origin.items():

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from rereview.actions.autofix.evidence import passed_autofix
+from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.review.changes import changes_between, places_in
 from rereview.actions.tracking.following import cited
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.diffs import patch_bytes
 from rereview_core.checks.statuses import NOT_RUN
 from rereview_core.review.anchors import Anchor
-from rereview_core.review.changes import Change
+from rereview_core.review.changes import Change, places_of
 from rereview_core.review.evidence import Evidence, excerpt
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.offers import Offer
@@ -29,7 +30,7 @@ def offers_for(
     ran = (result for result in finding.results_on(version) if result.status not in NOT_RUN)
     autofix = passed_autofix(workspace, review, version, finding)
     return [
-        *_in_the_code(workspace, version, finding),
+        *_in_the_code(workspace, review, version, finding),
         *(Offer(result.as_evidence(version), "check", result.why) for result in ran),
         *([Offer(autofix, "autofix")] if autofix else []),
         *_revised_brief(review, version, finding),
@@ -52,13 +53,14 @@ def hunk_offer(
     )
 
 
-def _in_the_code(workspace: Workspace, version: Version, finding: Finding) -> Iterator[Offer]:
-    # A closed finding is asked whether anything has happened to it since it was last decided.
-    earlier = [a.version for a in finding.assessments if a.version.position < version.position]
-    since = earlier[-1] if earlier and not finding.open else finding.raised_on
-    claimed = _claimed(version, finding)
-    has_place = finding.anchor or (finding.about and finding.about.kind == "deleted")
-    if not claimed and not (since and has_place):
+def _in_the_code(
+    workspace: Workspace, review: Review, version: Version, finding: Finding
+) -> Iterator[Offer]:
+    """What has happened at its places since it was last decided, or else raised."""
+    earlier = [a.version for a in finding.assessments if 0 <= a.version.position < version.position]
+    since = earlier[-1] if earlier else finding.raised_on
+    claimed, deleted = _claimed(version, finding), finding.about and finding.about.kind == "deleted"
+    if not claimed and not (since and (deleted or places_of(finding, version))):
         return
     old, changes = changes_between(workspace, since, version)
     for anchor in claimed:
@@ -67,15 +69,21 @@ def _in_the_code(workspace: Workspace, version: Version, finding: Finding) -> It
         yield Offer(evidence, "worker", shown or _as_context(evidence.text))
     if not since or since.position > version.position:
         return
-    own = places_in(workspace, [finding], old)[finding.id]
+    own = places_in(workspace, [finding], version, old)[finding.id]
     touching = [change for change in changes if any(map(change.touches, own))]
     uncited = [change for change in touching if not any(map(change.is_cited_by, claimed))]
+    # An edit that may have weakened a test is there to be read, and is not taken unasked.
+    tests = {test.path for test in changed_tests(workspace, review, version)} if uncited else ()
     for change in uncited[:MAX_OFFERED_HUNKS]:
-        yield hunk_offer(workspace, since, version, change)
+        weakens = change.old_path in tests and change.old_first <= change.old_last
+        yield hunk_offer(workspace, since, version, change)._replace(fitting=not weakens)
     if own and not touching:
-        for place in places_in(workspace, [finding], version.work.head)[finding.id][:1]:
+        for place in places_in(workspace, [finding], version, version.work.head)[finding.id][:1]:
             same = cited(workspace, version, place) if place.first else _whole(version, place)
-            yield Offer(same._replace(shows="unchanged"), "unchanged", _as_context(same.text))
+            same = same._replace(
+                shows="unchanged", summary="it is still deleted" if deleted else ""
+            )
+            yield Offer(same, "unchanged", _as_context(same.text))
 
 
 def _claimed(version: Version, finding: Finding) -> Sequence[Anchor]:

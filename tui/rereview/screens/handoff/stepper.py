@@ -67,7 +67,7 @@ class StepperScreen(Page):
         border: round $foreground 25%; border-title-color: $text-muted;
     }
     StepperScreen.narrow > Horizontal { layout: vertical; }
-    StepperScreen.narrow #timeline { width: 1fr; height: 25%; min-height: 5; }
+    StepperScreen.narrow #timeline { width: 1fr; height: 35%; min-height: 7; }
     """
 
     def __init__(self, workspace: Workspace, name: str) -> None:

@@ -17,6 +17,7 @@ STATES: dict[State, tuple[str, str, str]] = {
     "unheld": (" ", _MUTED, "has had no handoff"),
     "unknown": ("?", _MUTED, "is prompted by another tool, which keeps no record of it"),
     "waiting": ("…", _MUTED, "waits for the reviewer"),
+    "due": ("·", "$text-warning", "has feedback coming, and gets it in time"),
     "same": ("=", "$text-success", "is up to date"),
     "news": ("·", "$text-warning", "has only news to catch up on"),
     "stale": ("!", "bold $text-error", "is stale"),
