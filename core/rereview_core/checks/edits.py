@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rereview_core.checks.layouts import (
     DEFAULT_TESTS,
+    RUNNER_FILES,
     Patterns,
     may_configure_runner,
     may_hold_inline_tests,
@@ -18,8 +19,15 @@ from rereview_core.text import source_lines
 
 _SKIPS = re.compile(
     r"\b(skip(if|If|Unless|Test)?|Skip(Now|f)?|xfail|expectedFailure|xit|xdescribe|xtest)\b"
-    r"|\.(only|todo)\(|#\[ignore|@(Disabled|Ignore)\b|collect_ignore|--(deselect|ignore)\b"
+    r"|\.(only|todo)\(|#\[ignore|@(Disabled|Ignore)\b"
 )
+_PICKS = re.compile(
+    r"collect_ignore|ignore_collect|modifyitems|--(deselect|ignore|co|collect-only)\b"
+    r"|\B-[km]\b(?! pytest)|testpaths|norecursedirs|python_(files|classes|functions)"
+    r"|testPathIgnorePatterns|testMatch"
+)
+_TOP_TEST = re.compile(r"^(?:async )?def test\w*\(", re.M)
+_is_runner_file = Patterns(RUNNER_FILES).match
 
 
 class Edited(NamedTuple):
@@ -41,8 +49,19 @@ class Edited(NamedTuple):
     @property
     def skips(self) -> list[str]:
         """Added lines that may switch off a test that was there."""
-        whole_new_test = self.old is None and not self.path.endswith("conftest.py")
-        return [] if whole_new_test else list(filter(_SKIPS.search, self.added))
+        configures = _is_runner_file(self.path) or may_configure_runner(self.path)
+        if self.old is None and not configures:
+            return []
+        names = Counter(_TOP_TEST.findall(self.new or ""))
+        # In Python, a second function of the same name takes the place of the first.
+        shadows = tuple(name for name, count in names.items() if count > 1)
+        return [
+            line
+            for line in self.added
+            if _SKIPS.search(line)
+            or (configures and _PICKS.search(line))
+            or line.startswith(shadows)
+        ]
 
 
 class Layout:
@@ -73,9 +92,12 @@ class Layout:
 
 
 def has_moved(file: Edited, added: Sequence[Edited]) -> bool:
-    """Whether it is deleted, and all of it is now in an added test file of the same type."""
-    suffix = file.path.rpartition(".")[2]
-    heirs = (file._replace(new=one.new) for one in added if one.path.endswith(suffix))
+    """Whether it is deleted, and all of it is now in an added test file of the same name.
+
+    Under another name, the runner might no longer find it.
+    """
+    name = f"/{file.path.rpartition('/')[2]}"
+    heirs = (file._replace(new=one.new) for one in added if f"/{one.path}".endswith(name))
     return file.new is None and any(not (heir.removed or heir.skips) for heir in heirs)
 
 

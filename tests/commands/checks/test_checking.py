@@ -110,7 +110,7 @@ def test_a_regression_seen_anywhere_is_remembered(repo, repro, evidence, seen_by
     assert cli.finding("F1")["check"] == "regressed"
     assert ("check" in kinds(cli)) == (seen_by[0] == "check")
     assert "--despite" in cli.assess("F1", "holds", *CITE, code=1).stderr
-    assert "Weak evidence for F1" in cli.assess("F1", "holds", *CITE, "--despite", "Flaky").stderr
+    assert "Weak evidence for F1" in cli.assess("F1", "holds", *CITE, "--despite", "Flaky.").stderr
     assert not run_checks(Workspace.open(repo.path), "up", may_bounce=True).bounced
 
 
@@ -133,6 +133,31 @@ def test_a_weakened_test_is_marked_at_once_and_confirm_leaves_a_new_one_to_a_per
     assert "Weak evidence for F1" in cli.assess("F1", "holds", "--run", command).stderr
     cli.work({"other": ""})
     assert "Weak evidence for F1" in cli(*CONFIRM).stderr
+
+
+def test_a_new_version_that_nobody_checks_does_not_answer_a_regression(repo):
+    cli = fixed(repo, "--run", CAPPED)
+    cli.work({"retry.py": BUG, "other": ""})
+    cli(*CONFIRM)
+    cli.work({"other": "more"})
+    assert "failed when it was last run" in cli.assess("F1", "holds", *CITE).stderr
+    cli.work({"retry.py": FIX})
+    assert "Weak" not in cli(*CONFIRM).stderr + cli.assess("F1", "holds", "--run", CAPPED).stderr
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tests/test_a.py": None, "tests/check_a.py": "def test_a(): f()\n"},
+        {"pytest.ini": "[pytest]\naddopts = -k 'not test_a'\n"},
+        {"tests/test_a.py": "def test_a(): f()\ndef test_a(): pass\n"},
+    ],
+    ids=["renamed", "deselected", "shadowed"],
+)
+def test_a_test_that_is_switched_off_without_losing_a_line_is_named(repo, change):
+    cli = rejected(repo, FILES | {"tests/test_a.py": "def test_a(): f()\n"})
+    cli.work(change)
+    assert len(cli.json("check", "up")["changed_tests"]) == 1
 
 
 def test_a_mistyped_command_or_a_replaced_proof_does_not_count_for_ever(repo):
