@@ -77,9 +77,7 @@ def bounced(review: Review) -> bool:
 
 
 def _is_answered(review: Review, asked: Reply) -> bool:
-    answers = [
-        r.id for r in review.replies if not r.by_worker and r.finding in (asked.finding, None)
-    ]
+    answers = [r.id for r in review.replies if not r.by_worker and r.finding == asked.finding]
     answers += [verdict.id for verdict in review.counted_verdicts]
     answers += [cycle.id for cycle in review.cycles]
     if asked.finding:

@@ -12,11 +12,18 @@ from rereview_core.review.model import Assessment, Finding
 from rereview_core.review.state import Review
 from rereview_core.review.suggestions import split_suggestion
 from rereview_core.review.timeline import describe_amendment, grounds_of
-from rereview_core.review.transitions import QUESTION
+from rereview_core.review.transitions import QUESTION, VOUCHING
 from rereview_core.text import fenced, listed, visible_line
 
 _MAX_CODE_CHARS = 3_000
 _MAX_OUTPUT_CHARS = 2_000
+_DECIDED = {
+    "reopened": "reopened it",
+    "withdrawn": "withdrew it",
+    "waived": "waived it",
+    "superseded": "replaced it",
+    "holds": "found that this still holds",
+}
 
 
 def finding_entry(
@@ -32,6 +39,7 @@ def finding_entry(
     if split_suggestion(finding.body)[1] is not None:
         parts.append("The `suggestion` block is what the reviewer would put in place of its lines.")
     parts += _places(review, finding, placed)
+    parts += _undone_fix(finding)
     if finding.repro:
         parts.append(f"Reproduce with:\n{fenced(finding.repro, 'sh')}")
     for hashed, said in failures(review, finding).items():
@@ -58,9 +66,10 @@ def failures(review: Review, finding: Finding) -> dict[str, str]:
 
 def history(review: Review, finding: Finding | None) -> str:
     """Its whole thread, with each amendment and decision; or with None, the review's replies."""
-    told = {
-        said.id: _item(f"{said.actor} {said.act}", said.text) for said in thread_of(review, finding)
-    }
+    told = {}
+    for said in thread_of(review, finding):
+        on = f"On {review.versions[said.id].label}, " if said.id in review.versions else ""
+        told[said.id] = _item(f"{on}{said.actor} {said.act}", said.text)
     if finding:
         told |= {
             a.id: _item(f"{a.actor} {describe_amendment(finding, a)}") for a in finding.amendments
@@ -81,8 +90,20 @@ def _item(lead: str, text: str = "") -> str:
 
 
 def _decision(review: Review, made: Assessment) -> str:
-    lead = f"On {made.version.label}, {made.assessor} found it {made.transition}"
+    deed = _DECIDED.get(made.transition, f"found it {made.transition}")
+    lead = f"On {made.version.label}, {made.assessor} {deed}"
     return _item(lead, grounds_of(review, made))
+
+
+def _undone_fix(finding: Finding) -> Iterator[str]:
+    """The finding's own lines may be untouched, if its fix was elsewhere."""
+    fixes = [made for made in finding.assessments if made.trusted and made.transition in VOUCHING]
+    if finding.open and fixes:
+        fix = fixes[-1]
+        yield f"This was put right in {fix.version.label}, and has come back since."
+        for item in [item for item in fix.evidence if item.kind == "cite" and item.checkable][:3]:
+            where = f"In {fix.version.label} the fix was at {visible_line(str(item.anchor))}"
+            yield _with_code(where, item.text)
 
 
 def _failure(said: str, output: str) -> str:
@@ -108,7 +129,8 @@ def _whereabouts(review: Review, finding: Finding, placed: Placed) -> str:
     if location.status == "gone":
         fate = "could not be traced to" if location.unsure else "is gone from"
         return _with_code(f"Its code {fate} {now}. In {then} it was at {origin}", finding.code)
-    moved = f" ({location.status} since {then}, where it was {origin})"
+    was = f", where it was {origin}" if origin != place else ""
+    moved = f" ({location.status} since {then}{was})"
     return _with_code(f"At {place} in {now}{moved * (location.status != 'same')}", placed.code)
 
 

@@ -18,6 +18,7 @@ from rereview_core.text import counted, fenced, visible_line
 
 # Under a smaller budget, the feedback needs the room more than the instructions do.
 _ROOM_FOR_ADVICE = 4_000
+_MOST_CLAIMS_SHOWN = 20
 
 
 class Request(NamedTuple):
@@ -60,12 +61,17 @@ def opening(review: Review, request: Request, findings: Sequence[Finding], misse
         )
     if not findings:
         return f"# {review.name}: {visible_line(review.title)}"
-    cycles = pending_cycles(review)
+    cycles, asked = pending_cycles(review), _asked_for(review)
+    required = f" The brief also requires {labels_of(asked)}." if asked else ""
     occasion = f"after {cycle_name(review, cycles[-1])}" if cycles else "so far"
     return (
         f"# Fix {review.name}: {counted(len(findings), 'finding')} open {occasion}\n\n"
-        f"Deal with {labels_of(findings)}. Only a reviewer can close one."
+        f"Deal with {labels_of(findings)}. Only a reviewer can close one.{required}"
     )
+
+
+def _asked_for(review: Review) -> list[Finding]:
+    return [finding for finding in review.requirements if finding.only_asked_for]
 
 
 def takeover(review: Review, worker: str) -> str:
@@ -103,7 +109,9 @@ def closing(review: Review, request: Request, findings: Sequence[Finding]) -> st
             f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}{advice}"
         )
     command = f"rereview submit {review.name} --worker {shlex.quote(request.worker)}"
-    command += "".join(f" --claim {finding.label}='what you did'" for finding in findings[:5])
+    claimed = [*findings, *_asked_for(review)]
+    shown = claimed[: 5 if brief else _MOST_CLAIMS_SHOWN]
+    command += "".join(f" --claim {finding.label}='what you did'" for finding in shown)
     command += " --wait" if request.continuing else ""
     waits = request.may_wait and is_with_reviewer(review)
     parts = ["## If you change anything" if waits else "## When you are done"]
@@ -117,8 +125,12 @@ def closing(review: Review, request: Request, findings: Sequence[Finding]) -> st
                 f" If you cannot do one, write `--claim {label}='Cannot: why'`."
                 f" Back each claim with `--cite {label}=PATH:LINE-LINE` for the lines that do it, "
                 f"and `--proof {label}='COMMAND'` for a test that failed before and passes now."
+                + " `--check` runs the findings' commands, and says which fail."
+                * request.may_wait
             )
     parts.append(fenced(command, "sh"))
+    if len(shown) < len(claimed):
+        parts.append("Add a claim for each of the others too.")
     if request.may_wait and not request.continuing:
         parts.append("Add `--wait` to call the reviewer and get the verdict in the same step.")
     return "\n\n".join(parts) + advice

@@ -21,7 +21,7 @@ Kind = Literal[
 _WALKING = ("version", "finding", "amendment", "assessment", "verdict", "move", "handoff")
 # The notes that rereview itself writes when it finds that a decision still stands.
 _OUR_NOTE = re.compile(
-    r"It stays superseded\.|It names no code that could have changed\.|"
+    r"It stays \w+\.|It names no code that could have changed\.|"
     r"(Nothing has changed since it was assessed on|Its code is untouched since|"
     r"As decided before on) \S+\."
 )

@@ -25,10 +25,11 @@ from rereview_core.review.revisions import brief_changes
 from rereview_core.review.severity import severity_rank
 from rereview_core.review.state import Review
 from rereview_core.review.transitions import DECLINING
-from rereview_core.text import fenced, visible, visible_line
+from rereview_core.text import fenced, first_few, visible, visible_line
 
 BRIEF, PLAN, RULES = "the brief", "the plan", "the rules"
 BRIEF_CHANGE, REQUIREMENTS = "the change to the brief", "the requirements"
+_CONVERSATION, _DECLINED = "the conversation", "what was waived or withdrawn"
 
 
 def text_of(review: Review, cycle: Cycle) -> str:
@@ -42,6 +43,7 @@ class Layout:
     def __init__(self, review: Review, request: Request, placed: Mapping[str, Placed] | None):
         self._review, self._request, self._placed = review, request, placed
         self._previous = review.last_handoff(request.worker)
+        self._cut = self._previous.left_out if self._previous else ()
         self._owed = owed_to(review, request.worker)
         findings = review.open_feedback
         if request.continuing and review.lane in REVIEWER_LANES:
@@ -82,10 +84,10 @@ class Layout:
         body = [
             *(self._entry(finding, 1) for finding in self.findings),
             *self._messages(),
-            Part("the conversation", self._conversation(), 2, _ids(self._on.get("reply", ()))),
+            Part(_CONVERSATION, self._conversation(), 2, _ids(self._on.get("reply", ()))),
             *self._others(),
             Part("the failing checks", request.appendix, 4),
-            Part("what was waived or withdrawn", _declined(review), 5),
+            self._declined(),
             Part(BRIEF_CHANGE, self._brief_change(), 3),
             *self._brief(),
             Part("what the earlier worker left", instructions.takeover(review, request.worker), -1),
@@ -95,12 +97,29 @@ class Layout:
         # A rejection with no words of its own is told by the opening, and so is a bounce.
         placed = {piece for part in body if part.text.strip() for piece in part.pieces}
         wordless = _ids(p for p in self._owed if p.id not in placed and p.finding is None)
+        opening = instructions.opening(review, request, self.findings, missed)
+        if news := self._news():
+            opening = (
+                opening.replace("\n\n", f"\n\n{news}\n\n", 1)
+                if "\n\n" in opening
+                else f"{opening}\n\n{news}"
+            )
+            body.sort(key=lambda part: not part.pieces)
         parts = [
             Part("what changed since the last handoff", request.lead, -1),
-            Part("", instructions.opening(review, request, self.findings, missed), 0, wordless),
+            Part("", opening, 0, wordless),
             *body,
         ]
         return [p._replace(text=visible(p.text.strip())) for p in parts if p.text.strip()]
+
+    def _news(self) -> str:
+        """For a wait that ends without a verdict: what ended it."""
+        owed, settled = self._owed, self._review.lane in SETTLED_LANES
+        verdict = settled or any(piece.kind in ("rejection", "bounce") for piece in owed)
+        if verdict or self._cut or not (owed and self._request.continuing):
+            return ""
+        names = first_few(list(dict.fromkeys(piece.name for piece in owed)))
+        return visible_line(f"New since your last prompt, and first below: {names}.")
 
     def _lacked_something(self) -> bool:
         review, previous = self._review, self._previous
@@ -127,14 +146,15 @@ class Layout:
                 yield self._entry(finding, 1)
             elif any(piece.kind in ("finding", "amendment") for piece in pieces):
                 yield self._entry(finding, 4)
-            elif pieces or finding.id in (self._previous.left_out if self._previous else ()):
+            elif self._is_only_declined(finding):
+                continue
+            elif pieces or finding.id in self._cut:
                 heading = f"## On {finding.label} ({finding.state}): {visible_line(finding.title)}"
                 yield Part(finding.id, f"{heading}\n\n{history(review, finding)}", 4, _ids(pieces))
 
     def _messages(self) -> Iterator[Part]:
         """The latest rejection's message, and each other text that is owed or was cut."""
         review, owed = self._review, {piece.id for piece in self._owed}
-        cut = self._previous.left_out if self._previous else ()
         latest = pending_cycles(review)[-1:]
         texts = [
             (
@@ -159,14 +179,38 @@ class Layout:
             for number, (key, text) in enumerate(imported_texts(review).items(), 1)
         ]
         for key, name, heading, text in texts:
-            wanted = key in owed or name in cut or any(key == cycle.id for cycle in latest)
+            wanted = key in owed or name in self._cut or any(key == cycle.id for cycle in latest)
             if wanted and says_more(text, self.findings):
                 section = f"## {visible_line(heading)}\n\n{quoted(text)}"
                 yield Part(name, section, 2, (key,) * (key in owed))
 
     def _conversation(self) -> str:
-        said = history(self._review, None)
+        known = self._request.continuing and not ("reply" in self._on or _CONVERSATION in self._cut)
+        said = "" if known else history(self._review, None)
         return said and f"## The conversation\n\n{said}"
+
+    def _is_only_declined(self, finding: Finding) -> bool:
+        """All that is owed on it fits in its row among the waived and withdrawn."""
+        made, owed = finding.closing, _ids(self._on.get(finding.id, ()))
+        return bool(
+            made
+            and made.transition in DECLINING
+            and owed == (made.id,)
+            and "\n" not in made.note
+            and not made.despite
+        )
+
+    def _declined(self) -> Part:
+        rows, pieces = [], list[str]()
+        everything = not self._request.continuing or _DECLINED in self._cut
+        for f in self._review.findings.values():
+            new = self._is_only_declined(f)
+            if (made := f.closing) and made.transition in DECLINING and (new or everything):
+                by = f"{made.transition} by {made.assessor}"
+                rows.append(visible_line(f"- {f.label} ({by}): {f.title}. {made.note}"))
+                pieces += [made.id] * new
+        text = "\n".join(["## Waived or withdrawn: leave these alone\n", *rows]) if rows else ""
+        return Part(_DECLINED, text, 5, tuple(pieces))
 
     def _brief_change(self) -> str:
         review, version = self._review, self._review.latest_version
@@ -207,12 +251,3 @@ def _ids(pieces: Iterable[Piece]) -> tuple[str, ...]:
 
 def _document(heading: str, text: str) -> str:
     return text.strip() and f"## {heading}\n\n{fenced(text, 'markdown')}"
-
-
-def _declined(review: Review) -> str:
-    rows = [
-        visible_line(f"- {f.label} ({made.transition} by {made.assessor}): {f.title}. {made.note}")
-        for f in review.findings.values()
-        if (made := f.closing) and made.transition in DECLINING
-    ]
-    return "\n".join(["## Waived or withdrawn: leave these alone\n", *rows]) if rows else ""

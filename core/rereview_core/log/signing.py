@@ -1,11 +1,6 @@
 """Ed25519 over raw keys. `cryptography` is imported late, so commands that only read skip it."""
 
 
-def load_ed25519() -> None:
-    """Import it now, for a caller that has a moment to spare and will sign later."""
-    import cryptography.hazmat.primitives.asymmetric.ed25519  # noqa: F401
-
-
 class SigningKey:
     """A private key, made from its 32-byte seed."""
 

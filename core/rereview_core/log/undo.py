@@ -27,7 +27,11 @@ def last_undoable(review: Review, actor: str, signer: str) -> Event:
         if later is last or not review.saw(later.id, last.id):
             continue
         if why := _CARRIERS.get(later.kind) or _builds_on(later, last, finding.id):
-            what = finding.label if last.id == finding.id else f"{last.kind} of {finding.label}"
+            what = (
+                f"finding {finding.label}"
+                if last.id == finding.id
+                else f"{last.kind} of {finding.label}"
+            )
             message = f"Your {what} cannot be taken back: {why}. Assess or amend it instead."
             raise Refused("nothing-to-undo", message, (finding.label,))
     return last

@@ -232,3 +232,35 @@ def test_a_call_that_reached_nobody_is_not_claimed_and_is_tried_again(repo, prog
         for _ in range(2):
             assert "tell the reviewer yourself" in cli("wait", "--timeout", "0", code=3).stderr
     assert "desktop notification" in cli("wait", "--timeout", "0", code=3).stderr
+
+
+def test_an_answer_comes_first_and_only_once(repo):
+    cli = second_version(repo)
+    cli("reply", "up", "--worker", "worker-1", "--ask", "Which cap?")
+    cli("reply", "up", "SIXTY")
+    prompt = wait(cli)[1]
+    assert prompt.index("reviewer's reply") < prompt.index("SIXTY") < prompt.index("## F1")
+    cli.assess("F2", "waived", "--note", "RARE")
+    cli.assess("F1", "still-open", "--note", "No.")
+    cli("reject")
+    prompt = wait(cli)[1]
+    assert "SIXTY" not in prompt and prompt.count("RARE") == 1
+
+
+def test_a_finding_that_came_back_says_where_its_fix_was(repo):
+    cli = second_version(repo)
+    cli.assess("F1", "fixed", "--cite", "retry.py:5")
+    cli.work({"retry.py": V1 + "\n"})
+    cli.assess("F1", "reopened", "--note", "Again.")
+    prompt = cli("handoff", "--peek", code=3).stdout
+    assert "In v2 the fix was at retry.py:5:\n```\n    return min(" in prompt
+    assert "On v3, reviewer reopened it" in prompt
+
+
+def test_the_log_names_a_waiting_worker_and_not_gits_user(repo):
+    cli = first_version(repo)
+    cli("reject", "-m", "No.")
+    wait(cli)
+    repo.write({"retry.py": V2})
+    cli("submit", "--worker", "worker-1", "--wait", "--timeout", "0", code=3)
+    assert [event["actor"] for event in cli.json("log")["events"][-2:]] == ["worker-1"] * 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reviewing import V2, V3, first_version, second_version, started
+from tests.reviewing import V2, V3, Cli, first_version, second_version, started
 
 ROUTES = [
     ("reject", "up"),
@@ -159,3 +159,21 @@ def test_show_prints_an_imported_review_whole(repo):
     cli("finding", "import", "up", cli.file("Looks good overall, MARK.\x1b[8m Nice work.\n"))
     assert "Imported reviews" in (shown := cli("show").stdout) and "MARK.␛[8m" in shown
     assert ["MARK" in one["text"] for one in cli.show()["imported"]] == [True]
+
+
+def test_show_takes_the_labels_of_findings(repo):
+    cli = first_version(repo)
+    cli.find("One"), cli.find("Two", "--body", "BODY")
+    cli.assess("F2", "withdrawn", "--note", "No.")
+    assert "BODY" in (shown := cli("show", "up", "f2").stdout) and "One" not in shown
+    assert [f["label"] for f in cli.json("show", "up", "F2")["findings"]] == ["F2"]
+    assert cli.refusal("show", "up", "F9") == "no-finding"
+
+
+def test_a_submitter_with_no_handoff_cannot_drop_what_another_required(repo):
+    cli = Cli(repo)
+    cli("new", "up", "--require-checklist", "--brief", cli.file("- [ ] One\n- [ ] Two\n"))
+    repo.write({"a.py": "pass\n"})
+    cli("--as", "agent", "submit", "up")
+    assert "F2 stayed" in cli("--as", "agent", "brief", "up", cli.file("- [ ] One\n")).stderr
+    assert cli.finding("F2")["open"]

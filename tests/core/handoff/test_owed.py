@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from rereview_core.conversation.outcomes import outcome_for
+from rereview_core.conversation.threads import unanswered
 from rereview_core.errors import RereviewError
 from rereview_core.handoff.delivery import standing_warnings
 from rereview_core.handoff.owed import owed_to, present_worker
@@ -312,3 +313,12 @@ def test_a_brief_that_changes_after_a_prompt_was_built_reaches_the_worker(change
         clone.submit()
     assert "MARK" in (text := take(clone)) and "came in without" in text
     assert not codes(clone) and outcome_for(clone.review, "worker-1") is None
+
+
+def test_only_a_reply_in_its_own_thread_answers_a_dispute():
+    clone = holding()
+    clone.reply("It is fine.", "F1", "disputes", by_worker=True)
+    clone.reply("On another matter.")
+    assert len(unanswered(clone.review)) == 1
+    clone.reply("It is not.", "F1")
+    assert not unanswered(clone.review)

@@ -173,7 +173,7 @@ def _brief(then: Brief, now: Brief) -> Iterator[Drift]:
 
 
 def _finding_text(finding: Finding, state: str = "") -> str:
-    return f"{state or finding.state}, {finding.severity}"
+    return f"{state or finding.state}, {finding.weight}"
 
 
 def _cut_parts(now: Review, parts: list[str], worker: str) -> Iterator[Drift]:

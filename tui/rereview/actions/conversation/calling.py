@@ -58,7 +58,7 @@ def call_reviewer(workspace: Workspace, review: Review, worker: str) -> str:
     with file_lock(_lock(workspace, "calling")):
         calls = data.get(_KEY)
         if calls.get(review.name, {}).get("event") == event:
-            return f"The reviewer has been called. To review it, run {to_type}."
+            return f"The reviewer has been called. They open it with {to_type}."
         kept = sorted(calls.items(), key=lambda item: item[1]["time"])[-_KEPT:]
         made = {"event": event, "worker": worker, "text": call.text, "time": time.time_ns() // 1000}
         data.put(_KEY, {**dict(kept), review.name: made})
@@ -68,7 +68,7 @@ def call_reviewer(workspace: Workspace, review: Review, worker: str) -> str:
     if how.endswith(_NOBODY):  # So the next wait tries again, and doesn't claim to have called.
         with file_lock(_lock(workspace, "calling")):
             data.put(_KEY, {key: c for key, c in data.get(_KEY).items() if c != made})
-    return f"{how} To review it, run {to_type} in {workspace.root}."
+    return f"{how} They open it with {to_type} in {workspace.root}."
 
 
 def _without_an_app(workspace: Workspace, review: Review, call: Call) -> str:

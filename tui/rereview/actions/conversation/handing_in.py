@@ -14,7 +14,9 @@ from rereview.actions.versions.detached import detached_notice
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import describe_base
 from rereview_core.checks.report import result_line
+from rereview_core.checks.statuses import NOT_ACCEPTED
 from rereview_core.errors import NotFound, Refused
+from rereview_core.review.model import CheckResult
 from rereview_core.review.state import Review
 from rereview_core.text import visible_line
 
@@ -37,7 +39,7 @@ class HandedIn(NamedTuple):
             said = f"Nothing has changed since {version.label}, which stays the latest version."
         if self.checked is None:
             return said
-        lines = [result_line(review.findings[r.finding].label, r) for r in self.checked.results]
+        lines = [_result_line(review.findings[r.finding].label, r) for r in self.checked.results]
         return "\n".join(
             [said, *map(visible_line, lines or ["No finding has a command to check."])]
         )
@@ -82,6 +84,15 @@ def hand_in(
             workspace, now.name, submitted.version.label, monitor, may_bounce=to_wait
         )
     return HandedIn(submitted, review is None, checked)
+
+
+def _result_line(label: str, result: CheckResult) -> str:
+    if result.status != NOT_ACCEPTED:
+        return result_line(label, result)
+    return (
+        f"{label} {NOT_ACCEPTED}: `{result.command}` was not run, since the reviewer must allow it "
+        "first. You need do nothing."
+    )
 
 
 def _existing(workspace: Workspace, name: str | None, may_start: bool) -> Review | None:

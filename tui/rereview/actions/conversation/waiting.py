@@ -62,6 +62,8 @@ def wait(
     deadline = None if seconds is None else time.monotonic() + seconds
     mark, review = change_mark(workspace), load(workspace, name)
     worker = waiting_worker(workspace, review, worker)
+    if not workspace.actor_was_named:
+        workspace = workspace.acting_as(worker)
     request = Request(worker, max_chars, may_wait=True, continuing=True)
     if os.environ.get("REREVIEW_NO_WAIT"):
         said = "A loop reviews your work once you have ended. End your turn now.\n"

@@ -7,7 +7,9 @@ from rereview.actions.log.ledger import Edit, editing
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log import drafts
+from rereview_core.log.refusals import judges_own_submission
 from rereview_core.log.rules import check_not_own_work
+from rereview_core.names import same_person
 from rereview_core.review.checklist import checklist, follow_checklist, text_of
 from rereview_core.review.model import Finding
 from rereview_core.review.state import Review
@@ -51,7 +53,7 @@ def follow_brief(edit: Edit) -> None:
     typed = {text_of(f) for f in review.requirements if f.id not in review.checklist}
     items = [item for item in checklist(review.brief.text) if item not in typed]
     added, reworded, dropped = follow_checklist(held, items)
-    if (reworded or dropped) and _is_author(edit):
+    if (reworded or dropped) and _is_author(edit, [*dropped, *(f for f, _ in reworded)]):
         kept = listed(finding.label for finding in (*dropped, *(f for f, _ in reworded)))
         said = f"{kept} stayed as before: the worker cannot drop or reword a requirement."
         edit.workspace.notices.post(said)
@@ -64,13 +66,21 @@ def follow_brief(edit: Edit) -> None:
         edit.append(drafts.requirements(*ids, checklist=True))
 
 
-def _is_author(edit: Edit) -> bool:
+def _is_author(edit: Edit, touched: Sequence[Finding]) -> bool:
+    """With no worker on record, whoever submitted may change only their own requirements."""
+    actor, version = edit.workspace.actor, edit.review.latest_version
+    if (
+        version
+        and judges_own_submission(version, actor)
+        and not all(same_person(f.raised_by, actor) for f in touched)
+    ):
+        return True
     try:
-        if version := edit.review.latest_version:
-            check_not_own_work(edit.review, version, (edit.workspace.actor,), "")
+        if version:
+            check_not_own_work(edit.review, version, (actor,), "")
     except Refused:
         return True
-    return edit.review.last_handoff(edit.workspace.actor) is not None
+    return edit.review.last_handoff(actor) is not None
 
 
 def _raise(edit: Edit, texts: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.results.review import raised_json, undone_json
 from rereview.workspace.context import Workspace
+from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Finding, Subject
@@ -94,12 +95,14 @@ def do_add(args: Namespace) -> Reply:
 
 def do_amend(args: Namespace) -> Reply:
     workspace = common.workspace_for(args)
-    anchor = next(reversed(_anchors(workspace, args)), None)
+    anchors = list(dict.fromkeys(_anchors(workspace, args)))
+    if len(anchors) > 1:
+        raise BadInput("usage", "An amendment moves a finding to one place. Give --at once.")
     correction = Correction(
         args.title,
         args.body,
         args.severity,
-        anchor,
+        anchors[0] if anchors else None,
         args.repro,
         args.reason,
         args.self_review,

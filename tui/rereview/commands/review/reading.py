@@ -11,9 +11,9 @@ from rereview.commands.base.common import reply_about, takes_review, workspace_f
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply, Span
 from rereview.commands.diffs.text import diff_spans
-from rereview.commands.review.text import board_text, review_text
+from rereview.commands.review.text import board_text, findings_text, review_text
 from rereview.results.diffs import diff_json
-from rereview.results.review import list_json, log_json, record_json, review_json
+from rereview.results.review import findings_json, list_json, log_json, record_json, review_json
 from rereview.workspace.context import Workspace
 from rereview_core.errors import BadInput
 from rereview_core.handoff.records import iso_time
@@ -31,9 +31,11 @@ def declare_list(parser: ArgumentParser) -> None:
 
 def declare_show(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID|POINTER", help="a review, or a rejection's pointer")
+    parser.add_argument("findings", nargs="*", metavar="F1", help="print only these findings")
     parser.add_argument("--brief", action="store_true", help="print only the brief, plan and rules")
     parser.epilog = examples(
         "rereview show upload-retry",
+        "rereview show upload-retry F2",
         "rereview show review-cycle://default/upload-retry/review-cycle-1.md",
     )
 
@@ -78,6 +80,11 @@ def do_show(args: Namespace) -> Reply:
         return _show_record(workspace, args.id)
     review, found, *_ = report = report_on(workspace, args.id)
     data = review_json(*report) if args.json else {}
+    if chosen := [review.finding(label) for label in args.findings]:
+        data |= {"findings": findings_json(review, chosen, found)}
+        return reply_about(
+            workspace, review, data, list(findings_text(review, found, chosen, whole=True))
+        )
     if args.brief:
         whole = "\n\n".join(part.strip() for part in review.brief.content if part.strip())
         return reply_about(workspace, review, data, whole)

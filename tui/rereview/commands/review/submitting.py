@@ -60,6 +60,8 @@ def do_submit(args: Namespace) -> Reply:
     if args.worker is None:
         args.worker = started_as()
     workspace, new = workspace_for(args), _new_version(args)
+    if args.wait and args.worker is not None and not workspace.actor_was_named:
+        workspace = workspace.acting_as(args.worker)  # Only the worker itself waits.
     brief = None if args.brief is None else read_document(args.brief)
     options = {"brief": brief, "check": args.check, "to_wait": args.wait}
     handed = monitored(lambda monitor: hand_in(workspace, args.id, new, monitor=monitor, **options))

@@ -1,6 +1,6 @@
 """A review as text for a person."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rereview.actions.review.showing import Report
 from rereview.actions.tracking.locations import Locations
@@ -59,19 +59,24 @@ def review_text(report: Report) -> Iterator[Span]:
         yield _line("Some events are from a signer who is not trusted here.", "bold yellow")
     yield from _section("Versions", list(_versions(review)))
     yield from _section("Rounds", list(_rounds(review)))
-    waiting = set(awaiting_decision(review))
-    threads = thread_claims(review)
-    told = (
-        _finding(review, f, f in waiting, found, threads.get(f.id))
-        for f in review.findings.values()
-    )
-    yield from _section("Findings", [span for spans in told for span in spans])
+    yield from _section("Findings", list(findings_text(review, found, review.findings.values())))
     yield from _section("Imported reviews", list(_imported(review)))
     yield from _section("Replies", [_reply(one, "  ") for one in review.replies if not one.finding])
     yield from _section(
         "Changes since the last verdict",
         [*_changes(changes), *(_line(f"  {test.describe()}", "yellow") for test in tests)],
     )
+
+
+def findings_text(
+    review: Review, found: Locations, findings: Iterable[Finding], *, whole: bool = False
+) -> Iterator[Span]:
+    """A closed finding's body is left out, unless it is asked for `whole`."""
+    waiting, threads = set(awaiting_decision(review)), thread_claims(review)
+    for finding in findings:
+        yield from _finding(
+            review, finding, finding in waiting, found, threads.get(finding.id), whole
+        )
 
 
 def _changes(changes: Sequence[Change]) -> Iterator[Span]:
@@ -126,7 +131,12 @@ def _rounds(review: Review) -> Iterator[Span]:
 
 
 def _finding(
-    review: Review, finding: Finding, waiting: bool, found: Locations, thread: str | None
+    review: Review,
+    finding: Finding,
+    waiting: bool,
+    found: Locations,
+    thread: str | None,
+    whole: bool,
 ) -> Iterator[Span]:
     mark, style = ("▶", "yellow") if waiting else ("●", "red") if finding.open else ("✓", "green")
     state = f"{finding.state}, needs a decision" if waiting else finding.state
@@ -136,7 +146,7 @@ def _finding(
         yield _line(f"      {placed.location.describe()}", "cyan")
     for place in (*finding.also, *([finding.about] if finding.about else [])):
         yield _line(f"      {place}", "cyan")
-    if finding.body.strip() and finding.open:
+    if finding.body.strip() and (finding.open or whole):
         yield _block(finding.body, " " * 6)
     if placed and placed.location.status == "gone" and finding.code:
         yield _block(finding.code, "      | ", "dim")
