@@ -60,10 +60,13 @@ def busy_day(stage):
                 getattr(verdicts, deed)(reviewer, name)
 
 
+# Where the diff first scrolls to depends on whether the panel is there by then. These keys go to
+# the top and back to the first finding.
+_SETTLED = ("J", "g", "K")
 SHOTS = {
     "board": Shot("three-rounds", 9, lambda ws, _: BoardScreen(ws), ("j", "j"), busy_day),
-    "desk": Shot("three-rounds", 9, DeskScreen),
-    "assess": Shot("three-rounds", 5, DeskScreen, ("1",)),
+    "desk": Shot("three-rounds", 9, DeskScreen, _SETTLED),
+    "assess": Shot("three-rounds", 5, DeskScreen, (*_SETTLED, "1")),
     "handoff": Shot("damaged-record", 4, HandoffScreen),
     "stepper": Shot("resumed-worker", 6, StepperScreen),
 }

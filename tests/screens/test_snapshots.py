@@ -18,6 +18,7 @@ async def test_the_screen_is_as_it_was_approved(name, size):
     async with staged(SHOTS[name], size) as ui:
         text = "".join(f"{row.rstrip()}\n" for row in ui.lines)
     text = re.sub(r"Work in .*", "Work in (a scratch folder)", text)
+    text = re.sub(r"(pass \d+, )[0-9a-f]{12}", r"\1(its own id)", text)
     file = FOLDER / f"{name}-{size[0]}x{size[1]}.txt"
     if WRITING:
         file.write_text(text, encoding="utf-8")
