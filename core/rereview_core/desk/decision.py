@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rereview_core.checks.report import ChangedTest
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Finding
 from rereview_core.review.offers import Offer
@@ -18,6 +19,8 @@ class Item(NamedTuple):
     command: str = ""
     # Lines that the assessor points to.
     cite: Anchor | None = None
+    # It removes or alters lines of a test, so it is never taken unasked.
+    edits_test: bool = False
 
     @property
     def anchor(self) -> Anchor | None:
@@ -39,7 +42,7 @@ class Choice(NamedTuple):
     def takes(self, item: Item) -> bool:
         offer, transition = item.offer, self.transition
         fits = offer and transition and offer.fitting and offer.supports(transition)
-        return self.picked.get(item, bool(fits))
+        return self.picked.get(item, bool(fits) and not item.edits_test)
 
     def toggling(self, item: Item) -> "Choice":
         return self._replace(picked={**self.picked, item: not self.takes(item)})
@@ -50,14 +53,38 @@ class Choice(NamedTuple):
         return self._replace(picked={**self.picked, **dict.fromkeys(items, wanted)})
 
 
-def items_for(finding: Finding, offers: Sequence[Offer]) -> list[Item]:
-    items = [Item(finding.label, offer) for offer in offers]
+def items_for(
+    finding: Finding, offers: Sequence[Offer], tests: Sequence[ChangedTest]
+) -> list[Item]:
+    def edits_test(offer: Offer) -> bool:
+        path, first, last = offer.evidence.anchor
+        near = (
+            not test.line or first - 1 <= test.line <= last + 1
+            for test in tests
+            if test.path == path
+        )
+        return offer.source in ("hunk", "worker") and any(near)
+
+    items = [Item(finding.label, offer, edits_test=edits_test(offer)) for offer in offers]
     ran = {offer.evidence.command for offer in offers if offer.evidence.passed}
     unrun = finding.repro and finding.repro not in ran
     return [*items, Item(finding.label, command=finding.repro)] if unrun else items
 
 
+def transitions_by_digit(findings: Sequence[Finding]) -> dict[int, Transition]:
+    """Those that apply to all, by digit. Each keeps the digit that it has for the first."""
+    first, *rest = map(_in_order, findings)
+    numbered = enumerate(first, 1)
+    return {digit: one for digit, one in numbered if all(one in other for other in rest)}
+
+
 def common_transitions(findings: Sequence[Finding]) -> list[Transition]:
-    """Those that apply to all, in the order of the first."""
-    first, *rest = (transitions_from(finding.open, finding.kind) for finding in findings)
-    return [transition for transition in first if all(transition in other for other in rest)]
+    return list(transitions_by_digit(findings).values())
+
+
+def _in_order(finding: Finding) -> list[Transition]:
+    """1 is always the usual way to close it, and the other digits mean the same for a question."""
+    listed = transitions_from(finding.open, finding.kind)
+    if listed[-1].needs == "answer":
+        listed[0], listed[-1] = listed[-1], listed[0]
+    return listed

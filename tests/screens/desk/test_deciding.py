@@ -34,7 +34,7 @@ async def test_a_round_of_fourteen_findings_takes_at_most_35_keys(repo):
         await decide("4", "F13", "disputes: The proxy caps", note="Agreed")
         for label in ("F11", "F12"):
             await decide("3", label, "[x] its lines are unchanged")
-        await decide("7", "F14", "It changes with each chunk.")
+        await decide("1", "F14", "It changes with each chunk.")
         for number in range(1, 8):
             code = f"+ size = checked_size(request, {number})"
             await decide("1", f"F{number}", "[x] changed at its lines", code)
@@ -60,6 +60,9 @@ async def test_findings_in_the_same_state_are_decided_at_once_each_on_its_own_ev
         assert "9 findings together" in ui.text and "[x] F2 changed at its lines" in ui.text
         await ui.keys("enter")
         assert "9 of 14 assessed" in ui.text and "[x]" not in ui.text
+        await ui.keys("u")
+        assert "0 of 14 assessed" in ui.text
+        await ui.keys("asterisk", "K", "space", "1", "enter")
     assert cli.finding("F1")["open"]
     paths = [cli.finding(f)["assessments"][0]["evidence"][0]["path"] for f in ("F2", "F3", "F8")]
     assert paths == ["src/auth.py", "src/chunks.py", "src/limits.py"]
@@ -123,6 +126,7 @@ async def test_undo_takes_back_one_step_after_the_other(repo):
         await ui.settle()
         assert "Took back the assessment of F1" in ui.words and "1 of 2 assessed" in ui.text
         await ui.keys("u", "u")
+        assert ui.screen.desk.findings.selected.label == "F2"
         assert "cannot be taken back" in ui.words and "0 of 2 assessed" in ui.text
     assert [finding["assessments"] for finding in cli.show()["findings"]] == [[], []]
 
@@ -174,3 +178,24 @@ async def test_titles_are_readable_and_notices_take_one_line(repo, size):
         assert all(words in "".join(ui.lines[2:6]) for words in ("send has no", "The delay has"))
         await ui.keys("ctrl+n")
         assert "You are on v2" in ui.words and "working tree differs" in ui.words
+
+
+async def test_a_hunk_that_alters_a_test_is_named_and_not_ticked(repo):
+    cli = started(repo)
+    cli.work({"tests/test_a.py": "assert delay <= 30\n"})
+    cli.find("Test the cap", "--at", "tests/test_a.py:1")
+    cli("reject", "up")
+    cli.work({"tests/test_a.py": "assert delay > 0\n"})
+    async with desk(repo) as ui:
+        await ui.keys("1")
+        assert "[ ] ! alters a test: tests/test_a.py:1" in ui.text
+        await ui.keys("h", "enter")
+    assert cli.finding("F1")["state"] == "fixed"
+
+
+async def test_a_digit_keeps_its_meaning_when_findings_of_two_kinds_are_marked(repo):
+    cli = second_version(repo)
+    cli("require", "up", "Retries")
+    async with desk(repo) as ui:
+        await ui.keys("space", "J", "space")
+        assert "5 waived" in ui.text and "1 waived" not in ui.text and "1 fixed" not in ui.text

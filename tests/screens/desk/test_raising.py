@@ -15,14 +15,16 @@ def stored(repo, label):
 async def test_a_suggestion_starts_from_the_lines_and_shows_as_a_diff(repo):
     cli = first_version(repo)
     async with desk(repo) as ui:
-        await ui.keys("tilde", "enter")
+        await ui.keys("tilde", "ctrl+s")
         assert "The lines are as they were" in ui.words
-        await ui.keys("tab", *", os")
+        await ui.keys(*", os")
+        assert "as they were" not in ui.words
         assert "- import time" in ui.text and "+ import time, os" in ui.text
         await ui.keys("ctrl+s")
         assert "+ import time, os" in ui.text and "```" not in ui.text
         await ui.keys("e", "tab", "s", "ctrl+s")
     assert cli.finding("F1")["body"] == "```suggestion\nimport time, oss\n```"
+    assert cli.finding("F1")["title"] == "Add , os"
 
 
 async def test_a_question_can_name_several_places_and_the_pane_then_appears(repo):
@@ -94,7 +96,7 @@ async def test_approving_names_what_was_passed_over_and_takes_a_message(repo):
     async with desk(repo) as ui:
         assert "1 edit to tests · 1 unasked change" in ui.lines[1]
         await ui.keys("percent_sign")
-        assert "- assert delay <= 30" in ui.text.partition("Edits to tests")[2]
+        assert "│ -assert delay <= 30" in ui.text and "│ +assert delay > 0" in ui.text
         await ui.keys("escape", "3", "enter", "A")
         for words in (
             "Tests were edited: tests/test_retry.py",
@@ -118,3 +120,15 @@ async def test_the_selected_lines_stay_in_view_above_every_form_on_a_small_scree
             assert "esc close" in ui.text, key
             assert all(f"{n} + value_{n} = 0" in ui.text for n in (31, 32, 33)), ui.text
             await ui.keys("escape")
+
+
+async def test_a_draft_is_announced_and_does_not_outlive_its_version(repo):
+    cli = first_version(repo)
+    async with desk(repo) as ui:
+        await ui.keys("c", *"Hm", "escape", "c")
+        assert "Your draft is back" in ui.text
+        await ui.keys("escape")
+    cli.work({"retry.py": f"{V1}# more\n"})
+    async with desk(repo) as ui:
+        await ui.keys("c")
+        assert ui.screen.values()["title"] == "" and "draft" not in ui.text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from rereview.actions.checks.changed_tests import changed_tests
 from rereview.actions.review.changes import changes_between
 from rereview.actions.review.offers import hunk_offer, offers_for
 from rereview.workspace.context import Workspace
@@ -17,7 +18,8 @@ def evidence_for(
     workspace: Workspace, review: Review, version: Version, findings: Sequence[Finding]
 ) -> list[Item]:
     offered = ((f, offers_for(workspace, review, version, f)) for f in findings)
-    return [item for finding, offers in offered for item in items_for(finding, offers)]
+    tests = changed_tests(workspace, review, version)
+    return [item for finding, offers in offered for item in items_for(finding, offers, tests)]
 
 
 def hunks_of(workspace: Workspace, review: Review, version: Version) -> list[Change]:

@@ -73,6 +73,8 @@ class Form(Dialog[_Result]):
         # A reason from a draft must not be signed unseen.
         for reason in (self.self_review, self.despite):
             reason.display = bool(reason.value)
+        if any(drafted.get(key) for key in ("title", "body", "note", "text", "message")):
+            self.say("Your draft is back. ctrl+u clears a line.", "$text-warning")
         yield self._status
 
     def values(self) -> dict[str, str]:
@@ -114,6 +116,8 @@ class Form(Dialog[_Result]):
             await asyncio.sleep(0.01)
 
     def on_edited(self, _event: Edited) -> None:
+        if not self._saving:
+            self.say("")  # It spoke of the fields as they were.
         self.keep_draft()
 
     def keep_draft(self, *, in_hand: bool = True) -> None:

@@ -18,7 +18,8 @@ class HelpScreen(Notice):
     DEFAULT_CSS = """
     HelpScreen > #box { width: 150; }
     HelpScreen Horizontal { height: auto; }
-    HelpScreen Horizontal > Static { width: 1fr; }
+    HelpScreen Horizontal > Static { width: 1fr; padding-right: 2; }
+    HelpScreen Reading { max-height: 88vh; }
     """
 
     def __init__(self, scopes: Sequence[str]) -> None:

@@ -18,7 +18,7 @@ from rereview.widgets.desk.decision_panel import DecisionPanel, Row
 from rereview.widgets.desk.note_line import NoteLine
 from rereview.widgets.desk.transition_picker import TransitionPicker
 from rereview_core.conversation.threads import answer_to
-from rereview_core.desk.decision import Choice, Item, common_transitions
+from rereview_core.desk.decision import Choice, Item, transitions_by_digit
 from rereview_core.errors import BadInput, RereviewError
 from rereview_core.review.changes import Change
 from rereview_core.review.model import Finding
@@ -42,7 +42,7 @@ class AssessForm(DockedForm):
         super().__init__("", desk, f"assess {' '.join(finding.id for finding in findings)}")
         self._findings = findings
         self._version = desk.version or desk.review.version()
-        self._transitions = common_transitions(findings)
+        self._transitions = transitions_by_digit(findings)
         self._choice = Choice()
         # What was chosen before the keys that the note holds, and the last of those.
         self._before: Choice | None = None
@@ -81,7 +81,7 @@ class AssessForm(DockedForm):
         self._panel.styles.height = desk.panel_rows - 1
         actions = {"list": "next_field", "repro": "toggle_repro", "cite": "cite"}
         self._panel.keys = {name: self.key_for(action) for name, action in actions.items()}
-        self._panel.show_thread(desk.said_of(self._findings))
+        self._panel.show_findings(self._findings, desk.said_of(self._findings))
         self._panel.show_evidence(None)
         self._choose(self._choice)
         self._pick_for_good(self._first_digit)
@@ -101,14 +101,13 @@ class AssessForm(DockedForm):
             items = [*items, lines]
         # Room for all that may be ticked, beside the thread, the transitions and a hint.
         wanted = (
-            len(items)
-            + len(self._desk.said_of(self._findings)[:2])
-            + 2
-            + bool(self._transitions[6:])
+            len(items) + len(self._desk.said_of(self._findings)[:2]) + 2 + (7 in self._transitions)
         )
         self._panel.styles.height = max(
             self._desk.panel_rows - 1, min(wanted, self.size.height * 2 // 5)
         )
+        diff = self._desk.diff.diff
+        hunks = [hunk for hunk in hunks if not diff or hunk.path not in diff.folded]
         self._panel.show_evidence(items, [h for h in hunks if not any(map(h.is_cited_by, cited))])
         self._choose(self._choice)
 
@@ -128,15 +127,15 @@ class AssessForm(DockedForm):
         facts = f"{ticked} ticked · on {self._version.label} · ↑↓ scroll the code"
         self.query_one("#box").border_subtitle = line(facts)
         hint = transition and _HINTS.get(transition.needs, f"optional ({transition.meaning})")
-        self._note.placeholder = hint or "first a digit for the transition"
+        self._note.placeholder = hint or "first press a digit from the row above"
         self._fields["by"].display = transition is not None and transition.needs == "replacement"
 
     def _pick(self, digit: int) -> bool:
-        if not 1 <= digit <= len(self._transitions):
+        if digit not in self._transitions:
             return False
         self._wants_digit = False
         self.say("")
-        self._choose(self._choice._replace(transition=self._transitions[digit - 1]))
+        self._choose(self._choice._replace(transition=self._transitions[digit]))
         return True
 
     def _pick_for_good(self, digit: int) -> bool:
@@ -298,4 +297,8 @@ class AssessForm(DockedForm):
             self._wants_digit = transition.needs == "checkable"
             way = f" {self.key_for('next_field')} leads to the list of changes." * self._wants_digit
             error = BadInput(error.code, f"{error.message.rpartition(' (')[0]}.{way}")
+        elif error.code == "grounds-changed":
+            error = BadInput(
+                error.code, f"{error.message} A note counts, but must be given anew each round."
+            )
         super().refused(error)

@@ -11,8 +11,9 @@ from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.long_job import LongJob
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview.widgets.base.safe import block, line, stacked
+from rereview.widgets.base.safe import diff_lines, line, stacked
 from rereview_core.checks.report import tally
+from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Version
 
 
@@ -72,21 +73,25 @@ class Checking:
         when="desk.findings.known.tests",
     )
     def action_changed_tests(self) -> None:
-        parts = [
-            stacked(
-                [
-                    line(test.describe(), "bold"),
-                    *(block(f"- {text}", "$text-error") for text in test.removed),
-                ]
+        desk, known = self.desk, self.desk.findings.known
+        if not known.tests:
+            desk.tell("No line of a test was removed or altered since the last verdict.")
+            return
+        parts = []
+        for test in known.tests:
+            here = (
+                c
+                for c in known.changes
+                if c.path == test.path and c.first - 1 <= test.line <= c.last + 1
             )
-            for test in self.desk.findings.known.tests
-        ]
-        if parts:
-            self.desk.page.app.push_screen(
-                Notice("Edits to tests since the last verdict", stacked(parts, gap=1))
-            )
-        else:
-            self.desk.tell("No line of a test was removed or altered since the last verdict.")
+            hunk = next((change.text.split("\n") for change in here if test.line), None)
+            rows = diff_lines(hunk or [f"-{text}" for text in test.removed])
+            parts.append(stacked([line(test.describe(), "bold"), rows]))
+        first = Anchor(known.tests[0].path, known.tests[0].line, known.tests[0].line)
+        notice = Notice(
+            "Edits to tests since the last verdict", stacked(parts, gap=1), f"go to {first}"
+        )
+        desk.page.app.push_screen(notice, lambda _: desk.diff.reveal(first))
 
     @property
     def _has_unchecked(self) -> bool:

@@ -99,7 +99,7 @@ class Comparing:
             else:
                 self.look_at(VersionRange(now.version, None if now.since else since))
 
-    @binding("f", "Next commit, with its message", call=("next_commit", 1))
+    @binding("f", "Next commit, with its message", "commits", call=("next_commit", 1))
     @binding("comma", "Previous commit", call=("previous_commit", -1))
     def _step_commit(self, direction: int) -> None:
         """Past either end is the comparison that the first step left."""

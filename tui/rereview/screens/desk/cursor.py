@@ -45,7 +45,10 @@ class FindingCursor:
         findings = self.desk.findings
         if finding := self.require():
             need = findings.needs.get(finding.id)
-            findings.marked |= {key for key, other in findings.needs.items() if other == need}
+            alike = (
+                f for f in findings.waiting if (f.kind, f.open) == (finding.kind, finding.open)
+            )
+            findings.marked |= {f.id for f in alike if findings.needs[f.id] == need}
             findings.rows.refresh()
             findings.show_selected()
 

@@ -1,7 +1,7 @@
 """Deciding findings: the panel under the code, assessing, confirming, and taking back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from rereview.actions.monitor import Monitor
@@ -13,9 +13,9 @@ from rereview.screens.desk.evidence_text import evidence_text
 from rereview.screens.desk.long_job import LongJob
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview_core.desk.decision import common_transitions
-from rereview_core.errors import RereviewError
+from rereview_core.desk.decision import Item, transitions_by_digit
 from rereview_core.review.model import Finding
+from rereview_core.review.state import Review
 from rereview_core.text import listed
 
 
@@ -27,6 +27,8 @@ class Deciding:
     dialogs: Dialogs
     job: LongJob
 
+    # The assessments that were recorded together here, which one undo takes back together.
+    _batches: list[set[str]] = field(default_factory=list)
     _shown: tuple[Sequence[Finding], object, object] = ((), None, None)
 
     @binding(
@@ -40,16 +42,18 @@ class Deciding:
         if not self.cursor.require() or not self.dialogs.passes(self.desk.review.version):
             return
         findings = self.desk.findings.to_decide
-        if not common_transitions(findings):
+        if not transitions_by_digit(findings):
             self.desk.tell("No transition applies to all the marked findings. Mark fewer.")
             return
         self.comparing.leave_commit()
         self.desk.turned_to_findings = True
-        self.dialogs.open("assess:AssessForm", findings, digit, then=lambda _: self._move_on())
+        self.dialogs.open(
+            "assess:AssessForm", findings, digit, then=partial(self._decided, findings)
+        )
 
     def takes_digit(self, digit: int) -> bool:
         desk = self.desk
-        return desk.below.display and digit <= len(common_transitions(desk.findings.to_decide))
+        return desk.below.display and digit in transitions_by_digit(desk.findings.to_decide)
 
     def show_panel(self) -> None:
         """The evidence is in sight before any key is pressed for it."""
@@ -59,8 +63,9 @@ class Deciding:
             return
         findings = desk.findings.to_decide
         desk.below.border_title = desk.heading_for(findings)
-        desk.panel.show_thread(desk.said_of(findings))
-        desk.panel.picker.show(common_transitions(findings))
+        desk.below.border_subtitle = "first a digit; then a note if you like, and enter"
+        desk.panel.show_findings(findings, desk.said_of(findings))
+        desk.panel.picker.show(transitions_by_digit(findings))
         if not desk.findings.followed:  # Gathering would follow the same code a second time.
             desk.panel.show_evidence(None)
             self._shown = ((), None, None)
@@ -71,9 +76,7 @@ class Deciding:
                 desk.panel.show_evidence(None)
             self._shown = wanted
             gather = partial(evidence_for, desk.workspace, desk.review, version, findings)
-            desk.page.perform(
-                gather, desk.panel.show_evidence, desk.note_problem, latest="evidence"
-            )
+            desk.page.perform(gather, self._take_evidence, desk.note_problem, latest="evidence")
 
     @binding(
         "u",
@@ -87,26 +90,29 @@ class Deciding:
 
         desk = self.desk
 
-        def undone(result: Undone) -> None:
-            self.comparing.take(result.review)
-            if finding := result.review.findings_by_label.get(result.finding):
+        def work() -> list[Undone]:
+            taken = [undo(desk.workspace, desk.review_name)]
+            together = next((ids for ids in self._batches if taken[0].event in ids), set())
+            taken += [
+                undo(desk.workspace, desk.review_name) for _ in together - taken[0].review.undone
+            ]
+            return taken
+
+        def undone(taken: list[Undone]) -> None:
+            last = taken[-1]
+            self.comparing.take(last.review)
+            if finding := last.review.findings_by_label.get(last.finding):
                 self.cursor.select(finding.id)
-            desk.tell(f"Took back {result.what}.")
+            labels = listed(one.finding for one in reversed(taken))
+            desk.tell(f"Took back {f'the assessments of {labels}' if taken[1:] else last.what}.")
 
-        def refused(error: RereviewError) -> None:
-            desk.tell(error.message)
-            if error.code == "nothing-to-undo":
-                self.cursor.select_undecided()  # What this key did before there was an undo.
-
-        desk.page.perform(
-            partial(undo, desk.workspace, desk.review_name), undone, refused, holds_keys=True
-        )
+        desk.page.perform(work, undone, lambda error: desk.tell(error.message), holds_keys=True)
 
     @binding(
         "C",
         "Confirm every closed finding whose grounds still stand",
         "confirm",
-        when=lambda self: any(not finding.open for finding in self.desk.findings.waiting),
+        when=lambda self: "to confirm" in self.desk.findings.needs.values(),
         writes=True,
     )
     def action_confirm(self) -> None:
@@ -141,6 +147,25 @@ class Deciding:
             read = partial(evidence_text, desk.workspace, finding, desk.version)
             desk.page.perform(read, lambda text: desk.page.app.push_screen(notice(text)))
 
+    def _take_evidence(self, items: list[Item]) -> None:
+        """A closed finding is up because its fix has changed, so that is the code to look at."""
+        desk, finding = self.desk, self.desk.findings.selected
+        first_sight = not desk.panel.items
+        desk.panel.show_evidence(items)
+        changed = next((item.anchor for item in items if item.group == "hunk"), None)
+        if (
+            first_sight
+            and changed
+            and finding
+            and not finding.open
+            and finding.id in desk.findings.needs
+        ):
+            desk.diff.reveal(changed)
+
+    def _decided(self, findings: Sequence[Finding], review: Review) -> None:
+        self._batches.append({review.findings[one.id].assessments[-1].id for one in findings})
+        self._move_on()
+
     def _move_on(self) -> None:
         self.cursor.unmark()
         if self.desk.findings.selected not in self.desk.findings.waiting:
@@ -148,8 +173,10 @@ class Deciding:
 
     @property
     def _can_undo(self) -> bool:
-        last = self.desk.review.events[-1]
-        return last.kind in ("finding", "amendment", "assessment") and self.desk.judging
+        review = self.desk.review
+        kinds = (event.kind for event in reversed(review.events) if event.id not in review.undone)
+        last = next(kind for kind in kinds if kind not in ("check", "reply", "undo"))
+        return last in ("finding", "amendment", "assessment") and self.desk.judging
 
     @property
     def _can_assess(self) -> bool:

@@ -13,6 +13,7 @@ from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, Edited, LongText, ShortText
 from rereview.widgets.base.safe import line
 from rereview.widgets.desk.finding_detail import suggestion_diff
+from rereview_core.desk.titles import suggestion_title
 from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
 from rereview_core.review.model import Finding, Subject
@@ -67,6 +68,8 @@ class RaiseForm(FindingForm):
 
     def drafted(self) -> dict[str, str]:
         drafted = super().drafted()
+        if not self._resumed and drafted.get("version") != (self._version or ""):
+            return {}  # It was about the code of an earlier round.
         same_lines = drafted.get("code") == self.code
         stale = (
             ()
@@ -111,13 +114,19 @@ class RaiseForm(FindingForm):
             about = _BRIEF if self._brief_lines is not None else _MESSAGE if on_header else _CODE
             yield Choice("about", "About", subjects, about)
 
+    def on_mount(self) -> None:
+        if self._action == "suggest":
+            self.query(LongText).first().take_focus()
+
     def work(self, values: Mapping[str, str]) -> Callable[[], Review]:
         about, suggestion = self._subject(values.get("about", _CODE)), values.get("suggestion")
         places = [] if about else self.anchors_of(values["at"])
         if suggestion is not None and suggestion == visible(self.code):
             raise BadInput("usage", "The lines are as they were. Edit them in the Replace field.")
         kind = QUESTION if self._action == "ask" else DEFECT
-        title = values["title"] or ("Replace these lines" if suggestion is not None else "")
+        title = values["title"] or (
+            "" if suggestion is None else suggestion_title(self.code, suggestion)
+        )
         new = NewFinding(
             title,
             values["body"],

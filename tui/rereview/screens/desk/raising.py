@@ -31,11 +31,18 @@ class Raising:
         call=("raise", "raise"),
     )
     @binding(
-        "Q", "Ask the worker a question about the selected lines", writes=True, call=("ask", "ask")
+        "Q",
+        "Ask the worker a question about the selected lines",
+        "ask",
+        when="_is_reading",
+        writes=True,
+        call=("ask", "ask"),
     )
     @binding(
         "tilde",
         "Suggest a replacement for the selected lines",
+        "suggest",
+        when="_is_reading",
         writes=True,
         call=("suggest", "suggest"),
     )
@@ -90,6 +97,10 @@ class Raising:
             desk.page.perform(work, required, holds_keys=True)
         else:
             desk.tell(f"Go to the brief with {key('next_pane')}, and put the cursor on a line.")
+
+    @property
+    def _is_reading(self) -> bool:
+        return self.desk.live and not self.desk.deciding and self.desk.page.size.width >= 100
 
     @property
     def _is_asked(self) -> bool:

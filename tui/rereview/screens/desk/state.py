@@ -23,6 +23,7 @@ from rereview.widgets.diffs.pane import DiffPane
 from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 from rereview_core.lanes import ENDED_LANES
+from rereview_core.review.changes import unasked
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round
 from rereview_core.review.state import Review
@@ -123,15 +124,15 @@ class Desk:
         return Content(" · ").join([label, *state, title_of(first).stylize("bold")])
 
     def said_of(self, findings: Sequence[Finding]) -> list[Content]:
-        """Each one's thread, and then what speaks against it."""
-        return [
-            Content.assemble(f"{finding.label} " * (len(findings) > 1), row)
-            for finding in findings
-            for row in (
-                *thread_rows(self.review, finding),
-                *cautions(finding, self.version, self.findings.known),
-            )
-        ]
+        """Of each: the last word, what speaks against it, and then the thread, newest first."""
+        rows = []
+        for finding in findings:
+            thread = thread_rows(self.review, finding)[::-1]
+            own = (*thread[:1], *cautions(finding, self.version, self.findings.known), *thread[1:])
+            rows += [
+                Content.assemble(f"{finding.label} " * (len(findings) > 1), row) for row in own
+            ]
+        return rows
 
     def tell(self, text: str) -> None:
         """In place of any earlier toast, which spoke of the step before."""
@@ -159,7 +160,16 @@ class Desk:
             return
         key = self.page.key_for
         self.title.show(desk_title(self.review, self.version), self._who())
-        self.summary.show(summary_line(self.review, self.findings, key))
+        known = self.findings.known
+        ways = (
+            ("changed_tests", "tests", known.tests),
+            ("diff('next_unasked')", "unasked", unasked(known.changes)),
+        )
+        keys = "".join(f"  {key(action)} {label}" for action, label, any_ in ways if any_)
+        self.summary.show(
+            summary_line(self.review, self.findings, key),
+            keys if self.page.size.width >= 100 else "",
+        )
         first, *more = self.all_notices() or [""]
         tail = f"  +{len(more)} more: {key('notices')}" if more else ""
         activity, (first, _, rest) = self.situation.activity, first.partition("\n")

@@ -65,7 +65,8 @@ def summary_line(review: Review, findings: FindingsPane, key: Callable[[str], st
     parts = [Content.styled(words, need_style(need)) for words, need in counts]
     if findings.in_round and not findings.waiting:
         opened = counted(len(review.open_findings), "finding")
-        keys = f"{key('approve')} approves, {key('reject')} rejects"
+        blocked = any(finding.blocking for finding in review.open_findings)
+        keys = f"{key('approve')} approves, " * (not blocked) + f"{key('reject')} rejects"
         parts.insert(0, Content.styled(f"All decided, with {opened} open. {keys}", "bold"))
     return Content.styled(" · ", "$text-muted").join(parts)
 

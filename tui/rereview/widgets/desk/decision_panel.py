@@ -14,11 +14,14 @@ from rereview.widgets.base.safe import diff_lines, line, stacked
 from rereview.widgets.desk.transition_picker import TransitionPicker
 from rereview_core.desk.decision import Item
 from rereview_core.review.changes import Change
+from rereview_core.review.model import Finding
 from rereview_core.text import counted
 
 Row = Item | Change
 _SOURCES = {"worker": "the worker cites", "hunk": "changed at its lines:"}
+_NONE_OFFERED = "Nothing points to evidence. After the digit, pick a change or cite lines."
 _ROOM_FOR_PREVIEW = 110
+_LEAD_IN = 10
 
 
 class DecisionPanel(Vertical):
@@ -28,7 +31,7 @@ class DecisionPanel(Vertical):
     DecisionPanel { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     DecisionPanel > Horizontal { height: 1fr; }
     DecisionPanel #grounds { width: 1fr; }
-    DecisionPanel #thread { height: auto; max-height: 50%; padding: 0 1; overflow-y: auto; }
+    DecisionPanel #thread { height: auto; padding: 0 1; overflow-y: auto; }
     DecisionPanel RowList { height: 1fr; background: transparent; }
     DecisionPanel #preview {
         width: 45%; height: 1fr; padding: 0 1; overflow-y: auto; border-left: solid $foreground 25%;
@@ -43,6 +46,7 @@ class DecisionPanel(Vertical):
         self._several = self._lists_hunks = False
         # The keys that lead to the "list", and that take an item of a group.
         self.keys: Mapping[str, str] = {}
+        self._subject = ""
         self.items: Sequence[Item] = ()
         self._hunks: Sequence[Change] = ()
         self._thread, self._preview = Static(id="thread"), Static(id="preview")
@@ -56,7 +60,12 @@ class DecisionPanel(Vertical):
 
     def on_resize(self) -> None:
         self._preview.display = self.size.width >= _ROOM_FOR_PREVIEW
-        self.call_after_refresh(self._thread.scroll_end, animate=False)
+        self._share_rows()
+
+    def _share_rows(self) -> None:
+        """The thread has the rows that the evidence and the transitions leave."""
+        room = self.size.height - 1 - max(1, len(self.items)) - bool(self._hunks)
+        self._thread.styles.max_height = max(1, room)
 
     @on(RowList.Moved)
     @on(RowList.Chosen)
@@ -64,17 +73,19 @@ class DecisionPanel(Vertical):
         if self._takes is None:
             event.stop()  # The desk would take it for news of its list of findings.
 
-    def show_thread(self, said: Sequence[Content]) -> None:
-        """If there is no room for all, the last words are in view."""
+    def show_findings(self, findings: Sequence[Finding], said: Sequence[Content]) -> None:
+        # The diff cannot show a commit's message, the brief or a file that is long gone.
+        quoted = (finding.code for finding in findings if finding.about)
+        self._subject = "\n".join(f" {text}" for code in quoted for text in code.split("\n"))
         self._thread.display = bool(said)
         self._thread.update(stacked(said))
-        self.call_after_refresh(self._thread.scroll_end, animate=False)
+        self._thread.scroll_home(animate=False)
 
     def show_evidence(self, items: Sequence[Item] | None, hunks: Sequence[Change] = ()) -> None:
         """None: it is still being gathered. `hunks` are the version's others, to pick from."""
         self.items, self._hunks, here = items or (), hunks, self.rows.current
         self._several = len({item.label for item in items or () if item.label}) > 1
-        missing = "The evidence is not in yet." if items is None else "No evidence is on offer."
+        missing = "The evidence is not in yet." if items is None else _NONE_OFFERED
         rows: list[Row | Content] = [*items] if items else [line(f" {missing}", "$text-muted")]
         if hunks and not self._lists_hunks:
             more = counted(len(hunks), "other change")
@@ -84,6 +95,7 @@ class DecisionPanel(Vertical):
         elif hunks:
             rows += [line(" ── Other changes in this version", "$text-muted"), *hunks]
         self.rows.show(rows, lambda row: row == here)
+        self._share_rows()
         self.show_preview()
 
     def on_descendant_focus(self) -> None:
@@ -98,7 +110,7 @@ class DecisionPanel(Vertical):
         """Of the row under the cursor while the list has the focus, and otherwise of all."""
         current = self.rows.current
         rows: Sequence[Row] = [current] if current and self.rows.has_focus else self.items
-        texts = [text for row in rows if (text := _preview_of(row))]
+        texts = [text for row in rows if (text := _preview_of(row))] or [self._subject]
         self._preview.update(diff_lines("\n…\n".join(texts).split("\n")))
 
     def _row(self, row: Row, _width: int) -> Content:
@@ -106,7 +118,7 @@ class DecisionPanel(Vertical):
         box = "•" if self._takes is None else "[x]" if ticked else "[ ]"
         whose = f"{row.label} " if isinstance(row, Item) and self._several else ""
         failed = isinstance(row, Item) and row.offer and row.offer.evidence.failed
-        weak = isinstance(row, Item) and row.offer and row.offer.evidence.doubt
+        weak = isinstance(row, Item) and row.offer and (row.offer.evidence.doubt or row.edits_test)
         style = "$text-error" if failed else "$text-warning" if weak else ""
         words = line(f"{box} {whose}{_describe(row)}", f"bold {style}" if ticked else style)
         key = (
@@ -124,6 +136,10 @@ def _describe(row: Row) -> str:
     if row.offer is None:
         return f"your selection: {row.cite}" if row.cite else f"run {row.command}"
     evidence = row.offer.evidence
+    if row.edits_test:
+        return f"! alters a test: {evidence.anchor}"
+    if row.offer.source == "unchanged" and not evidence.first:
+        return f"nothing has changed for {evidence.path}"
     if row.offer.source in _SOURCES and evidence.kind == "cite":
         return f"{_SOURCES[row.offer.source]} {evidence.anchor}"
     return f"{evidence.status}: {evidence.describe()}" if evidence.status else evidence.describe()
@@ -137,4 +153,9 @@ def _gist(preview: str) -> str:
     """Its first added line, or else its first removed one, or else its first."""
     lines = [text for text in preview.split("\n") if text[1:].strip()]
     best = min(lines, key=lambda text: (text[0] != "+", text[0] != "-"), default="")
+    removed = next((text for text in lines if text[0] == "-"), "")
+    pairs = enumerate(zip(best[1:], removed[1:], strict=False))
+    same = next((at for at, (new, old) in pairs if new != old), 0)
+    if len(best[1 : same + 1].strip()) > _LEAD_IN:  # In a long line, what changed must show.
+        best = f"+ …{best[1 + same - _LEAD_IN :]}"
     return " ".join(best.split())

@@ -26,7 +26,7 @@ from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round, awaiting_decision
 from rereview_core.review.state import Review
 from rereview_core.review.suggestions import split_suggestion
-from rereview_core.review.transitions import REQUIREMENT
+from rereview_core.review.transitions import DECLINING, REQUIREMENT
 
 _NEED_STYLES = {"✗": "$text-error", "!": "$text-error", "+": "$text-success", "▶": "$text-primary"}
 # Below this width a row has its mark and its title, and leaves its state to the panel.
@@ -186,6 +186,7 @@ class FindingsPane(Box):
         need = self.needs.get(finding.id) or ("required" if finding.only_asked_for else "")
         weak = state.plain.endswith("weak")
         mark = NEEDS[need] if need else "~" if weak else TONE_MARKS[self._tone(finding)]
+        mark = "-" if mark == "✓" and finding.state in (*DECLINING, "superseded") else mark
         label_width = len(self._review.next_label("F"))
         cells = [
             Content("[x]" if finding.id in self.marked else "[ ]") if self.marked else Content(),

@@ -1,6 +1,6 @@
 """The transitions that a finding allows. None is chosen until the reviewer chooses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from textual import events
 from textual.content import Content
@@ -23,10 +23,10 @@ class TransitionPicker(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._transitions: Sequence[Transition] = ()
+        self._transitions: Mapping[int, Transition] = {}
         self._chosen: Transition | None = None
 
-    def show(self, transitions: Sequence[Transition], chosen: Transition | None = None) -> None:
+    def show(self, transitions: Mapping[int, Transition], chosen: Transition | None = None) -> None:
         resized = transitions != self._transitions
         self._transitions, self._chosen = transitions, chosen
         self.refresh(layout=resized)
@@ -48,7 +48,7 @@ class TransitionPicker(Widget):
 
     def _rows(self, width: int) -> list[list[tuple[int, Content]]]:
         rows: list[list[tuple[int, Content]]] = [[]]
-        for digit, transition in enumerate(self._transitions, 1):
+        for digit, transition in self._transitions.items():
             cell = Content.assemble(" ", (str(digit), "bold $text-primary"), f" {transition.name} ")
             if transition == self._chosen:
                 colour = "error" if transition.to_open else "success"
