@@ -19,7 +19,7 @@ class Item(NamedTuple):
     command: str = ""
     # Lines that the assessor points to.
     cite: Anchor | None = None
-    # It removes or alters lines of a test, so it is never taken unasked.
+    # It removes or alters lines of a test, which the panel points out.
     edits_test: bool = False
 
     @property
@@ -42,7 +42,7 @@ class Choice(NamedTuple):
     def takes(self, item: Item) -> bool:
         offer, transition = item.offer, self.transition
         fits = offer and transition and offer.fitting and offer.supports(transition)
-        return self.picked.get(item, bool(fits) and not item.edits_test)
+        return self.picked.get(item, bool(fits))
 
     def toggling(self, item: Item) -> "Choice":
         return self._replace(picked={**self.picked, item: not self.takes(item)})
