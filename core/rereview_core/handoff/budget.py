@@ -70,7 +70,8 @@ def slice_of(text: str, title: str, start: int, room: int) -> tuple[str, int] | 
     while size >= _LEAST_SLICE:
         end = min(start + size, len(text))
         if end < len(text):
-            end = text.rfind("\n", start + size // 2, end) + 1 or end
+            breaks = (text.rfind(gap, start + size // 2, end) + 1 for gap in "\n ")
+            end = next(filter(None, breaks), end)
         shown = (
             f"## {title}: characters {start + 1:,} to {end:,} of {len(text):,}{_GAP}"
             f"{fenced(text[start:end])}"

@@ -151,11 +151,12 @@ def _at_rest(review: Review, findings: Sequence[Finding]) -> str:
     if review.lane in ("approved", "done"):
         gate = standing_approval(review)
         if not (gate.open and gate.approval):
-            said = f"No approval stands, though. {gate.obstacles[0].message} {said}"
-        else:
-            version = gate.approval.version
-            said = f"{gate.approval.actor} approved {version.label if version else 'it'}. {said}"
-            said += f" The approval leaves {labels_of(findings)} open." if findings else ""
+            why = visible_line(f"{gate.obstacles[0].message} {said}")
+            state = "is done, but has" if review.lane == "done" else "has"
+            return f"# {review.name} {state} no approval that stands\n\n{why}"
+        version = gate.approval.version
+        said = f"{gate.approval.actor} approved {version.label if version else 'it'}. {said}"
+        said += f" The approval leaves {labels_of(findings)} open." if findings else ""
     return f"# {review.name} is {review.lane}\n\n{visible_line(said)}"
 
 

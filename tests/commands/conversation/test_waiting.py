@@ -264,3 +264,22 @@ def test_the_log_names_a_waiting_worker_and_not_gits_user(repo):
     repo.write({"retry.py": V2})
     cli("submit", "--worker", "worker-1", "--wait", "--timeout", "0", code=3)
     assert [event["actor"] for event in cli.json("log")["events"][-2:]] == ["worker-1"] * 2
+
+
+def test_an_approval_says_what_it_does_not_cover(repo):
+    cli = first_version(repo)
+    cli("approve")
+    assert wait(cli, code=0)[1].startswith("# up is approved")
+    repo.write({"retry.py": V2})
+    assert wait(cli, code=0)[1].startswith("**The files in the worktree differ from v1")
+    cli("brief", "up", cli.file("Something else."))
+    assert "# up has no approval that stands" in wait(cli)[1]
+
+
+def test_a_fresh_review_names_the_canceled_one_on_its_branch(repo):
+    cli = first_version(repo)
+    cli("require", "Cap the delay")
+    cli("move", "up", "blocked", "--reason", "WHY")
+    assert "Blocked: WHY" in cli("show").stdout
+    cli("move", "up", "canceled")
+    assert "up was canceled with 1 finding" in cli("submit", "--wait", "--timeout=0", code=3).stderr

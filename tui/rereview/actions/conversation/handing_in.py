@@ -18,7 +18,7 @@ from rereview_core.checks.statuses import NOT_ACCEPTED
 from rereview_core.errors import NotFound, Refused
 from rereview_core.review.model import CheckResult
 from rereview_core.review.state import Review
-from rereview_core.text import visible_line
+from rereview_core.text import counted, visible_line
 
 
 class HandedIn(NamedTuple):
@@ -124,6 +124,14 @@ def _start_and_submit(
                 "Nothing differs from the base, so there is nothing to review. Do the work first, "
                 "or name another base with --base REF.",
             )
+    others = workspace.store.summaries(review.branch) if review.branch else []
+    submitted.notices.extend(
+        f"This branch's review {old.name} was canceled with "
+        f"{counted(old.open_findings, 'finding')} open, and this one starts afresh. "
+        f"`rereview show {old.name}` has them."
+        for old in others
+        if old.lane == "canceled" and old.open_findings
+    )
     if brief is None and not proposal.commits:
         submitted.notices.append(
             "No commit says what the work is for, so the reviewer has no brief. Give one with "

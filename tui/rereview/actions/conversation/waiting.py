@@ -13,7 +13,9 @@ from rereview.actions.handoff.prompting import Delivery, Measure, prepare_handof
 from rereview.actions.log.ledger import load
 from rereview.actions.monitor import Monitor
 from rereview.actions.review.listing import change_mark
+from rereview.actions.versions.taking import workspace_of
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.checkout import take_snapshot
 from rereview_core.conversation.outcomes import Outcome, outcome_for, reason_to_call
 from rereview_core.errors import BadInput, Cancelled
 from rereview_core.handoff.budget import AGENT_CHARS
@@ -74,8 +76,10 @@ def wait(
             progress(called or _own_turn(review, worker))
     with waiting(workspace, review.name, worker):
         while True:
-            if outcome_for(review, worker):
-                delivery = prepare_handoff(workspace, review.name, request, measure)
+            if outcome := outcome_for(review, worker):
+                lead = _changed_since(workspace, review) if outcome == "approved" else ""
+                asked = request._replace(lead=lead)
+                delivery = prepare_handoff(workspace, review.name, asked, measure)
                 review = delivery.review
                 if outcome := outcome_for(review, worker):
                     return Waited(outcome, review, worker, delivery.prompt.text, delivery)
@@ -104,6 +108,20 @@ def waiting_worker(workspace: Workspace, review: Review, named: str | None) -> s
         if review.is_worker(actor) or (not present and (not version or version.actor == actor)):
             return actor
     return present or SOME_WORKER
+
+
+def _changed_since(workspace: Workspace, review: Review) -> str:
+    """An approval is of one version's files, and the worker may have gone on editing."""
+    version = review.latest_version
+    if version is None or review.mirrored or review.lane == "done":
+        return ""
+    there = workspace_of(workspace, review)
+    if there is None or take_snapshot(there.repository).tree == version.work.tree:
+        return ""
+    return (
+        f"**The files in the worktree differ from {version.label}, and only {version.label} is "
+        "approved. Submit again to have the rest reviewed.**"
+    )
 
 
 def _own_turn(review: Review, worker: str) -> str:

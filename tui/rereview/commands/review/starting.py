@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from rereview.actions.conversation.branch import this_branch
 from rereview.actions.log.ledger import load
 from rereview.actions.review.requirements import require
 from rereview.actions.review.starting import revise_brief, start_review
@@ -131,9 +132,11 @@ def do_brief(args: Namespace) -> Reply:
 
 
 def do_require(args: Namespace) -> Reply:
+    workspace = workspace_for(args)
+    if len(args.id.split()) > 1:  # No review has such a name, so the ID was left out.
+        args.id, args.texts = this_branch(workspace), [args.id, *args.texts]
     if not args.texts and not args.checklist:
         raise BadInput("usage", "Say what the work must do, or give --checklist.")
-    workspace = workspace_for(args)
     review, added = require(workspace, args.id, args.texts, from_checklist=args.checklist)
     said = _lines("Required", added).lstrip() or "That is required already."
     return reply_about(workspace, review, required_json(review, added), said)

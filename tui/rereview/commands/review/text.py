@@ -16,7 +16,7 @@ from rereview_core.review.left_out import in_words
 from rereview_core.review.model import Finding, Reply
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
-from rereview_core.review.summary import Summary, lane_flag, turn_in
+from rereview_core.review.summary import Summary, lane_flag, turn_in, why_waiting
 from rereview_core.text import counted, first_few, visible_line
 
 _UNASKED_NAMED = 20
@@ -50,6 +50,8 @@ def review_text(report: Report) -> Iterator[Span]:
     facts += [f"brief {review.brief.label}", review.branch and f"branch {review.branch}"]
     yield _line(f"{review.name}: {review.title}", "bold")
     yield _line(" · ".join(filter(None, facts)))
+    if review.lane == "blocked":
+        yield _block(f"Blocked: {why_waiting(review)}", "", "yellow")
     for conflict in review.conflicts:
         yield _line(f"Conflict: {conflict.message}.", "bold yellow")
     if review.unknown:
