@@ -42,8 +42,8 @@ def judge_gate(
     if tree != version.work.tree:
         stale.append(_other_files(review, version.label, differing, merged_into, committing))
     stale += [
-        f"The approval is stale: {path} is {in_words(why)}, and is not as it was in "
-        f"{version.label}. Undo that, ignore what is not part of the work, or submit again."
+        f"The approval is stale: {path} is not as it was in {version.label}. It is "
+        f"{in_words(why)}. Undo the change, ignore what is not part of the work, or submit again."
         for path, why in changed_since(known.items(), left_out.items())
     ]
     obstacles = [*gate.obstacles, *(Obstacle("stale-tree", message) for message in stale)]

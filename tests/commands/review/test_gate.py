@@ -37,7 +37,7 @@ def test_an_edit_behind_an_index_flag_shuts_it(repo, flag, edit):
     repo.git("update-index", f"--{flag}", "README.md")
     cli("gate", "up")
     repo.write({"README.md": edit})
-    assert f"README.md is changed, but git's {flag}" in why_shut(cli)
+    assert "README.md is not as it was in v1" in why_shut(cli) and flag in why_shut(cli)
 
 
 def test_a_local_override_is_named_and_stays_out_of_the_version(repo):
@@ -67,12 +67,12 @@ def test_every_edit_inside_a_submodule_shuts_it(repo, tmp_path, path):
     cli = started(repo)
     assert approve(cli) == ""
     repo.write({path: "one\n"})
-    assert "lib is a submodule" in why_shut(cli)
+    assert "It is a submodule" in why_shut(cli)
     assert "Not reviewed: lib is a submodule" in approve(cli)
     assert "lib (a submodule" in cli("receipt", "verify", "up").stdout
     cli("gate", "up")
     repo.write({path: "two\n"})
-    assert "lib is a submodule" in why_shut(cli)
+    assert "It is a submodule" in why_shut(cli)
 
 
 def test_a_left_out_file_or_repository_must_stay_as_it_was(repo):
@@ -97,7 +97,7 @@ def test_no_command_in_a_nested_repositorys_config_is_run(repo, tmp_path, tracke
         repo.commit()
     for setting in ("filter.x.clean", "core.fsmonitor"):
         inner.git("config", setting, f"touch {tmp_path}/ran; cat")
-    assert ("inner" in approve(cli)) != tracked
+    assert "uncommitted" not in approve(cli)
     cli("gate", "up")
     inner.write({"a.txt": "b\n"})
     assert "inner" in why_shut(cli)
@@ -106,7 +106,9 @@ def test_no_command_in_a_nested_repositorys_config_is_run(repo, tmp_path, tracke
 
 def test_an_lfs_pointer_is_not_reviewed(repo):
     cli = started(repo)
-    approve(cli, {"model.bin": POINTER, "notes.md": f"A pointer:\n{POINTER}"})
+    said = approve(cli, {"model.bin": POINTER, "notes.md": f"A pointer:\n{POINTER}"})
+    assert said == "Not reviewed: model.bin is a Git LFS pointer.\n"
+    assert said in cli("gate", "up").stdout
     assert cli("diff", "up").stderr == "Not reviewed: model.bin (Git LFS pointer).\n"
     assert "model.bin (Git LFS pointer)" in cli("receipt", "verify", "up").stdout
 

@@ -9,6 +9,7 @@ from rereview.actions.log.withheld import sync_obstacles
 from rereview.actions.versions.merging import merged_into
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import take_snapshot, tree_being_committed
+from rereview.workspace.git.diffs import contents_elsewhere
 from rereview.workspace.git.ignored import newly_ignored
 from rereview.workspace.git.landing import changed_paths
 from rereview.workspace.git.left_out import left_out_of
@@ -70,7 +71,10 @@ def report_gate(workspace: Workspace, name: str, head: str | None = None) -> Gat
     else:
         gate = judge(tree)
         gate = gate._replace(obstacles=[*gate.obstacles, *sync_obstacles(workspace, review)])
-    unread = dict(approved.left_out if approved and gate.open else ())
+    unread: dict[str, str] = {}
+    if comparable and gate.open:
+        unread.update(contents_elsewhere(git, comparable.base, comparable.head))
+    unread.update(approved.left_out if approved and gate.open else ())
     if comparable and gate.open and head is None:
         unread.update(newly_ignored(repository, comparable.base, tree))
     return GateReport(review, gate, merged, bool(committing), [*unread.items()])

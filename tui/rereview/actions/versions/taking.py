@@ -16,6 +16,7 @@ from rereview.workspace.git.checkout import (
     read_checkout,
     take_snapshot,
 )
+from rereview.workspace.git.diffs import contents_elsewhere
 from rereview.workspace.git.forks import Forks
 from rereview.workspace.git.ignored import newly_ignored
 from rereview.workspace.git.left_out import left_out_of
@@ -128,7 +129,9 @@ def _refuse_half_done(workspace: Workspace, in_conflict: bool) -> None:
 def version_notices(workspace: Workspace, version: Version) -> list[str]:
     """What a reviewer should know of a version that its diff does not say."""
     work = version.work
-    notices = not_reviewed(work.left_out)
+    notices = not_reviewed(
+        [*contents_elsewhere(workspace.git, work.base, work.head), *work.left_out]
+    )
     if _has_no_trunk(workspace, work):
         notices.append(
             f"{version.label} is measured from {work.base[:10]} on its own branch, not from a "

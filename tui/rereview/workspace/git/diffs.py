@@ -58,6 +58,13 @@ def read_diff(
     return _with_objects(git, (old, new), read)
 
 
+def contents_elsewhere(git: Git, old: str, new: str) -> list[tuple[str, str]]:
+    """Each changed path that only names its contents, with what it is. No patch is made."""
+    changes = _with_objects(git, (old, new), lambda plain: _listed(plain, []))
+    named = (c for c in changes if c.lfs or SUBMODULE in (c.old_mode, c.new_mode))
+    return [(change.path, f"a {change.unreviewed}") for change in named if change.unreviewed]
+
+
 def replay(git: Git, old_base: str, old_head: str, new_base: str) -> Replay:
     """The work `old_base..old_head` as it would stand on `new_base`. The commit is not pinned."""
     if old_base == new_base:
