@@ -43,7 +43,8 @@ def _unseen_by_status(repository: Repository) -> Iterator[Entry]:
     flagged = {path: row for path, row in rows.items() if row[0] == "S" or row[0].islower()}
     for path in _edited(repository, flagged):
         flag = "skip-worktree" if flagged[path][0] in "Ss" else "assume-unchanged"
-        why = f"changed, but git's {flag} flag hides that"
+        deed = "changed" if os.path.lexists(repository.root / path) else "deleted"
+        why = f"{deed}, but git's {flag} flag hides that"
         yield path, with_fingerprint(why, _digest(repository.root / path))
     for path, row in rows.items():
         if row.split()[1] == SUBMODULE and (
