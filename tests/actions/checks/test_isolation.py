@@ -39,9 +39,11 @@ LITTER = {
 }
 
 
-def outputs(cli):
+def outputs(cli, *version):
     workspace = Workspace.open(cli.repo.path)
-    return [output_of(workspace, result) for result in run_checks(workspace, "up").results]
+    return [
+        output_of(workspace, result) for result in run_checks(workspace, "up", *version).results
+    ]
 
 
 def count(path):
@@ -82,6 +84,22 @@ def test_an_edit_is_seen_before_the_next_checkout_overwrites_it(repo, tmp_path, 
     (tmp_path / "now").touch()
     assert statuses(cli)["F2"] == "proven" and count(runs) == 8
     assert statuses(cli)["F2"] == "proven" and count(runs) == 10
+
+
+def test_a_large_tree_changes_its_shape_as_a_small_one_does(repo, monkeypatch):
+    old = {"was_file": "1", "was_folder/in/a": "1", "gone/in/a": "1", ":x*": "1", "run": ""}
+    cli = rejected(repo, FILES | old, LISTING)
+    shutil.rmtree(repo.path / "was_folder")
+    shutil.rmtree(repo.path / "gone")
+    (repo.path / "run").chmod(0o755)
+    cli.work({"was_file": None, "was_file/a": "2", "was_folder": "2", ":x*": "2", "new/a": ""})
+
+    def listings():
+        return [outputs(cli, label) for label in ("v1", "v2", "v1", "v2")]
+
+    expected = listings()
+    monkeypatch.setattr(kept_checkout, "LARGE_INDEX_BYTES", 0)
+    assert listings() == expected and expected[0] != expected[1]
 
 
 def test_the_users_tree_index_and_worktrees_stay_as_they_are_even_during_a_check(repo):

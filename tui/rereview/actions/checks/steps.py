@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from rereview.workspace.git.command import Git
-from rereview.workspace.git.grafting import Entry, graft
+from rereview.workspace.git.grafting import Entry, changed_files, graft
 from rereview_core.checks.edits import Edited, Layout, changed_test, has_moved
 from rereview_core.checks.layouts import split_inline_tests
 from rereview_core.checks.report import ChangedTest
-from rereview_core.diffs.changes import MAX_FILE_BYTES, SUBMODULE, FileChange, parse_changes
+from rereview_core.diffs.changes import MAX_FILE_BYTES, SUBMODULE, FileChange
 from rereview_core.text import decode_source, encode_source
 
 
@@ -18,8 +18,7 @@ class Step:
     def __init__(self, git: Git, old: str, new: str, layout: Layout) -> None:
         self.old, self.new = old, new
         self._git, self._layout = git, layout
-        asked = ("diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
-        self.files = {file.path: file for file in parse_changes(git.run(*asked, old, new, "--"))}
+        self.files = changed_files(git, git.tree(old), git.tree(new))
         self._read: dict[str, Edited] = {}
 
     def edits(self, also: Iterable[str] = ()) -> list[Edited]:

@@ -1,14 +1,35 @@
-"""Making a tree from another one and a few files. It needs no index, so its size hardly counts."""
+"""Comparing trees, and making one from another and a few files. Neither needs an index."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
 
 from rereview.workspace.git.command import Git
+from rereview_core.diffs.changes import FileChange, parse_changes
 from rereview_core.text import encode_source
 
 # A file's mode and object id, or None to leave the file out.
 Entry = tuple[str, str] | None
 _FOLDER = "040000"
 _TYPES = {_FOLDER: "tree", "160000": "commit"}
+
+
+def changed_files(git: Git, old_tree: str, new_tree: str) -> dict[str, FileChange]:
+    """By path, with no renames. A check asks for one pair several times, and both ways round."""
+    files = _changed_files(git.folder, *sorted((old_tree, new_tree)))
+    return {file.path: file if old_tree < new_tree else _reversed(file) for file in files}
+
+
+@lru_cache(maxsize=4)
+def _changed_files(folder: Path, old_tree: str, new_tree: str) -> list[FileChange]:
+    asked = ("diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
+    return parse_changes(Git(folder).run(*asked, old_tree, new_tree, "--"))
+
+
+def _reversed(file: FileChange) -> FileChange:
+    kind = "added" if file.kind == "deleted" else "deleted" if file.kind == "added" else file.kind
+    sides = (file.new_blob, file.old_blob, file.new_mode, file.old_mode)
+    return FileChange(file.path, file.path, *sides, kind)
 
 
 def graft(git: Git, tree: str, files: Mapping[str, Entry]) -> str:

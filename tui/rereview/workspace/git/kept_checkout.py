@@ -6,11 +6,12 @@ It shares the repository's objects, refs and settings as a worktree does, but gi
 import os
 import stat
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rereview.workspace.git.command import Git, output_of
+from rereview.workspace.git.grafting import changed_files
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.git.scratch import delete_tree
 from rereview.workspace.store.local_data import LocalData
@@ -31,8 +32,8 @@ _EXACT = tuple(
     )
     for word in ("-c", setting)
 )
-# For more folders than this, git lists the whole tree.
-_MAX_NAMED_FOLDERS = 200
+# For more than these, it is quicker to have git go through the whole tree.
+_MAX_NAMED_FOLDERS, _MAX_NAMED_FILES = 200, 50
 # An index this large has some 10,000 files. With fewer, looking at them all takes no time.
 LARGE_INDEX_BYTES = 1 << 20
 
@@ -136,8 +137,7 @@ class KeptCheckout:
         hopeful: bool,
     ) -> bool | None:
         self._link_to_repository(commit)
-        rows = [] if had == tree else self._paths("diff-tree", "-r", "--name-status", had, tree)
-        changed = dict(zip(rows[1::2], rows[::2], strict=True))
+        changed = {} if had == tree else changed_files(self._repository.git, had, tree)
         if any(path.rpartition("/")[2] == ".gitattributes" for path in changed):
             return None  # Files that are the same in git may be written differently.
         noted = self._notes.get("setup")
@@ -145,12 +145,15 @@ class KeptCheckout:
         made: Json = noted["made"] if keeps else {}
         edited: Json = noted["edited"] if keeps else {}
         strays = self._strays(had)
+        if all(file.kind == "modified" for file in changed.values()):
+            self._folders[tree] = self._folders[had]
         there = self._survey(strays, within=made)
         for path in there.keys() - made.keys():
             _remove(self.folder / path)
         # A `setup` that has to run again is worth a look first, since what it edits is taken as is.
-        if hopeful and (keeps or not setup) and not noted.get("edited"):
-            self._switch_hopefully(had, tree, changed)
+        hopeful &= (keeps or not setup) and not noted.get("edited")
+        if hopeful and len(changed) <= _MAX_NAMED_FILES:
+            self._switch_hopefully(tree, changed)
         elif self._look_for_edits(noted.get("edited", {})) != edited.keys() or changed:
             self._git("read-tree", "--reset", "-u", tree)
         untouched = all(self._signature(path) == was for path, was in edited.items())
@@ -165,17 +168,12 @@ class KeptCheckout:
             self._git("read-tree", "--reset", "-u", tree)
         return False
 
-    def _switch_hopefully(self, had: str, tree: str, changed: dict[str, str]) -> None:
+    def _switch_hopefully(self, tree: str, changed: Collection[str]) -> None:
         """The files that differ are overwritten, so those are looked at now."""
         self._has_hoped = True
-        replaced = (path for path, status in changed.items() if status != "A")
-        self._found_edits |= not all(os.path.lexists(self.folder / path) for path in replaced)
-        try:
-            if changed:
-                self._git("read-tree", "-m", "-u", had, tree)
-        except Unavailable:  # It refuses to overwrite an edit.
-            self._found_edits = True
-            self._git("read-tree", "--reset", "-u", tree)
+        if changed:
+            self._found_edits |= bool(self._edited(*changed))
+            self._git("restore", "--staged", "--worktree", f"--source={tree}", "--", *changed)
 
     def _look_for_edits(self, by_setup: Json) -> set[str]:
         edited = set(self._edited())
@@ -246,8 +244,8 @@ class KeptCheckout:
             return f"d{status.st_mode}"
         return f"{status.st_size} {status.st_ctime_ns}"
 
-    def _edited(self) -> list[str]:
-        return self._paths("diff-files", "--name-only", "--ignore-submodules=dirty")
+    def _edited(self, *among: str) -> list[str]:
+        return self._paths("diff-files", "--name-only", "--ignore-submodules=dirty", "--", *among)
 
     def _paths(self, verb: str, *args: str) -> list[str]:
         return decode_source(self._git(verb, "-z", *args)).split("\0")[:-1]
