@@ -52,7 +52,7 @@ class Painter:
         self._prose.clear()
 
     def wraps(self, section: Section, row: Row | None = None) -> bool:
-        """In the unified view, a row wraps by itself where its changed words would be out of view."""
+        """A unified row wraps by itself where its changed words would be out of view."""
         if self.wrap or (self.wrap_prose and section.prose):
             return True
         if not isinstance(row, Code) or not row.edit or section.split or not section.compares:
