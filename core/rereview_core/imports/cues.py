@@ -31,7 +31,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
         r"|comments|feedback|items|blockers?|concerns|cycle|iteration)\b|fix(?:es)? verif"
         r"|^do not|^what (?:is|was) not"
         r"|fix(?:es)? (?:applied|made)|false positives?|non-? ?issues?|dismissed|not an? (?:finding"
-        r"|issue|defect)|out of scope|declined|^no (?:\w+ )?(?:issues|findings|regressions"
+        r"|issue|defect)|out of scope|declined|^rejected|^no (?:\w+ )?(?:issues|findings|regressions"
         r"|action)|已修复|已解决",
     ),
     (
@@ -45,7 +45,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     (
         "account",
         r"^(?:option \w\b|summary|overview|verif|checks|files?\b|what (?:i|we|was|this|changed)"
-        r"|how to test)"
+        r"|how to test|changes$|artifacts|untested|not (?:\w+ed|run)\b)"
         r"|\b(?:summary|overview|overall|verdict|conclusions?|decision|context|scope|background"
         r"|checklists?|checks?|checked|criteria|gates?|evidence|results?|tl dr|verification"
         r"|verified|validation|walkthrough|scores?|rating|grade|metrics|statistics|stats|status"
@@ -95,7 +95,7 @@ _AFTER = rf"(?= ?(?:$|[.:,;)\]—–(|]|{_TICK}|--? |(?:in|by|via|with|at|as)\b)
 _STATUSES: tuple[tuple[Status, str], ...] = (
     (
         "partly fixed",
-        rf"(?i:\b(?:partly|partially) {_GONE}|\b{_GONE}\b[^.]{{0,60}}\b(?:but|except|only)\b)",
+        rf"(?i:\b(?:partly|partially) {_GONE}|\b{_GONE}\b[^.]{{0,60}}\b(?:but|except)\b|\b{_GONE} only)",
     ),
     ("not fixed", rf"(?i:{_NOT_GONE}|\bstill (?:open|present)|\bremains? open)"),
     (
@@ -126,7 +126,7 @@ _STATUSES: tuple[tuple[Status, str], ...] = (
     ),
 )
 _NOTHING = re.compile(
-    r"(?:none(?: \w+)?|n/a|nothing(?: \w+){0,3}|lgtm|无|なし|없음|no (?:[\w-]+,? (?:or )?){0,4}"
+    r"(?:none(?: \w+| (?:beyond|other|except|apart) [^.]*)?|n/a|nothing(?: \w+){0,3}|lgtm|无|なし|없음|no (?:[\w-]+,? (?:or )?){0,4}"
     rf"(?:(?:{NOUN}|change|item)s?|vulnerabilities)\b(?:[\w ]{{0,40}}))(?:$|[.!,;:]| [—–-]"
     r"| \([^)]*\)\W*$)"
 )

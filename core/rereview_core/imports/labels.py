@@ -42,7 +42,7 @@ _PART = re.compile(
     rf"|(?i:(?P<graded>(?:(?:severity|priority):? |new |remaining |very )?(?:{GRADE})"
     rf"(?:[ /-](?:{GRADE}|{NOUN}|severity|priority|security))*){_ASIDE}{_END})"
     rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo|logic|syntax)){_ASIDE} ?:)"
-    rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z])?)"
+    rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z]|-[A-Z])?)"
     rf"(?:{_ASIDE}{_END}| (?=[`\[(A-Z]))"
 )
 _CODE = re.compile(r"[A-Z]{1,6}-?\d{1,3}")

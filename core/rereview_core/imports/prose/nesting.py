@@ -14,6 +14,7 @@ from rereview_core.imports.prose.outline import Block
 
 _TITLE = re.compile(r"(?i)\b(?:re-?)?review(?:er)?\b|\b(?:audit|report|cycle|round)\b")
 _ENGLISH = re.compile(r"(?i)\b(?:the|is|are|and|of|to|not|it|this|with|should)\b")
+_FOREIGN = re.compile(r"(?i)\b(?:de|la|el|les?|que|em|und|der|die|ist|di|che)\b|[^\W\x00-\x7f]+")
 _REOPENS = re.compile(r"(?i)\b(?:new|open|remaining|not)\b")
 # A topic, such as "Error handling", has no more words than this. A statement has.
 _TOPIC_WORDS = 4
@@ -51,7 +52,7 @@ class Setting(NamedTuple):
 
 def setting_of(root: Block) -> Setting:
     words = root.words
-    is_english = words.isascii() or len(_ENGLISH.findall(words)) * 25 > words.count(" ")
+    is_english = len(_ENGLISH.findall(words)) >= len(_FOREIGN.findall(words))
     keys = Counter(field[0] for block in root.walk() if (field := field_of(block.text)))
     return Setting(is_english=is_english, keys=frozenset(k for k, n in keys.items() if n > 1))
 
@@ -84,8 +85,7 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     marked = [e for e in parts if e.is_marked]
     marked += [e for b in captioned if not cues.field_kind(b.text) and (e := Entry(b)).is_marked]
     role, is_name = cues.role_of(block.text), _is_name(block.text)
-    numbered = [e for e in parts if e.block.kind == "lead" and e.is_numbered]
-    if role == "findings" and len(numbered) > 1 and not (entry.label.code or entry.is_numbered):
+    if _holds_findings(entry, parts):
         return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
         if entry.label.code:
@@ -97,11 +97,23 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     if headed or len(marked) > 1:
         return True
     if is_lone_finding(entry) and not marked:
-        return bool(parts) and parts[0].block is block.children[0] and parts[0].block.is_item
+        first = block.children[0]
+        return any(e.block is first for e in parts) and bool(first.is_item or first.cells)
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
         is_told = role in ("account", "praise", "earlier") and "fault" not in entry.fields
         return is_told and not entry.is_numbered
     return is_name or bool(marked) or _is_topic(entry, parts, setting)
+
+
+def _holds_findings(entry: Entry, parts: list[Entry]) -> bool:
+    """Two labelled findings are never the parts of one, whatever stands above them."""
+    below = [Entry(b) for b in entry.block.walk() if b.kind == "heading" and b is not entry.block]
+    if sum(bool(e.label.code and e.block.children) for e in below) > 1:
+        return True
+    if entry.label.code or entry.is_numbered:
+        return False
+    is_named = cues.role_of(entry.block.text) == "findings"
+    return sum(bool(e.label.code or (is_named and e.block.kind == "lead")) for e in parts) > 1
 
 
 def _is_name(text: str) -> bool:
