@@ -83,12 +83,12 @@ def _choose(
     own = [p for p in every if p not in twins]
     chosen = [p for p in own if p.strength <= Strength.MARKED]
     for strength in (Strength.LISTED, Strength.STEP, Strength.FAILED_CHECK):
-        graded = [p for p in chosen if p.strength != Strength.MARKED or p.entry.is_marked]
-        is_explained = any(blocks_approval(_severity(p)) for p in graded)
+        # A bare list may be mere description, so it does not displace the steps.
+        graded = [p for p in chosen if p.strength == Strength.STATED or p.entry.is_marked]
+        surer = [p for p in chosen if p.strength < Strength.LISTED or strength > Strength.STEP]
+        explaining = graded if strength == Strength.LISTED else surer
+        is_explained = any(blocks_approval(_severity(p)) for p in explaining)
         kin = {(p.parent, p.entry.block.kind) for p in chosen if p.entry.block.kind != "heading"}
-        is_explained |= strength > Strength.LISTED and any(
-            map(blocks_approval, map(_severity, chosen))
-        )
         weaker = [p for p in own if p.strength == strength]
         weaker = [p for p in weaker if not is_explained or (p.parent, p.entry.block.kind) in kin]
         chosen += [p for p in weaker if verdict is not False or cues.asks(p.entry.block.words)]

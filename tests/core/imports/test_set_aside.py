@@ -72,3 +72,28 @@ def test_claims_about_earlier_findings(text, claims):
 def test_a_priority_in_its_own_column_grades_the_row():
     text = "| id | sev | issue |\n|-|-|-|\n| R-1 | P3 | No cap |\n| R-2 | P1 | Name is poor |\n"
     assert [candidate.severity for candidate in read_prose(text).candidates] == ["note", "major"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (
+            "# WP-G02 — Review\n\n## Must fix\n\n### R1 — The jail is bypassed\nIt allows all.\n\n"
+            "### R2 — Evidence is unbound\nIt is zero.\n",
+            [5, 8],
+        ),
+        (
+            "### P3 · Bounded\n- **P3-A. Overclaimed.** Reword it.\n- **P3-B. Wins.** Note it.\n",
+            [2, 3],
+        ),
+        (
+            "## Findings\n- [low] `a.py:1` leaks\n\n## Not examined\n- `b.py:2` was not run.\n\n"
+            "## Rejected candidates\n- SEC-11 — Token leak: off by default.\n",
+            [2],
+        ),
+        ("## Findings\n- [high] `a.py:1` — token leak\n\n## Layout\n- `b.py:2` — grid\n", [2]),
+    ],
+    ids=["a labelled title", "a graded group", "limits of the review", "terse English"],
+)
+def test_shapes_of_whole_reviews(text, wanted):
+    assert starts(text) == wanted

@@ -88,17 +88,15 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     if _holds_findings(entry, parts):
         return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
-        if entry.label.code:
-            return sum(e.is_marked or e.is_record for e in headed) > 1
         is_group = role == "findings" and cues.is_plural(block.text) and not entry.is_record
-        return len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
+        holds = len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
+        return holds and not entry.label.code
     if not any(child.text for child in block.children):
         return block.kind != "lead" and not (setting.role == "findings" and role == "unknown")
     if headed or len(marked) > 1:
         return True
-    if is_lone_finding(entry) and not marked:
-        first = block.children[0]
-        return any(e.block is first for e in parts) and bool(first.is_item or first.cells)
+    if is_lone_finding(entry) and not (marked or any(e.names_subject for e in parts)):
+        return bool(parts) and parts[0].block is block.children[0] and parts[0].block.is_item
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
         is_told = role in ("account", "praise", "earlier") and "fault" not in entry.fields
         return is_told and not entry.is_numbered
@@ -122,8 +120,7 @@ def _is_name(text: str) -> bool:
 
 def _is_nested_list(item: Entry, parts: list[Entry]) -> bool:
     text = item.block.text
-    name = (field_of(text) or (text,))[0]
-    if _is_name(text) or (cues.is_name(name) and cues.is_plural(name) and not item.label.is_stated):
+    if _is_name(text):
         return True
     if item.is_marked or item.is_record or len(item.label.rest.split()) > _TOPIC_WORDS:
         return False
@@ -147,8 +144,6 @@ def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
             b.kind == "heading" or cues.role_of(b.text) in ("findings", "praise") for b in sections
         ):
             return is_short or not is_among_findings
-    if complains:
-        return False
     leads = [e.block.text for e in parts if e.block.is_item or e.block.is_section]
     titled = [text for text in leads if text.startswith("**") or opens_with_place(text)]
     if is_short and sum((field_of(text) or "?")[0] not in setting.keys for text in titled) > 1:

@@ -87,10 +87,9 @@ class _Siblings:
         items = [e for e in entries if e.block.is_item and not cues.field_kind(e.block.text)]
         self.is_top = not parent.rank
         self.first = next((e for e in entries if e.block.kind != "quote"), None)
-        self.has_headings = any(e.block.kind == "heading" for e in entries)
         self.has_entries = bool(items) or any(e.block.is_section or e.block.cells for e in entries)
         self.marked_sections = {e.block.kind for e in entries if e.is_marked and e.block.is_section}
-        self.are_marked = sum(item.is_marked for item in items) * 3 >= max(len(items), 1)
+        self.are_marked = sum(item.is_graded for item in items) * 2 >= max(len(items), 1)
         faults = sum(e.finds_fault and e.status not in ("passed", "fixed") for e in items)
         self.complain = faults * 2 > max(len(items), 2)
 
@@ -144,15 +143,10 @@ def _among_findings(entry: Entry, siblings: _Siblings) -> Strength:
     block = entry.block
     if entry.is_marked or entry.is_record:
         return Strength.STATED
-    is_plain = not (entry.has_place or entry.finds_fault)
-    if is_plain and (block.cells and not entry.names_subject):
-        return Strength.NONE
     if block.kind == "paragraph":
         is_all = entry is siblings.first and not siblings.has_entries
         is_said = is_all and (entry.finds_fault or not cues.praises(block.text))
         return Strength.STATED if is_said else Strength.PROSE
-    if siblings.has_headings and block.kind != "heading":
-        return Strength.MARKED if entry.has_place else Strength.LISTED
     is_praise = cues.praises(entry.lead) and not (
         cues.complains(block.words) or cues.asks(block.words)
     )
@@ -167,12 +161,9 @@ def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
     if role == "steps" and not _CHORE.match(cues.plain(opening)):
         is_step = block.kind != "paragraph" or not siblings.has_entries
         return Strength.STEP if is_step else Strength.NONE
-    wants = cues.asks(opening) if role == "praise" else cues.complains(opening)
-    if wants and role != "steps" and not (block.cells or cues.praises(opening)):
-        if entry.has_place and place_in(opening):
-            return Strength.MARKED
-        if role == "account" and block.kind == "paragraph" and len(block.text) < _BRIEF:
-            return Strength.PROSE
+    is_brief = role == "account" and block.kind == "paragraph" and len(block.text) < _BRIEF
+    if is_brief and cues.complains(opening) and not cues.praises(opening):
+        return Strength.PROSE
     return Strength.FAILED_CHECK if entry.status == "failed" else Strength.NONE
 
 
@@ -187,8 +178,6 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         is_placed = entry.has_place or (block.is_section and place_in(block.words))
         return Strength.MARKED if is_placed else Strength.LISTED
     if block.kind == "paragraph":
-        if setting.role == "remarks":
-            return Strength.NONE
         return Strength.MARKED if entry.has_place and entry.opens_with_fault else Strength.PROSE
     if setting.role == "remarks":
         return (
@@ -196,7 +185,7 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         )
     if not block.is_section:
         return _unmarked_item(entry, siblings)
-    is_said = entry.label.number or cues.complains(block.text) or opens_with_place(block.text)
+    is_said = cues.complains(block.text) or opens_with_place(block.text)
     is_kin = entry.has_place or block.kind in siblings.marked_sections
     if not entry.finds_fault:
         return Strength.NONE
@@ -213,7 +202,7 @@ def _unmarked_item(entry: Entry, siblings: _Siblings) -> Strength:
     is_metadata = field is not None and len(field[1].split()) < 5
     if is_metadata or (cues.praises(entry.lead) and not (is_numbered and siblings.complain)):
         return Strength.NONE
-    if siblings.are_marked or (siblings.complain and entry.has_place):
+    if siblings.are_marked:
         return Strength.MARKED
     is_listed = siblings.complain or (is_numbered and siblings.is_top)
     return Strength.LISTED if is_listed else Strength.PROSE
