@@ -18,8 +18,8 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     ("legend", r"legend|(?:severity|priority) (?:scale|levels|key|guide|definitions?)"),
     (
         "findings",
-        rf"{_NOT_GONE}|(?:be|partially|partly) {_GONE}|^(?:still|remaining|outstanding|new) "
-        r"(?!score|actions|steps)|could be (?:better|improved)"
+        rf"{_NOT_GONE}|(?:be|partially|partly) {_GONE}|^new (?:\w+ )?(?:{NOUN})"
+        r"|^(?:still|remaining|outstanding) (?!actions|steps)|could be (?:better|improved)"
         r"|needs? (?:work|attention|improve\w+|fixing)"
         r"|(?:for|of|needing|to) improve|why (?:\w+ ){0,3}(?:reject|block)|focus areas"
         r"|outside (?:the )?diff|non-? ?blocking (?!note|observ)",
@@ -31,8 +31,8 @@ _ROLES: tuple[tuple[Role, str], ...] = (
         r"|comments|feedback|items|blockers?|concerns|cycle|iteration)\b|fix(?:es)? verif"
         r"|^do not|^what (?:is|was) not"
         r"|fix(?:es)? (?:applied|made)|false positives?|non-? ?issues?|dismissed|not an? (?:finding"
-        r"|issue|defect)|out of scope|declined|^rejected|^no (?:\w+ )?(?:issues|findings|regressions"
-        r"|action)|已修复|已解决",
+        r"|issue|defect)|out of scope|declined|^rejected"
+        r"|^no (?:\w+ )?(?:issues|findings|regressions|action)|已修复|已解决",
     ),
     (
         "praise",
@@ -71,17 +71,18 @@ _ROLES: tuple[tuple[Role, str], ...] = (
     (
         "findings",
         rf"\b(?:(?:{NOUN}|improvement|error|failure|flaw|smell|limitation|nitpick)s?|weaknesses"
-        r"|vulnerabilities|inconsistencies|opportunities|debt|polish|cleanups?|feedback|cons|wrong|missing|broken"
-        r"|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|ошибки)$|проблемы|melhorar"
-        r"|问题|建议|改进|指摘|問題|改善|문제|개선|이슈",
+        r"|vulnerabilities|inconsistencies|opportunities|debt|polish|cleanups?|feedback|cons|wrong"
+        r"|missing|broken|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|ошибки)$"
+        r"|проблемы|melhorar|问题|建议|改进|指摘|問題|改善|문제|개선|이슈",
     ),
 )
 _TOPIC_END = re.compile(r" --? |[—–(\[:：,]| (?:of|for|by|from|in|on|with|that|to|since|vs) ")
 _FIELDS = {
     "place": r"(?:affected )?(?:files?|locations?|where|lines?|path|file/line)",
-    "fault": r"title|issue|problem|description|impact|risk|(?:root )?cause|evidence|details?"
+    "finding": r"issue|problem|finding|concern",
+    "fault": r"title|description|impact|risk|(?:root )?cause|evidence|details?"
     r"|why(?: .*(?:matter|problem|wrong|bad|block).*)?|what(?:.{1,5}(?:wrong|happens|breaks))?"
-    r"|finding|concern|observ(?:ed|ation)|actual|current.*|scenario|expected|repro\w*",
+    r"|observ(?:ed|ation)|actual|current.*|scenario|expected|repro\w*",
     "fix": r"(?:\w+ )?(?:fix|change|action|remediation|solution)(?: \w+)?|how to \w+|remedy"
     r"|recommend\w+|suggestion|proposed|required",
     "severity": r"severity|priority",
@@ -95,7 +96,8 @@ _AFTER = rf"(?= ?(?:$|[.:,;)\]—–(|]|{_TICK}|--? |(?:in|by|via|with|at|as)\b)
 _STATUSES: tuple[tuple[Status, str], ...] = (
     (
         "partly fixed",
-        rf"(?i:\b(?:partly|partially) {_GONE}|\b{_GONE}\b[^.]{{0,60}}\b(?:but|except)\b|\b{_GONE} only)",
+        rf"(?i:\b(?:partly|partially) {_GONE}|\b{_GONE}\b[^.]{{0,60}}\b(?:but|except)\b"
+        rf"|\b{_GONE} only)",
     ),
     ("not fixed", rf"(?i:{_NOT_GONE}|\bstill (?:open|present)|\bremains? open)"),
     (
@@ -126,7 +128,8 @@ _STATUSES: tuple[tuple[Status, str], ...] = (
     ),
 )
 _NOTHING = re.compile(
-    r"(?:none(?: \w+| (?:beyond|other|except|apart) [^.]*)?|n/a|nothing(?: \w+){0,3}|lgtm|无|なし|없음|no (?:[\w-]+,? (?:or )?){0,4}"
+    r"(?:none(?: \w+| (?:beyond|other|except|apart) [^.]*)?|n/a|nothing(?: \w+){0,3}|lgtm"
+    r"|无|なし|없음|no (?:[\w-]+,? (?:or )?){0,4}"
     rf"(?:(?:{NOUN}|change|item)s?|vulnerabilities)\b(?:[\w ]{{0,40}}))(?:$|[.!,;:]| [—–-]"
     r"| \([^)]*\)\W*$)"
 )

@@ -92,8 +92,15 @@ def test_a_priority_in_its_own_column_grades_the_row():
             [2],
         ),
         ("## Findings\n- [high] `a.py:1` — token leak\n\n## Layout\n- `b.py:2` — grid\n", [2]),
+        ("## Review text\n\nMINOR a.py:2 — It folds.\n\nNIT a.py:4 — Twice.\n", [3, 5]),
+        ("## Spec\n1. **FAQ**\n   - **Spec:** a link\n   - **Finding:** It is absent.\n", [2]),
+        (
+            "# Audit\n## 1. Secrets\n| Check | Status |\n|-|-|\n| Git | PASS |\n| Logs | PASS |\n\n"
+            "**Recommendation:** None — it is compliant.\n",
+            [],
+        ),
+        ("# Review\n## Analysis\n### `a.py`\n- **Changes:** None in PR diff\n", []),
     ],
-    ids=["a labelled title", "a graded group", "limits of the review", "terse English"],
 )
 def test_shapes_of_whole_reviews(text, wanted):
     assert starts(text) == wanted

@@ -42,7 +42,7 @@ def candidate_from(text: str, source_line: int, severity: str, lead: str = "") -
 
 def _made(entry: Entry, body: str, source_line: int, severity: str) -> Candidate:
     prose, below = prose_of(body), [block.text for block in entry.block.walk()][1:]
-    told = [text for text in below if cues.field_kind(text) in ("", "fault")]
+    told = [text for text in below if cues.field_kind(text) in ("", "finding", "fault")]
     title = next(filter(None, map(_title, [entry.lead, *told[:4]])), "")
     place = place_in(entry.fields.get("place", ""))
     place = place if place and place.first else place_in(prose) or place_in(body)
@@ -54,7 +54,7 @@ def _made(entry: Entry, body: str, source_line: int, severity: str) -> Candidate
 def _title(lead: str) -> str:
     """Empty if the words are only a label, a place or the name of a list."""
     if kind := cues.field_kind(lead):
-        lead = (field_of(lead) or ("", ""))[1] if kind in ("fault", "fix") else ""
+        lead = (field_of(lead) or ("", ""))[1] if kind in ("finding", "fault", "fix") else ""
     lead = without_leading_place(lead)
     bold = _BOLD.match(lead)
     for text in (bold[1] if bold and len(label_of(bold[1]).rest.split()) > 3 else "", lead):

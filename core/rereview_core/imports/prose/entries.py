@@ -59,8 +59,14 @@ class Entry:
     @property
     def is_record(self) -> bool:
         """It has the fields of a finding."""
-        kinds = self.fields.keys() & {"place", "fault", "fix", "severity"}
-        return len(kinds) > 1 or bool(kinds - {"fault"})
+        said = {kind for kind, value in self.fields.items() if not cues.says_nothing(value)}
+        return bool(said & {"place", "fix", "severity"}) or self.states_finding
+
+    @property
+    def states_finding(self) -> bool:
+        """By a field such as `Problem:`, unless that says "None" or "PASS"."""
+        value = self.fields.get("finding", "none")
+        return not (cues.says_nothing(value) or cues.status_of(value[:20]) == "passed")
 
     @cached_property
     def severity(self) -> str | None:

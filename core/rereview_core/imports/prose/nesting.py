@@ -36,7 +36,7 @@ class Setting(NamedTuple):
         if role == "unknown" and re.search("[🔴🟠🟡✅👍]", heading):
             role = "findings" if severity_in(heading) else "praise"
         if role == "unknown" or self._outweighs(heading, role):
-            role = "findings" if path and self.role == "unknown" else self.role
+            role = self.role
         severity = severity_in(heading.partition("(")[0]) or severity_in(heading)
         severity = severity if role in ("findings", "steps", "remarks") else None
         return self._replace(role=role, severity=severity or self.severity, path=path)
@@ -93,12 +93,13 @@ def is_list(entry: Entry, setting: Setting) -> bool:
         return holds and not entry.label.code
     if not any(child.text for child in block.children):
         return block.kind != "lead" and not (setting.role == "findings" and role == "unknown")
-    if headed or len(marked) > 1:
+    is_checklist = sum(e.status in ("passed", "fixed") for e in parts) * 2 > max(len(parts), 2)
+    if headed or len(marked) > 1 or (is_checklist and not entry.states_finding):
         return True
     if is_lone_finding(entry) and not (marked or any(e.names_subject for e in parts)):
         return bool(parts) and parts[0].block is block.children[0] and parts[0].block.is_item
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
-        is_told = role in ("account", "praise", "earlier") and "fault" not in entry.fields
+        is_told = role in ("account", "praise", "earlier") and not entry.states_finding
         return is_told and not entry.is_numbered
     return is_name or bool(marked) or _is_topic(entry, parts, setting)
 

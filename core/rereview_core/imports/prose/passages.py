@@ -133,7 +133,7 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         return Strength.FAILED_CHECK if is_failed else Strength.NONE
     if role in ("account", "praise", "steps"):
         return _elsewhere(entry, role, siblings)
-    is_record = entry.is_record and (block.is_section or entry.finds_fault)
+    is_record = entry.is_record and (block.is_section or entry.finds_fault or entry.states_finding)
     if entry.is_graded or is_record or entry.is_open:
         return Strength.STATED
     return _unmarked(entry, setting, siblings)
@@ -184,7 +184,7 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
             Strength.MARKED if cues.asks(block.words) or entry.opens_with_fault else Strength.NONE
         )
     if not block.is_section:
-        return _unmarked_item(entry, siblings)
+        return _unmarked_item(entry, setting, siblings)
     is_said = cues.complains(block.text) or opens_with_place(block.text)
     is_kin = entry.has_place or block.kind in siblings.marked_sections
     if not entry.finds_fault:
@@ -192,11 +192,11 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
     return Strength.MARKED if is_said and is_kin else Strength.LISTED
 
 
-def _unmarked_item(entry: Entry, siblings: _Siblings) -> Strength:
+def _unmarked_item(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
     is_numbered = entry.block.kind == "number"
     if entry.finds_fault:
         is_kin = siblings.are_marked or (entry.opens_with_fault and siblings.complain)
-        is_placed = entry.has_place and entry.opens_with_fault
+        is_placed = (entry.has_place or setting.path) and entry.opens_with_fault
         return Strength.MARKED if is_kin or is_placed else Strength.LISTED
     field = field_of(entry.block.text)
     is_metadata = field is not None and len(field[1].split()) < 5

@@ -116,10 +116,6 @@ def read(text: str) -> Reading:
     return Reading(candidates, is_scan, tools, tuple(unread))
 
 
-def _is_arrow(lines: list[str], index: int) -> bool:
-    return index < len(lines) and bool(_ARROW.match(lines[index].strip()))
-
-
 def _is_outcome(line: str) -> bool:
     return bool(_CLEAN.fullmatch(line.strip())) or line.startswith(_NO_FILES)
 
