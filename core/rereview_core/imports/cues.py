@@ -31,7 +31,7 @@ _ROLES: tuple[tuple[Role, str], ...] = (
         r"|comments|feedback|items|blockers?|concerns|cycle|iteration)\b|fix(?:es)? verif"
         r"|^do not|^what (?:is|was) not"
         r"|fix(?:es)? (?:applied|made)|false positives?|non-? ?issues?|dismissed|not an? (?:finding"
-        r"|issue|defect)|out of scope|declined|^rejected"
+        r"|issue|defect)|out of scope|declined|^rejected|^accepted"
         r"|^no (?:\w+ )?(?:issues|findings|regressions|action)|已修复|已解决",
     ),
     (

@@ -100,6 +100,11 @@ def test_a_priority_in_its_own_column_grades_the_row():
             [],
         ),
         ("# Review\n## Analysis\n### `a.py`\n- **Changes:** None in PR diff\n", []),
+        (
+            "## Findings\n### 1. [Positive] A set\n**File:** `a.py:1`\n## Accepted risks\n- PII\n",
+            [],
+        ),
+        ("## Findings\n- [high] No hash\n## Remediation\n1. **P0:** do SEC-2, then SEC-3\n", [2]),
     ],
 )
 def test_shapes_of_whole_reviews(text, wanted):

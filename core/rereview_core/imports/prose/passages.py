@@ -50,6 +50,7 @@ _WHY: dict[cues.Role, str] = {
 }
 # A longer summary tells of the findings; one as short as this may be the only word of a fault.
 _BRIEF = 120
+_PRAISE_TAG = re.compile(r"(?i)[\d.* ]{0,8}\[(?:positive|praise|good)\]")
 _CHORE = re.compile(
     r"(?:confirm|verify|re-?run|run|re-?submit|keep|no|do not|then|merge|proceed)\b"
 )
@@ -99,6 +100,8 @@ def _why_none(entry: Entry, setting: Setting) -> str:
     block, status = entry.block, entry.status
     if setting.role == "legend":
         return _WHY["legend"]
+    if _PRAISE_TAG.match(block.text):
+        return _WHY["praise"]
     # Among findings, "returns 200 OK" is what goes wrong.
     is_doubted = setting.role == "findings" and entry.finds_fault and not entry.states_status
     if status in ("fixed", "withdrawn") or (status == "passed" and not is_doubted):
@@ -157,7 +160,9 @@ def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
     """In a summary, among praise or among steps, where a finding has to show itself."""
     block, opening = entry.block, entry.block.text[:OPENING]
     if entry.is_graded and (entry.label.is_stated or block.cells or block.is_section):
-        return Strength.STATED if role == "steps" and block.is_section else Strength.MARKED
+        if role != "steps":
+            return Strength.MARKED
+        return Strength.STATED if block.is_section else Strength.STEP
     if role == "steps" and not _CHORE.match(cues.plain(opening)):
         is_step = block.kind != "paragraph" or not siblings.has_entries
         return Strength.STEP if is_step else Strength.NONE
