@@ -19,6 +19,7 @@ async def test_the_screen_is_as_it_was_approved(name, size):
         text = "".join(f"{row.rstrip()}\n" for row in ui.lines)
     text = re.sub(r"Work in .*", "Work in (a scratch folder)", text)
     text = re.sub(r"(pass \d+, )[0-9a-f]{12}", r"\1(its own id)", text)
+    text = re.sub(r"[\d,]{5} charact", "(many) charact", text)  # The folder's name is among them.
     file = FOLDER / f"{name}-{size[0]}x{size[1]}.txt"
     if WRITING:
         file.write_text(text, encoding="utf-8")

@@ -1,6 +1,6 @@
 """Review work over several rounds, with nothing lost."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["BoundFinding", "RereviewError", "run_autofix_in_worktree", "verify_autofix_receipt"]
 
 # Every command passes through here, so nothing is imported until it is asked for.

@@ -31,9 +31,3 @@ class Offer(NamedTuple):
 def supporting(offers: Sequence[Offer], transition: Transition) -> list[Offer]:
     """What a decision records unless the assessor says otherwise."""
     return [offer for offer in offers if offer.fitting and offer.supports(transition)]
-
-
-def is_untouched(offers: Sequence[Offer]) -> bool:
-    """Its lines are unchanged, and nothing points to a fix elsewhere."""
-    fitting = [offer for offer in offers if offer.fitting and not offer.evidence.failed]
-    return bool(fitting) and all(offer.source == "unchanged" for offer in fitting)

@@ -7,7 +7,7 @@ from rereview.actions.review.offers import offers_for
 from rereview.workspace.context import Workspace
 from rereview_core.log import drafts
 from rereview_core.review.anchors import Anchor
-from rereview_core.review.offers import is_untouched, supporting
+from rereview_core.review.offers import supporting
 from rereview_core.review.transitions import TRANSITIONS
 from tests.reviewing import started
 
@@ -69,7 +69,6 @@ def test_only_a_findings_own_hunks_are_offered(repo, place, old, new, expected):
     found = offers(repo)
     assert told(found) == expected
     untouched = expected[0][0] == "unchanged"
-    assert is_untouched(found) == untouched
     assert bool(supporting(found, TRANSITIONS["fixed"])) != untouched
 
 
@@ -96,7 +95,7 @@ def test_each_hunk_names_what_it_answers_and_a_citation_counts(repo):
     cli.assess("F1", "fixed", "--cite", "x.py:9")
     assert [answers for *_, answers in changes()] == [["F2"], ["F3"], ["F1"], ["F1"]]
     assert told(offers(repo, "F2")) == [("worker", "new.py:1"), ("unchanged", "x.py:5")]
-    assert not is_untouched(offers(repo, "F2")) and offers(repo, "F3")[0].evidence.checkable
+    assert offers(repo, "F3")[0].evidence.checkable
 
 
 def test_a_renamed_file_and_a_moved_base_hide_nothing_and_add_nothing(repo):

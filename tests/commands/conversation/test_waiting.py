@@ -204,7 +204,7 @@ def test_an_option_given_twice_loses_nothing(repo):
     cli = first_version(repo)
     cli.find("T", "--body", "ONE", "--body", "TWO", "--severity", "note", "--severity", "minor")
     assert (cli.finding("F1")["body"], cli.finding("F1")["severity"]) == ("ONE\n\nTWO", "minor")
-    assert cli.refusal("finding", "add", "up", "T", "--repro", "a", "--repro", "b") == "usage"
+    assert "--repro is given twice" in cli.find("T", "--repro", "a", "--repro", "b").stderr
     assert cli.refusal("reject", "--feedback-file", "a", "--feedback-file", "b") == "usage"
 
 

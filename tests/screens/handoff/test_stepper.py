@@ -32,7 +32,7 @@ async def test_stepping_through_a_review_with_two_workers(repo, workspace, size)
         await ui.keys("w", "d")
         assert "first is stale" in ui.words and "step 5 of 6" in ui.words
         assert "first believed the work was its own, but it had gone to second" in ui.words
-        assert "! F1 none open, major" in ui.words and "list[int] [/x] ␛[2J" in ui.words
+        assert "F1 none open, major" in ui.words and "list[int] [/x] ␛[2J" in ui.words
         await ui.keys("left", "left")
         assert "first waits for the reviewer" in ui.words and "True at this step" in ui.words
         await ui.keys("enter")

@@ -33,6 +33,8 @@ def main(words: Sequence[str]) -> int:
     try:
         args = parse(words)
         args.folder, args.notices = _enter(args.directory), notices
+        for option in getattr(args, "overruled", ()):
+            notices.post(f"{option} is given twice, and only the last counts.")
         _fill_in_review(args)
         reply = args.run(args)
         exit_code = _deliver(reply._replace(notices=[*notices.take(), *reply.notices]), args.json)

@@ -10,7 +10,7 @@ from rereview.commands.table import ALIASES, COMMANDS, GROUPS, Command
 from rereview_core.errors import BadInput
 from rereview_core.text import listed
 
-# By an option's placeholder in the help. For any other, such as a name or a number, the last wins.
+# By an option's placeholder in the help. For any other, such as a name, the last plainly wins.
 _TEXTS = ("TEXT", "REASON")
 _INPUTS = ("FILE", "CMD", "PATH", "TITLE", "TEXT", "F1", "F3", "HASH")
 
@@ -22,7 +22,7 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 
 
 class _Store(argparse.Action):
-    """An option given twice loses nothing: texts are joined, and a second input is refused."""
+    """An option given twice loses nothing in silence: texts are joined, or a notice tells."""
 
     def __call__(
         self,
@@ -36,8 +36,10 @@ class _Store(argparse.Action):
         if self.dest in given and values != before:
             if kind in _TEXTS and self.dest != "suggest":
                 values = f"{before}\n\n{values}".strip()
-            elif kind.startswith(_INPUTS):
+            elif self.dest == "feedback_file":
                 parser.error(f"{option} is given twice, and one would be lost. Give it once")
+            elif kind.startswith(_INPUTS):
+                vars(namespace).setdefault("overruled", []).append(option)
         given.add(self.dest)
         setattr(namespace, self.dest, values)
 

@@ -12,7 +12,6 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
 from rereview.results.review import raised_json, undone_json
 from rereview.workspace.context import Workspace
-from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.model import Finding, Subject
@@ -97,12 +96,12 @@ def do_amend(args: Namespace) -> Reply:
     workspace = common.workspace_for(args)
     anchors = list(dict.fromkeys(_anchors(workspace, args)))
     if len(anchors) > 1:
-        raise BadInput("usage", "An amendment moves a finding to one place. Give --at once.")
+        workspace.notices.post("An amendment moves a finding to one place: the last --at counts.")
     correction = Correction(
         args.title,
         args.body,
         args.severity,
-        anchors[0] if anchors else None,
+        anchors[-1] if anchors else None,
         args.repro,
         args.reason,
         args.self_review,
