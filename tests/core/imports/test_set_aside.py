@@ -99,6 +99,7 @@ def test_a_priority_in_its_own_column_grades_the_row():
             "**Recommendation:** None — it is compliant.\n",
             [],
         ),
+        ("## Summary\n- `a.py:3` leaks the file\n\n## Findings\n- [high] No hash\n", [2, 5]),
         ("# Review\n## Analysis\n### `a.py`\n- **Changes:** None in PR diff\n", []),
         (
             "## Findings\n### 1. [Positive] A set\n**File:** `a.py:1`\n## Accepted risks\n- PII\n",

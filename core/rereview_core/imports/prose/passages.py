@@ -87,6 +87,7 @@ class _Siblings:
     def __init__(self, parent: Block, entries: list[Entry]) -> None:
         items = [e for e in entries if e.block.is_item and not cues.field_kind(e.block.text)]
         self.is_top = not parent.rank
+        self.are_limits = cues.plain(parent.text).startswith(("not ", "out of scope", "limit"))
         self.first = next((e for e in entries if e.block.kind != "quote"), None)
         self.has_entries = bool(items) or any(e.block.is_section or e.block.cells for e in entries)
         self.marked_sections = {e.block.kind for e in entries if e.is_marked and e.block.is_section}
@@ -166,6 +167,10 @@ def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
     if role == "steps" and not _CHORE.match(cues.plain(opening)):
         is_step = block.kind != "paragraph" or not siblings.has_entries
         return Strength.STEP if is_step else Strength.NONE
+    # A complaint with a place is a finding, unless it is a limit of the review itself.
+    is_complaint = entry.opens_with_fault and not (block.cells or cues.praises(opening))
+    if role == "account" and is_complaint and place_in(opening) and not siblings.are_limits:
+        return Strength.MARKED
     is_brief = role == "account" and block.kind == "paragraph" and len(block.text) < _BRIEF
     if is_brief and cues.complains(opening) and not cues.praises(opening):
         return Strength.PROSE
