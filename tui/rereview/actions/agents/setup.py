@@ -90,7 +90,9 @@ def plan_uninstall(workspace: Workspace) -> list[SetupChange]:
 
 def next_steps(workspace: Workspace, agents: Sequence[Product]) -> list[str]:
     """What the user must still do, and what the agents may do from now on."""
-    steps = [f"{p.title}: {p.to_approve} Type {p.invocation} there to have it submit." for p in agents]
+    steps = [
+        f"{p.title}: {p.to_approve} Type {p.invocation} there to have it submit." for p in agents
+    ]
     steps.append("Commit the files, so that every worktree has them and no review includes them.")
     if others := [name for name, product in PRODUCTS.items() if product not in agents]:
         steps.append(f"Not set up: {listed(others)}. Name one with --agent if you use it.")

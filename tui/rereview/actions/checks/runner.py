@@ -54,7 +54,7 @@ class Runner:
         self._runs[tree, command] = self._noted[tree, command] = Run(0, output)
 
     def runs_stand(self) -> bool:
-        """False if one may have seen another's edits. They are forgotten, and must be made again."""
+        """False if one may have seen another's edits. They are forgotten, to be made again."""
         if self._checkout is None or self._checkout.kept_its_files():
             return True
         self._runs, self._failed_setups, self._hopeful = dict(self._noted), {}, False

@@ -61,7 +61,7 @@ def changes_between(
 def places_in(
     workspace: Workspace, findings: Sequence[Finding], version: Version, commit: str
 ) -> dict[str, list[Anchor]]:
-    """By finding id: each of its places that bears on `version`, as far as `commit` still has it."""
+    """By finding id: its places that bear on `version`, as far as `commit` still has them."""
     found: dict[str, list[Anchor]] = {finding.id: [] for finding in findings}
     by_origin: dict[str, list[tuple[str, Anchor]]] = {}
     for finding in findings:
