@@ -22,7 +22,7 @@ def test_a_failing_check_contradicts_fixed_on_those_files_whatever_comes_after()
         clone.assess("F1", "fixed")
     clone.assess("F1", "fixed", despite="The test is flaky.")
     clone.approve()
-    assert "decided despite the evidence: The test is flaky." in weak(clone)["F1"]
+    assert "decided despite the evidence: The test is flaky" in weak(clone)["F1"]
 
 
 def test_a_strangers_check_counts_for_nothing():
