@@ -38,6 +38,8 @@ def thread_of(review: Review, finding: Finding | None) -> list[Message]:
 
 def told_again(finding: Finding) -> dict[str, Message]:
     """Later reports of a finding that add something to it, by id."""
+    if not finding.repeats:
+        return {}
     told, known = {}, _words(f"{finding.title} {finding.body}")
     for repeat in finding.repeats:
         text, origin = f"{repeat.title}\n\n{repeat.body}".strip(), repeat.origin

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import Checkout, read_checkout
+from rereview.workspace.git.checkout import Checkout, read_checkout, reading_checkout
 from rereview.workspace.git.command import remote_twin
 from rereview.workspace.git.fingerprints import Fingerprints
 from rereview.workspace.git.repository import worktrees
@@ -33,10 +33,11 @@ def look_at_checkout(workspace: Workspace, review: Review, worker: str) -> Worke
             workspace, Fingerprints(workspace.root), problem="It is not under git."
         )
     try:
-        here = read_checkout(workspace.repository)
-        # All worktrees share these two.
-        named = read_settings(workspace.repository, review.base).instructions
-        base_tips = _base_tips(workspace, review.base_ref)
+        with reading_checkout(workspace.repository) as answer:
+            # All worktrees share these two.
+            named = read_settings(workspace.repository, review.base).instructions
+            base_tips = _base_tips(workspace, review.base_ref)
+            here = answer()
         return _look(*_workers_checkout(workspace, here, review, worker), named, base_tips)
     except RereviewError as error:
         return WorkerCheckout(workspace, Fingerprints(workspace.root), problem=error.message)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rereview.actions.handoff import checkout_state
 from rereview.actions.handoff.checkout_state import WorkerCheckout
 from rereview.actions.handoff.warnings import restore_records, warnings_for_worker
-from rereview.actions.log.ledger import editing, load
+from rereview.actions.log.ledger import editing, load, write_lock
 from rereview.actions.log.sources import source_of
 from rereview.actions.tracking.following import place_findings
 from rereview.workspace.context import Workspace
@@ -100,7 +100,7 @@ def hand_off(
 def look_for_worker(workspace: Workspace, name: str, worker: str) -> tuple[Review, WorkerCheckout]:
     worker, review = parse_person(worker, "worker"), load(workspace, name)
     # A store that could not record the delivery says so now, before a prompt is printed.
-    with editing(workspace, name):
+    with write_lock(workspace):
         disk = os.statvfs(workspace.store.folder)
         if disk.f_blocks and disk.f_bfree * disk.f_frsize < _ROOM_TO_RECORD:
             raise write_failure(workspace.store.path, OSError(errno.ENOSPC, "disk full"))

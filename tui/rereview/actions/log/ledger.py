@@ -128,12 +128,19 @@ def save_summary(workspace: Workspace, review: Review) -> None:
 
 
 @contextmanager
-def _writing(workspace: Workspace, begin: Callable[[], Fold]) -> Iterator[Edit]:
+def write_lock(workspace: Workspace) -> Iterator[None]:
+    """A transaction of someone who has a name and a key. Raises if nothing could be recorded."""
     workspace.clear_leftovers()
     # Both can be slow or fail, so they come before the lock.
     _, signer = workspace.actor, workspace.key.public.hex()
     with workspace.store.transaction():
         workspace.store.add_local_signer(signer)
+        yield
+
+
+@contextmanager
+def _writing(workspace: Workspace, begin: Callable[[], Fold]) -> Iterator[Edit]:
+    with write_lock(workspace):
         edit = Edit(workspace, begin())
         lane = edit.review.lane
         yield edit

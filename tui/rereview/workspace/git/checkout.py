@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.workspace.git.command import Git
+from rereview.workspace.git.command import Git, output_of
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.system.files import MIB, write_atomically
 from rereview.workspace.system.posix import file_lock
@@ -62,9 +62,21 @@ def require_git(repository: Repository) -> Path:
 
 
 def read_checkout(repository: Repository) -> Checkout:
+    with reading_checkout(repository) as answer:
+        return answer()
+
+
+@contextmanager
+def reading_checkout(repository: Repository) -> Iterator[Callable[[], Checkout]]:
+    """Git looks at the files while the block does other work. What it yields waits for git."""
     require_git(repository)
+    with repository.git.start(*_THOROUGH, *_STATUS) as status:
+        yield lambda: _parse_status(decode_source(output_of(status)))
+
+
+def _parse_status(status: str) -> Checkout:
     facts, dirty = {}, {}
-    for row in repository.git.text(*_THOROUGH, *_STATUS).split("\0"):
+    for row in status.split("\0"):
         if row.startswith("# "):
             key, _, value = row[2:].partition(" ")
             facts[key] = value
