@@ -1,5 +1,6 @@
 """Outside text: reading it as people save it, and showing it without letting it act."""
 
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 
@@ -7,9 +8,14 @@ from rereview_core.errors import BadInput
 
 NOT_TEXT = "holds binary data, or is UTF-16 without a byte order mark"
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
-_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_MARKED = {
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+}
 # None of these is printable.
-_ACTIVE = re.compile(
+_ACTIVE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
@@ -35,7 +41,7 @@ def decode_document(data: bytes, source: str) -> str:
 
 def marked_encoding(data: bytes) -> str:
     """The encoding that a byte order mark names, or else UTF-8."""
-    return next((name for name in _MARKED if data.startswith("\ufeff".encode(name))), "utf-8")
+    return next((name for name, mark in _MARKED.items() if data.startswith(mark)), "utf-8")
 
 
 def decode_source(data: bytes) -> str:
@@ -65,7 +71,7 @@ def visible(text: str) -> str:
     """Turn control, bidi and invisible characters into symbols. Tabs and newlines stay."""
     if text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    return _ACTIVE.sub(_symbol, text)
+    return re.sub(_ACTIVE, _symbol, text)
 
 
 def visible_line(text: str) -> str:

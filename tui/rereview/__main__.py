@@ -2,10 +2,9 @@
 
 import gc
 import sys
-from typing import NoReturn
 
 
-def run() -> NoReturn:
+def run() -> None:
     # Loading modules makes many objects and no garbage. The usual threshold is 700.
     gc.set_threshold(100_000)
     from rereview.commands import main

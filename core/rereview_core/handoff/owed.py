@@ -20,7 +20,7 @@ Kind = Literal[
 ]
 _WALKING = ("version", "finding", "amendment", "assessment", "verdict", "move", "handoff")
 # The notes that rereview itself writes when it finds that a decision still stands.
-_OUR_NOTE = re.compile(
+_OUR_NOTE = (
     r"It stays \w+\.|It names no code that could have changed\.|"
     r"(Nothing has changed since it was assessed on|Its code is untouched since|"
     r"As decided before on) \S+\."
@@ -156,7 +156,7 @@ def pieces_of(review: Review) -> Iterator[Piece]:
 
 def says_something(assessment: Assessment) -> bool:
     """It leaves the finding to the worker, or has a note that a person wrote."""
-    written = assessment.note and not _OUR_NOTE.fullmatch(assessment.note)
+    written = assessment.note and not re.fullmatch(_OUR_NOTE, assessment.note)
     return bool(written or assessment.despite) or TRANSITIONS[assessment.transition].to_open
 
 

@@ -17,6 +17,7 @@ from rereview.actions.loop.running import Looped, News, Pass, run_loop
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, progress_line, write
+from rereview.commands.checks.monitoring import with_consent
 from rereview.results.loop import loop_json
 from rereview.workspace.context import Workspace
 from rereview.workspace.system.files import read_document
@@ -105,7 +106,7 @@ def _run(workspace: Workspace, review: Review, args: Namespace) -> Reply:
             _tell(news)
 
     # Questions come first, while Ctrl-C still ends one.
-    common.with_consent(workspace, lambda: plan_loop(workspace, review, options))
+    with_consent(workspace, lambda: plan_loop(workspace, review, options))
     with stopping_on_signals() as cancel:
         looped = run_loop(workspace, args.id, options, tell, cancel, write_back=args.write_back)
     if looped.ending == INTERRUPTED:

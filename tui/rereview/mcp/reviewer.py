@@ -9,7 +9,8 @@ from rereview.actions.review.assessing import Decision, assess
 from rereview.actions.review.findings import raise_finding
 from rereview.actions.tracking.locations import locate_findings
 from rereview.mcp.session import Answer, Call, Tool
-from rereview.results.review import assessed_json, raised_json, verdict_json
+from rereview.results.assessments import assessed_json
+from rereview.results.review import raised_json, verdict_json
 from rereview_core.checks.weakness import weak_notices
 from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding

@@ -15,7 +15,7 @@ from rereview.actions.review.showing import report_on
 from rereview.actions.review.submitting import NewVersion
 from rereview.mcp.session import Answer, Call, Tool
 from rereview.results.conversation import handed_in_json, replied_json, waited_json
-from rereview.results.handoff import resume_json
+from rereview.results.drift import resume_json
 from rereview.results.reply import reply_json
 from rereview.results.review import review_json
 from rereview_core.errors import Cancelled, Refused

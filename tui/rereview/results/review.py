@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rereview.actions.review.undoing import Undone
 from rereview.actions.tracking.locations import Locations
+from rereview.results.assessments import assessment_json
 from rereview.results.checks import changed_tests_json
 from rereview_core.canonical import Json
 from rereview_core.checks.report import ChangedTest
@@ -17,7 +18,7 @@ from rereview_core.receipts.bound_journal import journal_head_of
 from rereview_core.review.anchors import Location
 from rereview_core.review.changes import Change
 from rereview_core.review.gate import Gate
-from rereview_core.review.model import Assessment, Cycle, Finding, Move, Verdict, Version
+from rereview_core.review.model import Cycle, Finding, Move, Verdict, Version
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
 from rereview_core.review.suggestions import split_suggestion
@@ -214,30 +215,6 @@ def required_json(review: Review, added: Sequence[Finding]) -> Json:
 
 def undone_json(undone: Undone) -> Json:
     return {"undone": undone.event, "finding": undone.finding, "what": undone.what}
-
-
-def assessed_json(review: Review, findings: Sequence[Finding], left_out: Mapping[str, str]) -> Json:
-    return {
-        "assessments": [
-            {"finding": f.label, **assessment_json(review, f.assessments[-1])} for f in findings
-        ],
-        "left_out": [{"finding": label, "reason": why} for label, why in left_out.items()],
-        "undecided": [finding.label for finding in awaiting_decision(review)],
-    }
-
-
-def assessment_json(review: Review, assessment: Assessment) -> Json:
-    return {
-        "version": assessment.version.label,
-        "transition": assessment.transition,
-        "assessor": assessment.assessor,
-        "evidence": [{**item.as_json(), "says": item.describe()} for item in assessment.evidence],
-        "note": assessment.note or None,
-        "by": review.findings[assessment.by].label if assessment.by else None,
-        "self_review": assessment.self_review or None,
-        "despite": assessment.despite or None,
-        "trusted": assessment.trusted,
-    }
 
 
 def _location(location: Location) -> Json:

@@ -12,7 +12,8 @@ from rereview.actions.diffs.comparing import Comparison, compare
 from rereview.actions.diffs.reading import read_for_review
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.log.ledger import load
-from rereview.actions.log.withheld import require_files, sync_obstacles
+from rereview.actions.log.refused import sync_obstacles
+from rereview.actions.log.withheld import require_files
 from rereview.actions.review.scope import with_out_of_scope
 from rereview.actions.tracking.locations import Locations, locate_findings
 from rereview.workspace.context import Workspace

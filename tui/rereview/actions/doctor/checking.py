@@ -22,13 +22,10 @@ from rereview.workspace.git.scratch import clear_leftovers
 from rereview.workspace.store import upkeep
 from rereview.workspace.store.database import summary_row
 from rereview.workspace.store.schema import DERIVED, LOG, OF_REMOTES
+from rereview.workspace.sync.incoming import never_came
 from rereview.workspace.sync.remote_log import reading_objects
-from rereview.workspace.sync.state import (
-    known_signers,
-    never_came,
-    remote_states,
-    standing_refusals,
-)
+from rereview.workspace.sync.signers import known_signers
+from rereview.workspace.sync.state import remote_states, standing_refusals
 from rereview.workspace.system import leftovers
 from rereview.workspace.trust.keys import key_path, load_or_create_key
 from rereview_core.errors import BadInput, RereviewError, Unavailable

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rereview.workspace.store.database import Store
 from rereview.workspace.store.upkeep import EventRow, blob_states, event_rows, lost_events
-from rereview.workspace.sync.state import never_came
+from rereview.workspace.sync.incoming import never_came
 from rereview_core.canonical import sha256_hex
 from rereview_core.errors import Mismatch
 from rereview_core.log.events import Event, is_authentic, is_mirrored_log, read_event

@@ -20,7 +20,7 @@ def audit(workspace: Workspace) -> Audit:
         else:
             faults = {cycle.id: fault for cycle, _, fault in faulty_records(workspace, review)}
             found.rejections.extend(own_rejections(review, faults))
-    theirs = source_of(workspace, *mirrored).audit(mirrored)
-    found = Audit(found.rejections + theirs.rejections, theirs.problems)
+    if theirs := source_of(workspace, *mirrored).audit(mirrored):
+        found = Audit(found.rejections + theirs.rejections, theirs.problems)
     found.rejections.sort(key=lambda rejection: (rejection.review, rejection.time))
     return found

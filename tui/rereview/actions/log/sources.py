@@ -3,14 +3,15 @@
 Nothing outside a tool's own folders knows of it. It is loaded by name, and only where it is used.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from rereview.actions.monitor import Monitor
 from rereview.workspace.context import Workspace
 from rereview_core.errors import Refused
-from rereview_core.handoff.audit import Audit
-from rereview_core.handoff.drift.served import Served
 from rereview_core.handoff.warnings import FallThrough
 from rereview_core.log.fold import Fold
 from rereview_core.pointers import Pointer
@@ -18,6 +19,10 @@ from rereview_core.review.gate import Gate
 from rereview_core.review.model import Cycle
 from rereview_core.review.state import Review
 from rereview_core.review.summary import Summary
+
+if TYPE_CHECKING:
+    from rereview_core.handoff.audit import Audit
+    from rereview_core.handoff.drift.served import Served
 
 
 class Source:
@@ -54,8 +59,8 @@ class Source:
     def review_on_branch(self, branch: str) -> str | None:
         return None
 
-    def audit(self, stored: Sequence[Review]) -> Audit:
-        return Audit([], [])
+    def audit(self, stored: Sequence[Review]) -> Audit | None:
+        return None
 
     def carry_over(self, review: Review, monitor: Monitor | None) -> Review:
         """Tell the tool of a verdict or a move. If that fails, it stands, and a notice says why."""

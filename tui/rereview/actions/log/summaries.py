@@ -7,7 +7,7 @@ from contextlib import suppress
 from rereview.actions.log.ledger import save_summary, stored_fold
 from rereview.actions.log.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
-from rereview.workspace.sync.state import SeenSigner, known_signers, put_signers
+from rereview.workspace.sync.signers import SeenSigner, known_signers, put_signers
 from rereview_core.errors import Mismatch, Unavailable
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.log.events import Event

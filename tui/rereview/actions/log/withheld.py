@@ -1,10 +1,9 @@
-"""What another clone's events speak of, and this clone does not have or did not accept."""
+"""What another clone's events speak of, and this clone does not have."""
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.sync.state import named_elsewhere, never_came, standing_refusals
+from rereview.workspace.sync.incoming import named_elsewhere, never_came
 from rereview_core.errors import Unavailable
 from rereview_core.review.model import Version
-from rereview_core.review.rounds import Obstacle
 from rereview_core.review.state import Review
 from rereview_core.text import counted
 
@@ -46,17 +45,3 @@ def withheld_parts(workspace: Workspace, review: Review) -> list[str]:
         texts = counted(len(blobs), "long text")
         lines.append(f"Withheld by the clone that has them: {texts} (output, prompts, journals).")
     return lines
-
-
-def sync_obstacles(workspace: Workspace, review: Review) -> list[Obstacle]:
-    """What shuts the gate although the review's own log does not show it."""
-    refused = standing_refusals(workspace.store)
-    against = [(remote, refusal) for remote, refusal in refused if refusal.concerns(review.id)]
-    if not against:
-        return []
-    remote, first = against[0]
-    message = (
-        f"{remote} has {counted(len(against), 'event')} that this clone refused, and a rejection "
-        f"may be among them: {first}. `rereview sync` says how to fix that."
-    )
-    return [Obstacle("refused-events", message)]

@@ -10,7 +10,7 @@ from rereview.actions.checks.running import Checked, output_of
 from rereview.actions.checks.trials import Trials
 from rereview.actions.handoff.prompting import prepare_handoff
 from rereview.actions.log.ledger import editing, load
-from rereview.actions.log.withheld import sync_obstacles
+from rereview.actions.log.refused import sync_obstacles
 from rereview.actions.loop.agents import Call, ask, environment_for
 from rereview.actions.loop.checks import check_findings, checks_of_pass, require_checks
 from rereview.actions.loop.journal import with_journal

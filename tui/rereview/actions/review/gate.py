@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from rereview.actions.log.ledger import load
+from rereview.actions.log.refused import sync_obstacles
 from rereview.actions.log.sources import source_of
-from rereview.actions.log.withheld import sync_obstacles
 from rereview.actions.versions.merging import merged_into
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import take_snapshot, tree_being_committed

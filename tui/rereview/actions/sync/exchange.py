@@ -12,7 +12,8 @@ from rereview.actions.sync.trusting import Trust
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remote_log import News, Objects, reading_objects
 from rereview.workspace.sync.remotes import LOG_REF, Remote, fetch, find_remote, push_log
-from rereview.workspace.sync.state import RemoteState, SeenSigner
+from rereview.workspace.sync.signers import SeenSigner
+from rereview.workspace.sync.state import RemoteState
 from rereview.workspace.system.files import ignore_folder
 from rereview.workspace.system.posix import file_lock
 from rereview_core.errors import NotFound, Unavailable

@@ -8,8 +8,9 @@ from rereview.actions.log.summaries import note_signers
 from rereview.actions.log.trusted_signers import trusted_signers
 from rereview.workspace.context import Workspace
 from rereview.workspace.handoff.record_files import read_record, record_file, write_record
+from rereview.workspace.sync.incoming import note_incoming
 from rereview.workspace.sync.remote_log import MAX_BLOB_BYTES, Filed, News, Objects
-from rereview.workspace.sync.state import RemoteState, note_incoming
+from rereview.workspace.sync.state import RemoteState
 from rereview_core.canonical import sha256_hex
 from rereview_core.handoff.records import record_fault
 from rereview_core.log.events import Event, is_mirrored_log

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync import remote_log
+from rereview.workspace.sync.incoming import has_come
 from rereview.workspace.sync.remotes import Remote
-from rereview.workspace.sync.state import RemoteState, has_come
+from rereview.workspace.sync.state import RemoteState
 from rereview_core.github.log import pull_heads
 from rereview_core.log.events import Event, altered, is_authentic, is_mirrored_log
 from rereview_core.sync.attached import Attached, classify_commits, items_named

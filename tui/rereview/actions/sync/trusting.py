@@ -9,7 +9,7 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import find_trunk
 from rereview.workspace.git.command import remote_twin
 from rereview.workspace.sync.remotes import Remote, fetch
-from rereview.workspace.sync.state import SeenSigner, known_signers
+from rereview.workspace.sync.signers import SeenSigner, known_signers
 from rereview.workspace.trust.keys import key_path
 from rereview_core.errors import Unavailable
 from rereview_core.log.events import Event

@@ -10,9 +10,10 @@ from rereview.actions.autofix.running import (
     run_autofix,
 )
 from rereview.actions.monitor import Monitor
-from rereview.commands.base.common import reply_about, takes_review, with_consent, workspace_for
+from rereview.commands.base.common import reply_about, takes_review, workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span, tell_progress
+from rereview.commands.checks.monitoring import with_consent
 from rereview.results.autofix import attempt_json
 from rereview.workspace.system.interrupts import stopping_on_signals
 from rereview_core.autofix.attempts import Attempt, plain_output

@@ -2,19 +2,16 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
-from rereview.actions.checks.consent import NotAccepted, accept_command
 from rereview.actions.handoff.warnings import warnings_for
 from rereview.actions.monitor import Monitor
-from rereview.commands.base.reply import Reply, Span, Text, agrees, write
+from rereview.commands.base.reply import Reply, Span, Text, write
 from rereview.results.reply import about
 from rereview.workspace.context import Workspace
 from rereview_core.canonical import Json
 from rereview_core.review.state import Review
 
-_Result = TypeVar("_Result")
 _UNTIL_HEARD = ("unsent-feedback", "stale-handoff")
 WRITEBACK_STEPS = Monitor(lambda step: write(sys.stderr, [Span(step, "yellow")]))
 
@@ -69,14 +66,3 @@ def waiter(workspace: Workspace, review: Review) -> str | None:
 
     activity = activity_of(workspace, review.name, 0)
     return activity.who if activity and activity.state == "waiting" else None
-
-
-def with_consent(workspace: Workspace, action: Callable[[], _Result]) -> _Result:
-    """On a terminal, show each command that is not accepted yet, and go on after a yes."""
-    while True:
-        try:
-            return action()
-        except NotAccepted as refusal:
-            if not agrees(f"From {refusal.origin}:\n\n    {refusal.command}\n\nRun it?"):
-                raise
-            accept_command(workspace, refusal.command)

@@ -7,7 +7,7 @@ from rereview.actions.handoff.audit import audit
 from rereview.commands.base.common import workspace_for
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
-from rereview.results.handoff import audit_json
+from rereview.results.audit import audit_json
 from rereview_core.handoff.audit import Rejection
 from rereview_core.handoff.records import iso_time
 from rereview_core.text import visible_line

@@ -11,7 +11,7 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.commands.diffs.text import diff_spans
 from rereview.commands.handoff.prompting import prompt_reply
-from rereview.results.handoff import drift_json, resume_json
+from rereview.results.drift import drift_json, resume_json
 from rereview_core.handoff.budget import AGENT_CHARS
 from rereview_core.handoff.drift.model import Drift
 from rereview_core.handoff.drift.prompt import by_urgency

@@ -12,8 +12,8 @@ from rereview.actions.tracking.following import place_named
 from rereview.commands.base import common
 from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import Reply
-from rereview.commands.checks.monitoring import monitored
-from rereview.results.review import assessed_json
+from rereview.commands.checks.monitoring import monitored, with_consent
+from rereview.results.assessments import assessed_json
 from rereview.workspace.context import Workspace
 from rereview_core.checks.weakness import weaknesses
 from rereview_core.review.rounds import awaiting_decision
@@ -75,7 +75,7 @@ def _takes_assessor(parser: ArgumentParser) -> None:
 
 
 def _monitored(workspace: Workspace, action: Callable[[Monitor], Assessed]) -> Reply:
-    return _reply(workspace, common.with_consent(workspace, partial(monitored, action)))
+    return _reply(workspace, with_consent(workspace, partial(monitored, action)))
 
 
 def do_assess(args: Namespace) -> Reply:

@@ -1,4 +1,4 @@
-"""What the store remembers of remotes, and of what came from them."""
+"""What the store remembers of each remote: what it holds and is owed, and what was refused."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -106,48 +106,3 @@ def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
         " ORDER BY refused.rowid"
     )
     return [(parse_json(state)["label"], Refusal(*parse_json(row))) for state, row in rows]
-
-
-def note_incoming(store: Store, named: Iterable[str], arrived: Iterable[str]) -> None:
-    store.query_each("INSERT OR IGNORE INTO incoming VALUES (?, 0)", [(item,) for item in named])
-    store.query_each("INSERT OR REPLACE INTO incoming VALUES (?, 1)", [(item,) for item in arrived])
-
-
-class SeenSigner(NamedTuple):
-    """Whoever signed an event that came by sync."""
-
-    key: str
-    # The name under which they closed, amended or judged something; None if they never did.
-    judge: str | None
-    # What the summaries of their reviews took them to be.
-    trusted: bool
-
-
-def known_signers(store: Store) -> list[SeenSigner]:
-    rows = store.query("SELECT key, judge, trusted FROM signers ORDER BY key")
-    return [
-        SeenSigner(key, parse_json(judge) if judge else None, bool(t)) for key, judge, t in rows
-    ]
-
-
-def put_signers(store: Store, signers: Iterable[SeenSigner]) -> None:
-    rows = [(s.key, canonical_json(s.judge) if s.judge else None, s.trusted) for s in signers]
-    store.query_each(
-        "INSERT INTO signers VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE"
-        " SET judge = coalesce(judge, excluded.judge), trusted = excluded.trusted",
-        rows,
-    )
-
-
-def named_elsewhere(store: Store, item: str) -> bool:
-    return bool(store.query("SELECT 1 FROM incoming WHERE item = ?", (item,)))
-
-
-def has_come(store: Store, item: str) -> bool:
-    """True if some remote has brought the item."""
-    return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND arrived", (item,)))
-
-
-def never_came(store: Store, item: str) -> bool:
-    """True if another clone's event named the item, and no remote has brought it."""
-    return bool(store.query("SELECT 1 FROM incoming WHERE item = ? AND NOT arrived", (item,)))
