@@ -20,6 +20,7 @@ GRADE = "|".join(_SEVERITIES.values())
 NOUN = (
     r"issue|finding|problem|defect|bug|concern|gap|blocker|regression|violation|risk|deficiency"
     r"|comment|warning|suggestion|observation|question|nit"
+    r"|problema|problème|hallazgo|achado|befund|проблема|замечание|问题|問題|指摘|문제|이슈"
 )
 _GRADES = re.compile(
     r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _SEVERITIES.items()) + r")\b"
@@ -44,7 +45,7 @@ _PART = re.compile(
     rf"|(?=[A-Z]{{3,}} `?[\w./-]+\.\w+[:` ])(?i:{GRADE}) "
     rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo|logic|syntax)){_ASIDE} ?:)"
     rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z]|-[A-Z])?)"
-    rf"(?:{_ASIDE}{_END}| (?=[`\[(A-Z]))"
+    rf"(?:{_ASIDE}{_END}| (?=[`\[(A-Z]|(?:{GRADE}){_END}))"
 )
 _CODE = re.compile(r"[A-Z]{1,6}-?\d{1,3}")
 # Numbered like findings, but they are requirements, tasks or standards.

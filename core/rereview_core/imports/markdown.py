@@ -17,7 +17,7 @@ from rereview_core.imports.prose.candidates import (
 from rereview_core.imports.prose.markup import front_matter_length
 from rereview_core.imports.prose.outline import Block, outline
 from rereview_core.imports.prose.passages import Passage, Strength, passages
-from rereview_core.imports.prose.recaps import recaps
+from rereview_core.imports.prose.recaps import recaps, settled_elsewhere
 from rereview_core.imports.prose.verdict import verdict_of
 from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
@@ -54,9 +54,16 @@ def read_prose(text: str, *, requests_changes: bool | None = None) -> Reading:
             return reading
     lines = text.split("\n")
     skip = front_matter_length(lines)
-    root = outline(uncluttered(text).split("\n"), skip)
+    root = _outline_of(uncluttered(text).split("\n"), skip)
     verdict = verdict_of(root, lines[:skip]) if requests_changes is None else requests_changes
     every = list(passages(root))
+    settled = settled_elsewhere(every)
+    every = [
+        p._replace(strength=Strength.NONE, why=f"marked as fixed in line {row.entry.block.first}")
+        if (row := settled.get(p))
+        else p
+        for p in every
+    ]
     chosen, twins = _choose(every, verdict)
     is_bare = not any(block.kind == "heading" for block in root.children)
     found = [*_with_their_prose(chosen, every, lines)]
@@ -73,6 +80,26 @@ def read_prose(text: str, *, requests_changes: bool | None = None) -> Reading:
     reasons = [_reason(p, twins.get(p)) for p in every]
     aside = set_aside(lines, taken_lines(found, lines), reasons)
     return Reading(found, set_aside=aside, claims=tuple(claims_in(every, lines)))
+
+
+def _outline_of(lines: list[str], skip: int) -> Block:
+    """A review is often pasted whole into a code fence, which is then read as prose."""
+    root = outline(lines, skip)
+    fences = [block for block in root.walk() if block.kind == "code"]
+    for fence in fences:
+        if sum(map(len, lines[fence.first : fence.last])) * 3 > sum(map(len, lines)):
+            opened = [*lines]
+            opened[fence.first - 1] = ""
+            opened[fence.last - 1] = lines[fence.last - 1].strip("`~ ")
+            inner = outline(opened, skip)
+            return inner if _listed(inner) > 1 and not _listed(root) else root
+    return root
+
+
+def _listed(root: Block) -> int:
+    """A log's "WARNING:" has marks too, but is neither an item nor a heading."""
+    stated = (p.entry for p in passages(root) if p.strength == Strength.STATED)
+    return sum(e.is_marked and (e.block.is_item or e.block.kind == "heading") for e in stated)
 
 
 def _choose(

@@ -14,6 +14,8 @@ from rereview_core.review.anchors import Anchor, Location
 from rereview_core.review.model import Finding
 
 _WORD = re.compile(r"[^\W_]+")
+UNSPACED = r"\u3040-\u30ff\u4e00-\u9fff"
+_PAIR = re.compile(rf"(?=([{UNSPACED}]{{2}}))")
 _AFFIX = re.compile(r"^un(?=.{4})|(?<=...)(?:ing|e[sd]?|s)$")
 _FILLER = "a an and are as at be by for from in is it its of on or that the this to when with"
 _FILLERS = frozenset(_FILLER.split())
@@ -181,7 +183,9 @@ def _plain(text: str) -> str:
 
 
 def stems(text: str) -> frozenset[str]:
-    words = _WORD.findall(text[:2000].casefold())
+    """Where words have no spaces between them, each pair of characters stands for one."""
+    text = text[:2000].casefold()
+    words = _WORD.findall(re.sub(f"[{UNSPACED}]", " ", text)) + _PAIR.findall(text)
     kept = (word for word in words if word not in _FILLERS)
     return frozenset(_AFFIX.sub("", word).replace("y", "i")[:5] for word in kept)
 

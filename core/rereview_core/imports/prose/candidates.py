@@ -22,7 +22,7 @@ _BOLD = re.compile(r"\*\*(.+?)\*\*")
 def candidate_of(passage: Passage, lines: Sequence[str], last: int) -> Candidate:
     entry, setting = passage.entry, passage.setting
     body = "\n".join(lines[entry.block.first - 1 : last]).rstrip()
-    is_remark = setting.role == "remarks"
+    is_remark = setting.role in ("remarks", "advice")
     severity = entry.severity or setting.severity or ("minor" if is_remark else DEFAULT_SEVERITY)
     candidate = _made(entry, body, entry.block.first, severity)
     is_here = not (candidate.anchor and candidate.anchor.first) or re.match(r"`\d", entry.lead)

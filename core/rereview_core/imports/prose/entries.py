@@ -18,6 +18,7 @@ _MARK = re.compile(
 _BOLD_MARK = re.compile(rf"(?:^|\. )\*\*((?i:{GRADE}))\*\*(?:$| [—–-])")
 _TICKED = re.compile(r"\W{0,3}[✅✓✔☑]")
 _STATUS_LINE = re.compile(r"^\W*([A-Za-z]+(?: [A-Za-z]+)?)\**(?:[.:]| [—–-]|$)")
+_MADE = re.compile(r"(?i)\W*fix(?:es)? (?:applied|made)\W*(?::|$)")
 _CLAUSE_END = re.compile(r" [—–-] |[.;] ")
 _SUBJECT_COLUMN = re.compile(r"(?i)finding|issue|problem|title|description|summary|concern|comment")
 _SEVERITY_COLUMN = re.compile(r"(?i)\W*(?:sev|prio|pri\b|level)")
@@ -111,6 +112,7 @@ class Entry:
     def _stated_status(self) -> cues.Status:
         """By a field, a column, a leading tick, or a first line such as "RESOLVED"."""
         stated = [self.fields.get("status", "")]
+        stated += ["fixed"] * any(_MADE.match(child.text) for child in self.block.children)
         stated += [cell for name, cell in self.block.cells if _STATUS_COLUMN.search(name)]
         if self.block.is_section and self.block.children:
             stated += _STATUS_LINE.findall(self.block.children[0].text)
@@ -156,6 +158,20 @@ class Entry:
         )
         is_tally = self.label.severity and re.fullmatch(r"\d+(?: \(.*\))?", self.label.rest)
         return bool(is_total or is_tally) or is_filler(self.block.words)
+
+    @property
+    def says_nothing(self) -> bool:
+        """Such as "Blockers: none", or a heading over "No issues found"."""
+        block = self.block
+        below = block.words[len(block.text) :]
+        if block.is_section and is_filler(block.text) and not self.label.code:
+            # In any language, a word or two under "Critical" say that there is nothing.
+            return cues.says_nothing(below) or not (cues.word_count(below) > 3 or self.finds_fault)
+        said = [self.label.rest, self.fields.get("finding", "")]
+        if not self.is_marked:
+            said += [below if block.kind == "heading" else ""]
+        said += [(field_of(block.text) or ("", ""))[1].partition(". ")[0][:6]]
+        return any(map(cues.says_nothing, said))
 
     @cached_property
     def opens_with_fault(self) -> bool:

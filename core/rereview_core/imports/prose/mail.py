@@ -10,6 +10,9 @@ from rereview_core.review.severity import DEFAULT_SEVERITY
 
 _QUOTED_PATCH = re.compile(r"^>[> ]*(?:@@ -\d|diff --git |\+\+\+ \S)", re.MULTILINE)
 _QUOTED_CHANGE = re.compile(r"^> ?[+-](?:\t|  )", re.MULTILINE)
+_NOTIFICATION = re.compile(
+    r"^@\S+ (?:commented on|requested changes on) this pull request\.$", re.M
+)
 _FILE = re.compile(r"(?:\+\+\+ (?:b/)?|diff --git \S+ b/)(\S+)")
 _HUNK = re.compile(r"@@ -\S+ \+(\d{1,9})")
 _CUT = re.compile(r"\W*(?:\.\.\.|snip)\W*", re.IGNORECASE)
@@ -23,7 +26,8 @@ _FAREWELL = re.compile(
 def matches(text: str) -> bool:
     """Markdown may quote a patch too, but under headings."""
     is_reply = _QUOTED_PATCH.search(text) or ("wrote:" in text and _QUOTED_CHANGE.search(text))
-    return bool(is_reply) and not re.search(r"^#{1,6} ", text, re.MULTILINE)
+    is_markdown = re.search(r"^#{1,6} ", text, re.MULTILINE)
+    return bool((is_reply and not is_markdown) or _NOTIFICATION.search(text))
 
 
 def read(text: str) -> Reading:
@@ -46,10 +50,13 @@ def _comments(lines: list[str]) -> list[tuple[int, int, Anchor | None, bool]]:
     comments: list[tuple[int, int, Anchor | None, bool]] = []
     # `line` is None where the count is lost, since a reply may leave out any part of a hunk.
     path, line = "", None
-    is_open = has_quoted = has_left = False
+    is_open = in_fence = in_quote = has_quoted = has_left = False
     for number, text in enumerate(lines, 1):
-        if text.startswith(">"):
-            quoted = text[2:] if text[1:2] == " " else text[1:]
+        in_fence ^= is_open and text.startswith("```")
+        # GitHub marks only the first line of what it quotes.
+        in_quote = text.startswith((">", " ", "+", "-") if in_quote else ">") and not in_fence
+        if in_quote:
+            quoted = re.sub("^> ?", "", text)
             is_open, has_quoted, has_left = False, True, False
             if file := _FILE.match(quoted):
                 path, line = file[1], None

@@ -38,15 +38,15 @@ class Setting(NamedTuple):
         if role == "unknown" or self._outweighs(heading, role):
             role = self.role
         severity = severity_in(heading.partition("(")[0]) or severity_in(heading)
-        severity = severity if role in ("findings", "steps", "remarks") else None
+        severity = severity if role in ("findings", "advice", "steps", "remarks") else None
         return self._replace(role=role, severity=severity or self.severity, path=path)
 
     def _outweighs(self, heading: str, role: cues.Role) -> bool:
         """Under "Fixed" or "Action items", a heading such as "Critical" only sorts those."""
         if self.role == "account":
             return len(heading.split()) > 6
-        sorts = cues.is_name(heading) or (self.role == "steps" and role == "findings")
-        is_closed = self.role in ("steps", "earlier", "praise", "legend")
+        sorts = cues.is_name(heading) or (role == "findings" and self.role != "earlier")
+        is_closed = self.role in ("advice", "steps", "earlier", "praise", "legend")
         return is_closed and sorts and not _REOPENS.search(heading)
 
 
@@ -60,11 +60,23 @@ def setting_of(root: Block) -> Setting:
 def title_in(root: Block) -> Block | None:
     """A title says nothing of what is under it, whatever its words."""
     headings = [block for block in root.children if block.kind == "heading"]
-    if not headings or Entry(first := headings[0]).label.is_stated or cues.is_name(first.text):
+    if not headings or cues.is_name((first := headings[0]).text):
         return None
+    if Entry(first).label.is_stated:
+        # A task's number looks like the label of a finding.
+        return first if len(headings) == 1 and _has_chapters(first) else None
     is_top = first.rank == 1 or any(block.kind == "heading" for block in first.children)
     is_alone = is_top and len(headings) == 1 and cues.role_of(first.text) == "unknown"
     return first if is_alone or _TITLE.search(first.text) else None
+
+
+def _has_chapters(block: Block) -> bool:
+    """Headings such as "Findings" or "Strengths", which no single finding has under it."""
+    headings = (b.text for b in block.children if b.kind == "heading")
+    return any(
+        cues.role_of(text) in ("findings", "praise") and not cues.field_kind(f"{text}: x")
+        for text in headings
+    )
 
 
 def is_lone_finding(entry: Entry) -> bool:
@@ -92,7 +104,8 @@ def is_list(entry: Entry, setting: Setting) -> bool:
         holds = len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
         return holds and not entry.label.code
     if not any(child.text for child in block.children):
-        return block.kind != "lead" and not (setting.role == "findings" and role == "unknown")
+        is_statement = setting.role == "findings" and role == "unknown" and block.kind != "fold"
+        return block.kind != "lead" and not is_statement
     is_checklist = sum(e.status in ("passed", "fixed") for e in parts) * 2 > max(len(parts), 2)
     if headed or len(marked) > 1 or (is_checklist and not entry.states_finding):
         return True
@@ -101,6 +114,8 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
         is_told = role in ("account", "praise", "earlier") and not entry.states_finding
         return is_told and not entry.is_numbered
+    if block.kind == "fold" and role == "unknown" and setting.role == "findings":
+        return is_name
     return is_name or bool(marked) or _is_topic(entry, parts, setting)
 
 
@@ -109,7 +124,10 @@ def _holds_findings(entry: Entry, parts: list[Entry]) -> bool:
     below = [Entry(b) for b in entry.block.walk() if b.kind == "heading" and b is not entry.block]
     if sum(bool(e.label.code and e.block.children) for e in below) > 1:
         return True
-    if entry.label.code or entry.is_numbered:
+    if entry.block.kind == "fold" and len(entry.block.text.split()) < 3:
+        return any(e.block.kind == "fold" for e in parts)  # A row that names only a category.
+    is_statement = entry.label.is_stated and len(entry.label.rest.split()) > _TOPIC_WORDS
+    if entry.label.code or entry.is_numbered or is_statement:
         return False
     is_named = cues.role_of(entry.block.text) == "findings"
     return sum(bool(e.label.code or (is_named and e.block.kind == "lead")) for e in parts) > 1
@@ -148,6 +166,9 @@ def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
     leads = [e.block.text for e in parts if e.block.is_item or e.block.is_section]
     titled = [text for text in leads if text.startswith("**") or opens_with_place(text)]
     if is_short and sum((field_of(text) or "?")[0] not in setting.keys for text in titled) > 1:
+        return True
+    items = [e for e in parts if e.block.is_item and len(e.block.words.split()) > _TOPIC_WORDS * 2]
+    if is_short and not complains and sum(e.finds_fault for e in items) > 1:
         return True
     first = next(child for child in block.children if child.text)
     if not (parts and parts[0].block is first and first.kind != "paragraph"):

@@ -12,7 +12,7 @@ from textwrap import dedent
 from typing import Literal
 
 from rereview_core.imports import cues
-from rereview_core.imports.labels import field_of, label_of
+from rereview_core.imports.labels import field_of, label_of, severity_in
 from rereview_core.imports.places import opens_with_place
 from rereview_core.imports.prose.markup import marked_lines, without_html
 
@@ -200,8 +200,9 @@ def _promote(block: Block, after: Block | None, trail: list[Block]) -> None:
     is_bold = _BOLD_LINE.fullmatch(text) and not (field_of(text) or ("", ""))[1]
     is_line = _is_caption(block) and after is not None
     is_named = is_line and cues.role_of(text) != "unknown" and not label_of(text).is_stated
+    is_named &= "`" not in text
     is_list = is_named and heads_list and (trail[-1].rank < _LEAD or cues.role_of(text) == "praise")
-    if cues.field_kind(text) and not is_list:
+    if cues.field_kind(text) and not (is_list or (is_bold and heads_list and severity_in(text))):
         return
     if is_named and (is_bold or cues.is_caption(text) or (heads_list and cues.may_head(text))):
         block.kind, block.rank = "caption", _CAPTION
@@ -227,7 +228,8 @@ def _holds(parent: Block, block: Block) -> bool:
         return parent.kind == "heading" or cues.role_of(block.text) != "findings"
     if parent.kind == "lead":
         if block.is_item:
-            return not label_of(block.text).is_stated or parent.text.endswith((":", "**"))
+            is_part = cues.field_kind(block.text) or not label_of(block.text).is_stated
+            return bool(is_part) or parent.text.endswith((":", "**"))
         is_lesser = label_of(parent.text).severity in ("minor", "note")
         return not (
             block.rank

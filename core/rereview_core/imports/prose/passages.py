@@ -51,6 +51,9 @@ _WHY: dict[cues.Role, str] = {
 # A longer summary tells of the findings; one as short as this may be the only word of a fault.
 _BRIEF = 120
 _PRAISE_TAG = re.compile(r"(?i)[\d.* ]{0,8}\[(?:positive|praise|good)\]")
+_VERDICT = re.compile(
+    r"(?i)\W*(?:(?:final |overall )?(?:verdict|decision)\**:|决定|request(?:ed)?[ _](?:changes|revision))"
+)
 _CHORE = re.compile(
     r"(?:confirm|verify|re-?run|run|re-?submit|keep|no|do not|then|merge|proceed)\b"
 )
@@ -91,8 +94,14 @@ class _Siblings:
         self.first = next((e for e in entries if e.block.kind != "quote"), None)
         self.has_entries = bool(items) or any(e.block.is_section or e.block.cells for e in entries)
         self.marked_sections = {e.block.kind for e in entries if e.is_marked and e.block.is_section}
+        # In a numbered series of findings, one that lacks their fields is a finding all the same.
+        series = [e for e in entries if e.label.number and e.block.is_section]
+        stated = sum(e.is_graded or (e.is_record and e.finds_fault) for e in series)
+        self.series = series if stated * 2 >= max(len(series), 3) else []
         self.are_marked = sum(item.is_graded for item in items) * 2 >= max(len(items), 1)
         faults = sum(e.finds_fault and e.status not in ("passed", "fixed") for e in items)
+        self.assure = sum(cues.assures(e.block.text) for e in items) * 2 >= max(len(items), 2)
+        self.assure |= bool(self.first and cues.says_nothing(self.first.block.text))
         self.complain = faults * 2 > max(len(items), 2)
 
 
@@ -107,13 +116,9 @@ def _why_none(entry: Entry, setting: Setting) -> str:
     is_doubted = setting.role == "findings" and entry.finds_fault and not entry.states_status
     if status in ("fixed", "withdrawn") or (status == "passed" and not is_doubted):
         return f"marked as {status}"
-    below = block.words[len(block.text) :]
-    is_empty = block.kind == "heading" and not entry.is_marked and cues.says_nothing(below)
-    if (
-        is_empty
-        or entry.is_count
-        or cues.says_nothing(below if cues.is_name(block.text) else entry.label.rest)
-    ):
+    if _VERDICT.match(block.text):
+        return "the verdict"
+    if entry.is_count or entry.says_nothing:
         return "a count, or says that there is nothing"
     return (
         _WHY["earlier"]
@@ -135,10 +140,13 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         # A scorecard, whose rows name topics.
         is_failed = entry.is_graded or entry.status == "failed"
         return Strength.FAILED_CHECK if is_failed else Strength.NONE
-    if role in ("account", "praise", "steps"):
+    if role == "advice" and block.kind != "paragraph" and not _CHORE.match(cues.plain(block.text)):
+        return Strength.MARKED
+    if role in ("account", "praise", "advice", "steps"):
         return _elsewhere(entry, role, siblings)
-    is_record = entry.is_record and (block.is_section or entry.finds_fault or entry.states_finding)
-    if entry.is_graded or is_record or entry.is_open:
+    has_fields = block.is_section and len(entry.fields) > 1
+    is_record = entry.is_record and (has_fields or entry.finds_fault or entry.states_finding)
+    if entry.is_graded or is_record or entry.is_open or entry in siblings.series:
         return Strength.STATED
     return _unmarked(entry, setting, siblings)
 
@@ -147,13 +155,16 @@ def _among_findings(entry: Entry, siblings: _Siblings) -> Strength:
     block = entry.block
     if entry.is_marked or entry.is_record:
         return Strength.STATED
+    if siblings.assure and not cues.asks(block.words):
+        return Strength.NONE
+    if block.cells and not (entry.names_subject or entry.has_place or entry.finds_fault):
+        return Strength.NONE
     if block.kind == "paragraph":
         is_all = entry is siblings.first and not siblings.has_entries
         is_said = is_all and (entry.finds_fault or not cues.praises(block.text))
         return Strength.STATED if is_said else Strength.PROSE
-    is_praise = cues.praises(entry.lead) and not (
-        cues.complains(block.words) or cues.asks(block.words)
-    )
+    is_content = cues.praises(entry.lead) or cues.assures(entry.lead)
+    is_praise = is_content and not (cues.complains(block.words) or cues.asks(block.words))
     return Strength.NONE if is_praise else Strength.STATED
 
 
@@ -164,12 +175,15 @@ def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
         if role != "steps":
             return Strength.MARKED
         return Strength.STATED if block.is_section else Strength.STEP
-    if role == "steps" and not _CHORE.match(cues.plain(opening)):
+    if role in ("advice", "steps") and not _CHORE.match(cues.plain(opening)):
         is_step = block.kind != "paragraph" or not siblings.has_entries
         return Strength.STEP if is_step else Strength.NONE
     # A complaint with a place is a finding, unless it is a limit of the review itself.
-    is_complaint = entry.opens_with_fault and not (block.cells or cues.praises(opening))
-    if role == "account" and is_complaint and place_in(opening) and not siblings.are_limits:
+    said = re.split(r"\.\** ", opening)[0]
+    is_content = block.cells or cues.praises(opening) or cues.assures(said)
+    is_complaint = cues.complains(said) and place_in(said) and not (is_content or entry.status)
+    is_open = entry.status in ("not fixed", "partly fixed") and block.kind != "paragraph"
+    if role == "account" and (is_complaint or is_open) and not siblings.are_limits:
         return Strength.MARKED
     is_brief = role == "account" and block.kind == "paragraph" and len(block.text) < _BRIEF
     if is_brief and cues.complains(opening) and not cues.praises(opening):

@@ -1,65 +1,103 @@
 """Telling a summary's or a to-do list's mention of a finding from the finding itself."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
 
 from rereview_core.imports.places import place_in
 from rereview_core.imports.prose.passages import Passage, Strength
 from rereview_core.imports.repeats import stems
 
-# The share of a passage's words that the finding must have too.
-_ENOUGH = 0.5
+# The share of a passage's words that the finding must have too. A stated finding needs the larger
+# one, unless its whole list repeats others.
+_LIKELY, _SURE = 0.4, 0.7
 # A word that this many findings have tells none of them apart, and would make the search quadratic.
 _COMMON = 40
+# A to-do says with these what the finding said in other words.
+_TO_DO = stems("add remove drop fix use implement consider should test make ensure update")
+
+
+class _Likeness(NamedTuple):
+    share: float
+    other: Passage
 
 
 def recaps(found: Sequence[Passage]) -> dict[Passage, Passage]:
     """Each passage that only mentions another, with that other. The fuller one is the finding."""
-    kept: dict[str, list[Passage]] = defaultdict(list)
+    likely = {p: like for p, like in _nearest(found).items() if like.share >= _LIKELY}
+    listed, repeating = Counter(p.parent for p in found), Counter(p.parent for p in likely)
     twins = {}
-    for passage in sorted(found, key=_thinness):
-        words = _words(passage)
-        shared: dict[Passage, set[str]] = defaultdict(set)
-        for word in words:
-            for other in kept[word][:_COMMON]:
-                shared[other].add(word)
-        alike = sorted(shared, key=lambda other: -len(shared[other]))[:3]
-        if twin := next(
-            (o for o in alike if _mentions(passage, o, len(shared[o]) / len(words))), None
-        ):
-            twins[passage] = twin
+    for passage, (share, other) in likely.items():
+        block, fuller = passage.entry.block, other.entry.block
+        if passage.strength <= Strength.MARKED and block.is_section and block.children:
             continue
-        for word in sorted(stems(passage.entry.block.words[:600]) | words):
-            kept[word].append(passage)
+        is_among = repeating[passage.parent] * 2 >= max(listed[passage.parent], 3)
+        is_thinner = len(block.words) * 1.5 < len(fuller.words) or block.cells
+        is_mention = share >= _SURE or (
+            is_thinner and (is_among or not fuller.cells and block.cells)
+        )
+        if passage.strength > Strength.STATED or is_mention:
+            twins[passage] = other
     return twins
 
 
-def _thinness(passage: Passage) -> tuple[bool, int, bool, int]:
+def settled_elsewhere(every: Sequence[Passage]) -> dict[Passage, Passage]:
+    """Each finding that a table of contents marks as fixed, with its row there."""
+    rows = [p for p in every if p.entry.block.cells and p.entry.status == "fixed"]
+    by_name = {p.entry.label.code or p.entry.label.number: p for p in rows}
+    settled = {}
+    for passage in every:
+        entry = passage.entry
+        name = entry.label.code or entry.label.number
+        if name and not entry.status and (row := by_name.get(name)):
+            title = stems(entry.label.rest)
+            if len(title & stems(row.entry.block.text)) >= len(title) * _LIKELY > 0:
+                settled[passage] = row
+    return settled
+
+
+def _nearest(found: Sequence[Passage]) -> dict[Passage, _Likeness]:
+    """For each passage, the fuller one in another list that has most of its rarer words."""
+    told = {p: stems(p.entry.block.words[:1000]) for p in found}
+    often = Counter(word for words in told.values() for word in words)
+    having: dict[str, list[Passage]] = defaultdict(list)
+    nearest = {}
+    for passage in sorted(found, key=_thinness):
+        words = _subject(passage)
+        weights = {word: log(1 + len(found) / max(often[word], 2)) for word in words}
+        shared: dict[Passage, float] = defaultdict(float)
+        for word in words:
+            for other in having[word][:_COMMON]:
+                if other.parent is not passage.parent:
+                    shared[other] += weights[word] / sum(weights.values())
+        alike = sorted(shared, key=lambda other: -shared[other])[:3]
+        if likes := [_Likeness(shared[o] + _agreement(passage, o), o) for o in alike]:
+            nearest[passage] = max(likes, key=lambda like: like.share)
+        for word in told[passage].union(words):
+            having[word].append(passage)
+    return nearest
+
+
+def _subject(passage: Passage) -> list[str]:
+    """The words of its title, or of its opening if the title is only a topic."""
+    label = passage.entry.label
+    title = stems(label.rest[:200])
+    words = title if len(title) > 3 else title | stems(passage.entry.block.words[:200])
+    return sorted((words - _TO_DO) | {f"={label.code}"} - {"="})
+
+
+def _thinness(passage: Passage) -> tuple[int, bool, bool, int]:
     block = passage.entry.block
-    return bool(block.cells), passage.strength, not block.children, block.first
+    return passage.strength, bool(block.cells), not block.children, block.first
 
 
-def _words(passage: Passage) -> frozenset[str]:
-    entry = passage.entry
-    return stems(entry.label.rest[:200]) | {f"={entry.label.code}"} - {"="}
-
-
-def _mentions(passage: Passage, other: Passage, share: float) -> bool:
+def _agreement(passage: Passage, other: Passage) -> float:
+    """What their labels and places add to the share of words, or take from it."""
     mine, theirs = passage.entry, other.entry
-    if passage.parent is other.parent:
-        return False
     if mine.label.code and theirs.label.code and not mine.label.code.isdecimal():
-        return mine.label.code == theirs.label.code and (share > 0.3 or not mine.block.children)
+        return 1 if mine.label.code == theirs.label.code else -1
     here, there = place_in(mine.block.words), place_in(theirs.block.words)
     if here and there and here.first and there.first:
-        is_there = here.first == there.first and here.path[-8:] == there.path[-8:]
-        share += 0.3 if is_there else -0.3
-    is_summary = mine.block.cells and not theirs.block.cells
-    is_full = passage.strength <= Strength.MARKED and mine.block.is_section and mine.block.children
-    if (is_full or passage.strength == Strength.STATED) and not is_summary:
-        titles = _words(passage), _words(other)
-        is_thinner = not mine.block.children and len(mine.block.words) * 2 < len(theirs.block.words)
-        return is_thinner and share >= 0.7 and len(titles[0] & titles[1]) * 2 >= len(titles[1])
-    number = mine.label.number or mine.label.code
-    share += 0.25 if number and number in (theirs.label.number, theirs.label.code) else 0
-    return share + (0.2 if passage.setting.role in ("account", "steps") else 0) >= _ENOUGH
+        return 0.3 if here.first == there.first and here.path[-8:] == there.path[-8:] else -0.3
+    return 0
