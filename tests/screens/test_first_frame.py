@@ -32,12 +32,13 @@ LATER = (
     *("rereview.actions.review.submitting", "rereview.actions.review.assessing"),
     *("rereview.actions.agents.background", "rereview.widgets.diffs.prompts"),
 )
+AFTER_THE_DIFF = ("rereview.screens.desk.state", "rereview.widgets.desk")
 
 
 @pytest.mark.parametrize(
     ("screen", "words", "others"),
     [
-        ("DeskScreen", (), ("rereview.screens.board",)),
+        ("DeskScreen", (), ("rereview.screens.board", *AFTER_THE_DIFF)),
         ("BoardScreen", ("open", "--board"), ("rereview.screens.desk", "rereview.widgets.diffs")),
         ("PreviewScreen", (), ("rereview.screens.desk", "rereview.actions.desk")),
     ],

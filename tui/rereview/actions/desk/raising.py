@@ -1,6 +1,6 @@
 """Raising a finding on lines that were picked in one commit of a version."""
 
-from rereview.actions.diffs.commits import Commit
+from rereview.actions.diffs.comparing import Commit
 from rereview.actions.tracking.following import follow
 from rereview.workspace.context import Workspace
 from rereview_core.errors import NotFound

@@ -1,36 +1,12 @@
 """A version's commits, to be read one by one."""
 
-from typing import NamedTuple
-
-from rereview.actions.diffs.comparing import Comparison
+from rereview.actions.diffs.comparing import Commit
 from rereview.actions.log.withheld import require_files
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import empty_commit
 from rereview_core.review.model import Version
 
 _FIELDS = ("%H", "%P", "%an", "%at", "%B")
-
-
-class Commit(NamedTuple):
-    id: str
-    # The first parent, which its diff is measured from.
-    parent: str
-    author: str
-    time: int
-    message: str
-    # It stands for the working tree or a patch, and nobody wrote its message.
-    uncommitted: bool = False
-    merge: bool = False
-
-    @property
-    def subject(self) -> str:
-        return self.message.partition("\n")[0]
-
-    @property
-    def comparison(self) -> Comparison:
-        caption = self.subject.lower() if self.uncommitted else f"commit {self.id[:10]}"
-        merged = ("This is a merge. The diff shows all that it brought into the branch.",)
-        return Comparison(self.parent, self.id, caption, merged if self.merge else ())
 
 
 def commits_of(workspace: Workspace, version: Version) -> list[Commit]:

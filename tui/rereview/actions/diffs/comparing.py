@@ -17,6 +17,28 @@ class Comparison(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
+class Commit(NamedTuple):
+    id: str
+    # The first parent, which its diff is measured from.
+    parent: str
+    author: str
+    time: int
+    message: str
+    # It stands for the working tree or a patch, and nobody wrote its message.
+    uncommitted: bool = False
+    merge: bool = False
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+    @property
+    def comparison(self) -> Comparison:
+        caption = self.subject.lower() if self.uncommitted else f"commit {self.id[:10]}"
+        merged = ("This is a merge. The diff shows all that it brought into the branch.",)
+        return Comparison(self.parent, self.id, caption, merged if self.merge else ())
+
+
 def compare(workspace: Workspace, old: Version | None, new: Version) -> Comparison:
     """With no `old`, the whole of `new`. Across a rebase, only what the worker changed."""
     require_files(workspace, old, new)

@@ -32,17 +32,22 @@ class _Finished(Message, bubble=False):
 class Keyed(BaseScreen[_Dismissed]):
     # The names, in `names.py`, of the classes that declare this screen's actions.
     SCOPES: ClassVar[tuple[str, ...]] = ()
+    # Those of them to bind at once, if the screen binds the others later.
+    FIRST_SCOPES: ClassVar[tuple[str, ...]] = ()
     # Its notices are shown whenever a piece of work ends.
     workspace: Workspace | None = None
 
     def __init__(self) -> None:
         super().__init__()
-        self.actions = [k for scope in self.SCOPES for k in keys_of(scope, self.shell.rebound)]
         self.parts = adopt(self, self)
         # Set when the screen closes, so that commands it started are ended too.
         self.closing = threading.Event()
         self._holding = 0
         self._newest: dict[str, object] = {}
+        self.bind_keys(self.FIRST_SCOPES or self.SCOPES)
+
+    def bind_keys(self, scopes: tuple[str, ...]) -> None:
+        self.actions = [k for scope in scopes for k in keys_of(scope, self.shell.rebound)]
         for key in self.actions:
             rebind(self, filter(None, key.keys.split(",")), key.action)
 

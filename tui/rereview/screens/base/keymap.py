@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from string import punctuation
 
 from rereview.screens.base.firm_keys import FIRM
-from rereview.screens.base.names import NAMED, class_named
+from rereview.screens.base.names import NAMED, class_declaring
 from rereview.widgets.base.bindings import Key, declared
 from rereview.widgets.base.textual_internals import key_of_character
 
@@ -41,7 +41,7 @@ def scopes() -> list[str]:
 
 def keys_of(scope: str, rebound: Mapping[str, str] | None = None) -> list[Key]:
     """A scope's actions, with the user's keys in place of ours."""
-    keys, chosen = declared(class_named(scope)), rebound or {}
+    keys, chosen = declared(class_declaring(scope)), rebound or {}
     if scope == "diff":  # Its screen gets these first, since another pane may have the focus.
         keys = [key._replace(action=f"diff('{key.action}')") for key in keys]
     if not chosen:

@@ -27,7 +27,13 @@ NAMED = {
     "stepper": ("screens.handoff.stepper:StepperScreen", "The stepper"),
     "welcome": ("screens.board.starting:WelcomeScreen", "The first screen"),
 }
+# The scopes whose actions another class declares, so that the screen can be drawn without them.
+_DECLARED_APART = {"desk": "screens.desk.parts:DeskParts"}
 
 
 def class_named(name: str) -> Any:
     return resolve_name(f"rereview.{NAMED[name][0]}")
+
+
+def class_declaring(scope: str) -> Any:
+    return resolve_name(f"rereview.{_DECLARED_APART.get(scope, NAMED[scope][0])}")

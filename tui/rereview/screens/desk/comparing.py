@@ -6,13 +6,12 @@ from typing import NoReturn
 
 from rereview.actions.desk import loading
 from rereview.actions.desk.loading import Shown, VersionRange
-from rereview.actions.diffs.commits import Commit, commits_of
-from rereview.actions.review.scope import scope_labels
+from rereview.actions.diffs.commits import commits_of
+from rereview.actions.diffs.comparing import Commit
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.following import Following
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview.widgets.base.safe import block, line, stacked
 from rereview_core.errors import RereviewError
 from rereview_core.review.state import Review
 
@@ -61,19 +60,8 @@ class Comparing:
         self.take(desk.review)
 
     def show_diff(self, shown: Shown) -> None:
-        desk = self.desk
-        desk.compared, comparison = desk.compared or shown.compared, shown.comparison
-        source = partial(loading.diff_of, desk.workspace, shown.compared.version, comparison)
-        version, since, commit = shown.compared
-        desk.diff.set_folded(scope_labels(since, version))
-        desk.message.display = commit is not None
-        if commit:
-            subject, _, body = commit.message.strip().partition("\n")
-            heading = line(subject, "bold") + line(f"  {commit.author}", "$text-muted")
-            desk.message.update(
-                stacked([heading, block(body.strip())]) if body.strip() else heading
-            )
-        desk.diff.show(source, shown.diff, caption=comparison.caption, notices=comparison.notices)
+        self.desk.compared = self.desk.compared or shown.compared
+        self.desk.frame.show(shown)
 
     @binding(
         "d",

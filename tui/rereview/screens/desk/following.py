@@ -4,8 +4,7 @@ import time
 from dataclasses import dataclass
 from functools import partial
 
-from rereview.actions.desk import loading
-from rereview.actions.desk.loading import Details
+from rereview.actions.desk.details import Details, read_details
 from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.state import Desk
 from rereview_core.errors import Cancelled, RereviewError
@@ -45,7 +44,7 @@ class Following:
                 self._end()
                 desk.page.refused(error)
 
-        reading = partial(loading.read_details, desk.workspace.watched(go_on), review, version)
+        reading = partial(read_details, desk.workspace.watched(go_on), review, version)
         desk.page.perform(reading, self._take, failed, latest="details")
 
     def stop(self) -> bool:

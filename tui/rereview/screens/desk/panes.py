@@ -4,7 +4,6 @@ from textual.widget import Widget
 
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
-from rereview.widgets.base.box import Box
 from rereview.widgets.desk.brief_pane import BriefPane
 from rereview.widgets.desk.findings_pane import FindingsPane
 from rereview.widgets.diffs.pane import DiffPane
@@ -21,18 +20,13 @@ _SCROLLS = {
 }
 _RESIZE_STEP = 5
 _Pane = BriefPane | DiffPane | FindingsPane
-_ROOM_FOR_BRIEF = 120
 _ROOM_FOR_DETAILS = 32
 
 
 class Panes:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self.left, self.right = Box(id="left"), Box(id="right")
-        self.middle = Box(desk.message, desk.diff, id="middle")
         self.zoomed: _Pane | None = None
-        # Known before the findings are listed, so that the first frame keeps room for them.
-        self.expects_findings = False
         desk.lay_out = self.lay_out
 
     @property
@@ -44,18 +38,11 @@ class Panes:
         return desk.findings if desk.page.focused is desk.findings.rows else desk.diff
 
     def lay_out(self) -> None:
-        desk = self._desk
-        layout = desk.page.shell.preferences.layout
-        zoomed, roomy = self.zoomed, desk.page.app.size.width >= _ROOM_FOR_BRIEF
-        desk.brief.display = zoomed is desk.brief or (not zoomed and layout.brief and roomy)
-        listed = bool(desk.findings.listed) if desk.review.events else self.expects_findings
-        desk.diff.display = zoomed in (None, desk.diff)
-        desk.findings.display = zoomed is desk.findings or (not zoomed and listed)
-        self.middle.display = desk.diff.display
-        self.left.display, self.right.display = desk.brief.display, desk.findings.display
-        self.left.styles.width = "1fr" if zoomed else "20%"
-        self.right.styles.width = "1fr" if zoomed else f"{layout.findings_percent}%"
-        desk.diff.offer_side(desk.brief.display and not zoomed)
+        desk, frame, zoomed = self._desk, self._desk.frame, self.zoomed
+        columns = {desk.brief: frame.left, desk.diff: frame.middle, desk.findings: frame.right}
+        listed = bool(desk.findings.listed) if desk.review.events else frame.expects_findings
+        frame.lay_out(has_findings=listed, zoomed=columns[zoomed] if zoomed else None)
+        desk.brief.display, desk.findings.display = frame.left.display, frame.right.display
         desk.below.display = bool(desk.covered) or (desk.deciding and not zoomed)
         # A form also covers the footer; the panel at rest has a border.
         desk.below.styles.height = desk.covered - 1 if desk.covered else desk.panel_rows + 2

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from textual.content import Content
-from textual.widgets import Static
 
 from rereview.actions.desk import loading
 from rereview.actions.desk.drafting import Drafts
 from rereview.actions.desk.loading import VersionRange
-from rereview.actions.diffs.commits import Commit
-from rereview.screens.base.page import Page
+from rereview.actions.diffs.comparing import Commit
+from rereview.screens.desk.frame import DeskFrame
 from rereview.screens.desk.status import Situation, desk_title, situation_notices, summary_line
-from rereview.widgets.base.bars import StatusLine, TitleBar, WarningBar
+from rereview.widgets.base.bars import StatusLine, WarningBar
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.safe import line
 from rereview.widgets.desk.brief_pane import BriefPane
@@ -19,8 +18,6 @@ from rereview.widgets.desk.decision_panel import DecisionPanel
 from rereview.widgets.desk.finding_detail import cautions, thread_rows, title_of, weight_of
 from rereview.widgets.desk.findings_pane import FindingsPane
 from rereview.widgets.diffs.notes import Selection
-from rereview.widgets.diffs.pane import DiffPane
-from rereview.workspace.context import Workspace
 from rereview_core.errors import RereviewError
 from rereview_core.lanes import ENDED_LANES
 from rereview_core.review.changes import unasked
@@ -30,9 +27,9 @@ from rereview_core.review.state import Review
 
 
 class Desk:
-    def __init__(self, page: Page, workspace: Workspace, name: str, at_event: str | None) -> None:
-        self.page = page
-        self.workspace = workspace
+    def __init__(self, frame: DeskFrame, name: str, at_event: str | None) -> None:
+        self.frame = frame
+        self.page, self.workspace, self.diff = frame.page, frame.workspace, frame.diff
         self.review_name = name
         self.at_event = at_event
         self.review = Review()
@@ -42,21 +39,11 @@ class Desk:
         # The rows that a form covers, and what to call when the panes must be laid out again.
         self.covered = 0
         self.lay_out: Callable[[], None] = lambda: None
-        layout = page.shell.preferences.layout
-        self.diff = DiffPane(
-            split=layout.split,
-            wrap=layout.wrap,
-            tree=layout.tree,
-            ignore_whitespace=layout.ignore_whitespace,
-        )
-        self.diff.cancel_key = page.key_for("back")
         self.brief, self.findings = BriefPane(), FindingsPane()
         self.panel = DecisionPanel()
         self.below = Box(self.panel, id="decision")
-        self.message = Static(id="message")
-        self.title, self.warnings = TitleBar(), WarningBar()
-        self.summary, self.notices = StatusLine("summary"), StatusLine("notices")
-        self.message.display = self.below.display = False
+        self.warnings, self.notices = WarningBar(), StatusLine("notices")
+        self.below.display = False
 
     @property
     def version(self) -> Version | None:
@@ -159,14 +146,14 @@ class Desk:
         if not self.review.events:
             return
         key = self.page.key_for
-        self.title.show(desk_title(self.review, self.version), self._who())
+        self.frame.title.show(desk_title(self.review, self.version), self._who())
         known = self.findings.known
         ways = (
             ("changed_tests", "tests", known.tests),
             ("diff('next_unasked')", "unasked", unasked(known.changes)),
         )
         keys = "".join(f"  {key(action)} {label}" for action, label, any_ in ways if any_)
-        self.summary.show(
+        self.frame.summary.show(
             summary_line(self.review, self.findings, key),
             keys if self.page.size.width >= 100 else "",
         )

@@ -3,7 +3,8 @@
 from functools import partial
 
 from rereview.actions.desk import loading
-from rereview.actions.desk.loading import Overview, WorkWatch
+from rereview.actions.desk.loading import Overview
+from rereview.actions.desk.watching import LiveState, WorkWatch
 from rereview.actions.diffs.seen import seen_marks
 from rereview.screens.desk.comparing import Comparing
 from rereview.screens.desk.cursor import FindingCursor
@@ -64,7 +65,7 @@ class Watching:
         self._reading = True
         review = desk.review
 
-        def took(live: loading.LiveState) -> None:
+        def took(live: LiveState) -> None:
             self._reading = False
             if review is desk.review:
                 desk.situation.unsubmitted, desk.situation.actor = live.unsubmitted, live.actor

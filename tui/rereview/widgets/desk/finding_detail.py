@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from textual.content import Content
 
-from rereview.actions.desk.loading import Details
+from rereview.actions.desk.details import Details
 from rereview.widgets.base.markdown import inline, markdown
 from rereview.widgets.base.safe import block, diff_lines, line, stacked
 from rereview_core.checks.statuses import FAILED, PROVEN, REGRESSED, STATUSES

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.content import Content
 
-from rereview.actions.desk.loading import Details
+from rereview.actions.desk.details import Details
 from rereview.actions.tracking.locations import Locations
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.column_text import ColumnText
