@@ -1,6 +1,6 @@
 """Comparing trees, and making one from another and a few files. Neither needs an index."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,14 +15,30 @@ _TYPES = {_FOLDER: "tree", "160000": "commit"}
 
 
 def changed_files(git: Git, old_tree: str, new_tree: str) -> dict[str, FileChange]:
-    """By path, with no renames. A check asks for one pair several times, and both ways round."""
-    files = _changed_files(git.folder, *sorted((old_tree, new_tree)))
-    return {file.path: file if old_tree < new_tree else _reversed(file) for file in files}
+    """By path, with no renames."""
+    changes = _changes(git, old_tree, new_tree)
+    return {one.path: one for one in changes if _FOLDER not in (one.old_mode, one.new_mode)}
 
 
-@lru_cache(maxsize=4)
-def _changed_files(folder: Path, old_tree: str, new_tree: str) -> list[FileChange]:
-    asked = ("diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
+def folders_after(git: Git, old_tree: str, new_tree: str, before: Iterable[str]) -> list[str]:
+    """The new tree's folders and submodules, parents first, given those of the old."""
+    changes = _changes(git, old_tree, new_tree)
+    were = {one.path for one in changes if one.old_mode in _TYPES}
+    return sorted(set(before) - were | {one.path for one in changes if one.new_mode in _TYPES})
+
+
+def _changes(git: Git, old_tree: str, new_tree: str) -> list[FileChange]:
+    """Of files and of folders. A check asks for one pair several times, and both ways round."""
+    if old_tree == new_tree:
+        return []
+    changes = _compared(git.folder, *sorted((old_tree, new_tree)))
+    return changes if old_tree < new_tree else [*map(_reversed, changes)]
+
+
+# A check with changed tests compares five pairs, and comes back to the first at its end.
+@lru_cache(maxsize=8)
+def _compared(folder: Path, old_tree: str, new_tree: str) -> list[FileChange]:
+    asked = ("diff-tree", "-r", "-t", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
     return parse_changes(Git(folder).run(*asked, old_tree, new_tree, "--"))
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rereview.workspace.git.command import Git, output_of
-from rereview.workspace.git.grafting import changed_files
+from rereview.workspace.git.grafting import changed_files, folders_after
 from rereview.workspace.git.repository import Repository
 from rereview.workspace.git.scratch import delete_tree
 from rereview.workspace.store.local_data import LocalData
@@ -32,6 +32,8 @@ _EXACT = tuple(
     )
     for word in ("-c", setting)
 )
+# For a few named files, git's threads take longer to go through the index than they save.
+_ONE_THREAD = ("-c", "core.preloadIndex=false")
 # For more than these, it is quicker to have git go through the whole tree.
 _MAX_NAMED_FOLDERS, _MAX_NAMED_FILES = 200, 50
 # An index this large has some 10,000 files. With fewer, looking at them all takes no time.
@@ -73,6 +75,7 @@ class KeptCheckout:
         self._notes = LocalData(place)
         self._index, self._git_dir, self._stamp = place / "index", place / "git", place / "stamp"
         self._folders: dict[str, list[str]] = {}
+        self._listings: dict[tuple[str, ...], set[str]] = {}
         # The last check looked for edits at its end, and had found none at any time.
         self._was_tidy = bool(self._notes.get("files").get("tidy"))
         self._has_hoped = self._found_edits = False
@@ -137,7 +140,7 @@ class KeptCheckout:
         hopeful: bool,
     ) -> bool | None:
         self._link_to_repository(commit)
-        changed = {} if had == tree else changed_files(self._repository.git, had, tree)
+        changed = changed_files(self._repository.git, had, tree)
         if any(path.rpartition("/")[2] == ".gitattributes" for path in changed):
             return None  # Files that are the same in git may be written differently.
         noted = self._notes.get("setup")
@@ -145,8 +148,8 @@ class KeptCheckout:
         made: Json = noted["made"] if keeps else {}
         edited: Json = noted["edited"] if keeps else {}
         strays = self._strays(had)
-        if all(file.kind == "modified" for file in changed.values()):
-            self._folders[tree] = self._folders[had]
+        if tree not in self._folders:
+            self._folders[tree] = folders_after(self._repository.git, had, tree, self._folders[had])
         there = self._survey(strays, within=made)
         for path in there.keys() - made.keys():
             _remove(self.folder / path)
@@ -173,7 +176,8 @@ class KeptCheckout:
         self._has_hoped = True
         if changed:
             self._found_edits |= bool(self._edited(*changed))
-            self._git("restore", "--staged", "--worktree", f"--source={tree}", "--", *changed)
+            restore = ("restore", "--staged", "--worktree", f"--source={tree}")
+            self._git(*_ONE_THREAD, *restore, "--", *changed)
 
     def _look_for_edits(self, by_setup: Json) -> set[str]:
         edited = set(self._edited())
@@ -207,7 +211,7 @@ class KeptCheckout:
         since, root = self._stamp.stat().st_ctime_ns, str(self.folder)
         usual, touched = self.folder.parent.stat().st_mode, []
         if tree not in self._folders:
-            self._folders[tree] = ["", *self._paths("ls-tree", "-r", "-d", "--name-only", tree)]
+            self._folders[tree] = ["", *self._paths("ls-tree", "-zr", "-d", "--name-only", tree)]
         for folder in self._folders[tree]:
             try:
                 status = os.lstat(path := f"{root}/{folder}")
@@ -221,9 +225,10 @@ class KeptCheckout:
                 touched.append(f"{folder}/" if folder else "")
         few = len(touched) <= _MAX_NAMED_FOLDERS
         which = (tree, "--", *(folder or "." for folder in touched)) if few else ("-r", tree)
-        known = {".git", *self._paths("ls-tree", "-t", "--name-only", *which)}
+        if which not in self._listings:
+            self._listings[which] = {".git", *self._paths("ls-tree", "-zt", "--name-only", *which)}
         there = (folder + name for folder in touched for name in os.listdir(f"{root}/{folder}"))
-        return [path for path in there if path not in known]
+        return [path for path in there if path not in self._listings[which]]
 
     def _survey(self, paths: Iterable[str], within: Json | None = None) -> dict[str, str]:
         """A signature for each path and all below it; with `within`, only below its folders."""
@@ -245,10 +250,11 @@ class KeptCheckout:
         return f"{status.st_size} {status.st_ctime_ns}"
 
     def _edited(self, *among: str) -> list[str]:
-        return self._paths("diff-files", "--name-only", "--ignore-submodules=dirty", "--", *among)
+        asked = ("diff-files", "-z", "--name-only", "--ignore-submodules=dirty", "--", *among)
+        return self._paths(*_ONE_THREAD, *asked) if among else self._paths(*asked)
 
-    def _paths(self, verb: str, *args: str) -> list[str]:
-        return decode_source(self._git(verb, "-z", *args)).split("\0")[:-1]
+    def _paths(self, *args: str) -> list[str]:
+        return decode_source(self._git(*args)).split("\0")[:-1]
 
     def _git(self, *args: str) -> bytes:
         env = {
