@@ -12,6 +12,8 @@ from rereview_core.text import encode_source
 Entry = tuple[str, str] | None
 _FOLDER = "040000"
 _TYPES = {_FOLDER: "tree", "160000": "commit"}
+# No file has this name. `diff-tree` would read all of the user's index, and use none of it.
+_NO_INDEX = {"GIT_INDEX_FILE": ""}
 
 
 def changed_files(git: Git, old_tree: str, new_tree: str) -> dict[str, FileChange]:
@@ -39,7 +41,7 @@ def _changes(git: Git, old_tree: str, new_tree: str) -> list[FileChange]:
 @lru_cache(maxsize=8)
 def _compared(folder: Path, old_tree: str, new_tree: str) -> list[FileChange]:
     asked = ("diff-tree", "-r", "-t", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
-    return parse_changes(Git(folder).run(*asked, old_tree, new_tree, "--"))
+    return parse_changes(Git(folder).run(*asked, old_tree, new_tree, "--", env=_NO_INDEX))
 
 
 def _reversed(file: FileChange) -> FileChange:
