@@ -6,7 +6,8 @@ from rereview.actions.diffs.reading import read_for_review
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import proposed_base
 from rereview.workspace.git.branches import HEADS, short_ref
-from rereview.workspace.git.checkout import operation_under_way, read_checkout, take_snapshot
+from rereview.workspace.git.checkout import take_snapshot
+from rereview.workspace.git.status import operation_under_way, read_checkout
 from rereview_core.diffs.model import Diff
 
 

@@ -53,7 +53,8 @@ class WorkWatch:
 
     def _has_unsubmitted_work(self, review: Review) -> bool:
         from rereview.actions.versions.taking import workspace_of
-        from rereview.workspace.git.checkout import read_checkout, take_snapshot
+        from rereview.workspace.git.checkout import take_snapshot
+        from rereview.workspace.git.status import read_checkout
 
         there = workspace_of(self._workspace, review)
         if there is None:

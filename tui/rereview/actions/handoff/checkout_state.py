@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rereview.workspace.config.settings import read_settings
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import Checkout, read_checkout, reading_checkout
 from rereview.workspace.git.command import remote_twin
 from rereview.workspace.git.fingerprints import Fingerprints
 from rereview.workspace.git.repository import worktrees
+from rereview.workspace.git.status import Checkout, read_checkout, reading_checkout
 from rereview_core.canonical import Json, canonical_json, sha256_hex
 from rereview_core.errors import BadInput, RereviewError
 from rereview_core.handoff.drift.checkout_state import CheckoutState, own_branch, read_standing

@@ -12,8 +12,8 @@ from rereview.actions.monitor import Monitor
 from rereview.actions.tracking.following import place_findings
 from rereview.actions.versions.taking import version_notices
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import require_git
 from rereview.workspace.git.diffs import read_diff
+from rereview.workspace.git.status import require_git
 from rereview.workspace.system.files import MIB, write_atomically
 from rereview_core.json_codec import format_json
 from rereview_core.loop.checks import LoopCheck, decided_by_checks

@@ -23,7 +23,8 @@ from rereview.actions.review.starting import revise_brief
 from rereview.actions.review.submitting import NewVersion, submit
 from rereview.actions.review.verdicts import carry_over
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import read_checkout, take_snapshot
+from rereview.workspace.git.checkout import take_snapshot
+from rereview.workspace.git.status import read_checkout
 from rereview_core.checks.statuses import FAILED, NOT_ACCEPTED
 from rereview_core.errors import Cancelled, Mismatch, Refused, RereviewError
 from rereview_core.handoff.prompt import Request

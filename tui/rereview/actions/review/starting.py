@@ -9,7 +9,7 @@ from rereview.workspace.config.settings import SHARED_RULES, committed_text
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.bases import named_base, proposed_base
 from rereview.workspace.git.branches import short_ref
-from rereview.workspace.git.checkout import read_checkout
+from rereview.workspace.git.status import read_checkout
 from rereview_core.log.drafts import NewReview, revision
 from rereview_core.names import free_label, parse_review_name, suggest_name
 from rereview_core.review.revisions import title_of

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import Checkout, apply_patch, take_snapshot
+from rereview.workspace.git.checkout import apply_patch, take_snapshot
 from rereview.workspace.git.command import Git
+from rereview.workspace.git.status import Checkout
 from rereview_core.diffs.changes import parse_changes
 from rereview_core.diffs.patches import Series, Step
 from rereview_core.errors import BadInput

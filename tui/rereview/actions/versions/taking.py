@@ -9,18 +9,13 @@ from rereview.workspace.config.settings import differing_settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git import bases
 from rereview.workspace.git.branches import HEADS, branch_named, is_long_lived, short_ref
-from rereview.workspace.git.checkout import (
-    Checkout,
-    Snapshot,
-    operation_under_way,
-    read_checkout,
-    take_snapshot,
-)
+from rereview.workspace.git.checkout import Snapshot, take_snapshot
 from rereview.workspace.git.diffs import contents_elsewhere
 from rereview.workspace.git.forks import Forks
 from rereview.workspace.git.ignored import newly_ignored
 from rereview.workspace.git.left_out import left_out_of
 from rereview.workspace.git.repository import worktrees
+from rereview.workspace.git.status import Checkout, operation_under_way, read_checkout
 from rereview_core.diffs.patches import read_series
 from rereview_core.errors import Refused
 from rereview_core.review.left_out import Entry, guarded, not_reviewed

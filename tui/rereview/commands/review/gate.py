@@ -9,7 +9,7 @@ from rereview.commands.base.parsing import examples
 from rereview.commands.base.reply import ATTENTION, DONE, Reply, Span
 from rereview.results.gate import gate_report_json
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.checkout import read_checkout
+from rereview.workspace.git.status import read_checkout
 from rereview_core.checks.weakness import weak_notices
 from rereview_core.review.left_out import not_reviewed
 from rereview_core.review.model import Verdict

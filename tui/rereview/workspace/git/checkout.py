@@ -2,47 +2,27 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.workspace.git.command import Git, output_of
+from rereview.workspace.git.command import Git
 from rereview.workspace.git.repository import Repository
+from rereview.workspace.git.status import (
+    THOROUGH,
+    Checkout,
+    read_checkout,
+    require_git,
+)
 from rereview.workspace.system.files import MIB, write_atomically
 from rereview.workspace.system.posix import file_lock
-from rereview_core.errors import NotFound
 from rereview_core.text import decode_document, decode_source, encode_source
 
 MAX_UNTRACKED_BYTES = 10 * MIB
 MAX_PATCH_BYTES = 256 * MIB
-_OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
-# How many fields come before the path, by the kind of row that `git status` prints.
-_FIELDS = {"1": 8, "u": 10, "?": 1}
-_STATUS = (
-    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
-    *("--untracked-files=all", "--ignore-submodules=dirty"),
-)
-# This setting can make git take a changed file for an unchanged one.
-_THOROUGH = ("-c", "core.ignoreStat=false")
-PRIVATE = ("-c", "core.splitIndex=false", *_THOROUGH)
+PRIVATE = ("-c", "core.splitIndex=false", *THOROUGH)
 _APPLY_NEWS = r"(?m)^(?:error: (?!while searching)|fatal: |Hunk #\d+ succeeded).*"
-
-
-class Checkout(NamedTuple):
-    # None before the first commit.
-    head: str | None
-    # None on a detached HEAD.
-    branch: str | None
-    # Each path that differs from HEAD, with git's letter for how the file differs from the
-    # index: "." if it is staged as it is, "?" if untracked, "U" if in conflict.
-    dirty: dict[str, str]
 
 
 class Snapshot(NamedTuple):
@@ -50,48 +30,6 @@ class Snapshot(NamedTuple):
     tree: str
     # Each file that the tree leaves out, with the reason.
     left_out: tuple[tuple[str, str], ...]
-
-
-def require_git(repository: Repository) -> Path:
-    if repository.git_dir is None:
-        raise NotFound(
-            "no-repository",
-            f"{repository.root} is not under git, which this needs. Run `git init`.",
-        )
-    return repository.git_dir
-
-
-def read_checkout(repository: Repository) -> Checkout:
-    with reading_checkout(repository) as answer:
-        return answer()
-
-
-@contextmanager
-def reading_checkout(repository: Repository) -> Iterator[Callable[[], Checkout]]:
-    """Git looks at the files while the block does other work. What it yields waits for git."""
-    require_git(repository)
-    with repository.git.start(*_THOROUGH, *_STATUS) as status:
-        yield lambda: _parse_status(decode_source(output_of(status)))
-
-
-def _parse_status(status: str) -> Checkout:
-    facts, dirty = {}, {}
-    for row in status.split("\0"):
-        if row.startswith("# "):
-            key, _, value = row[2:].partition(" ")
-            facts[key] = value
-        elif row[:1] in _FIELDS:
-            *fields, path = row.split(" ", _FIELDS[row[0]])
-            dirty[path] = {"?": "?", "u": "U"}.get(row[0]) or fields[1][1]
-    head, branch = facts["branch.oid"], facts["branch.head"]
-    return Checkout(
-        None if head == "(initial)" else head, None if branch == "(detached)" else branch, dirty
-    )
-
-
-def operation_under_way(repository: Repository) -> str | None:
-    git_dir = require_git(repository)
-    return next((name for file, name in _OPERATIONS.items() if (git_dir / file).exists()), None)
 
 
 def take_snapshot(repository: Repository, checkout: Checkout | None = None) -> Snapshot:

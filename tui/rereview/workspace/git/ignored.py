@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from rereview.workspace.git.checkout import require_git
 from rereview.workspace.git.command import Git, git_failure
 from rereview.workspace.git.landing import changed_paths
 from rereview.workspace.git.repository import Repository
+from rereview.workspace.git.status import require_git
 from rereview_core.review.left_out import NEWLY_IGNORED, Entry
 from rereview_core.text import decode_source, encode_source
 

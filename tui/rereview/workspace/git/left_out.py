@@ -6,14 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rereview.workspace.git.checkout import (
-    PRIVATE,
-    Snapshot,
-    private_index,
-    read_checkout,
-)
+from rereview.workspace.git.checkout import PRIVATE, Snapshot, private_index
 from rereview.workspace.git.nested import nested_repository
 from rereview.workspace.git.repository import Repository, worktrees
+from rereview.workspace.git.status import read_checkout
 from rereview_core.canonical import sha256_hex
 from rereview_core.diffs.changes import SUBMODULE
 from rereview_core.review.left_out import Entry, with_fingerprint
