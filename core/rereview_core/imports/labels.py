@@ -10,7 +10,7 @@ _SEVERITIES = {
     r"|low|optional|suggest(?:ions?|ed)|advisor(?:y|ies)|cosmetic|nice[- ]to[- ]have|p2|sev-?3"
     r"|recommended|style|polish|could[- ]fix|consider|mineure?s?|menor(?:es)?|baj[ao]|baix[ao]"
     r"|建议|轻微|低|낮음|軽微",
-    "blocker": r"block(?:ing|ers?)?|critical|must[- _]fix|fatal|p0|sev-?[01]|critiques?"
+    "blocker": r"block(?:ing|ers?)?|critical|must[- _]fix|fix now|fatal|p0|sev-?[01]|critiques?"
     r"|cr[ií]tic[ao]s?|kritisch\w*|критич\w+|严重|致命|重大|치명적?",
     "major": r"major|high|medium|med|moderate|important|should[- _]fix|warn(?:ings?)?|p1|sev-?2"
     r"|majeure?s?|alt[ao]|m[eé]di[ao]|importantes?|一般|重要|警告|高|中|높음|중간",
@@ -41,9 +41,10 @@ _PART = re.compile(
     rf"|(?i:(?:(?:{GRADE}|new|remaining) )*(?:{NOUN}|{GRADE})"
     rf"[ -]#?(?P<counted>[a-z]{{0,3}}-?\d{{1,3}}(?:\.\d|[a-z])?|[a-h](?= ?[:(—–])){_ASIDE}{_END})"
     rf"|(?i:(?P<graded>(?:(?:severity|priority):? |new |remaining |very )?(?:{GRADE})"
-    rf"(?:[ /-](?:{GRADE}|{NOUN}|severity|priority|security))*){_ASIDE}{_END})"
+    rf"(?:(?:[/-]|,? )(?:{GRADE}|{NOUN}|severity|priority|security))*){_ASIDE}{_END})"
     rf"|(?=[A-Z]{{3,}} `?[\w./-]+\.\w+[:` ])(?i:{GRADE}) "
-    rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo|logic|syntax)){_ASIDE} ?:)"
+    rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo)){_ASIDE} ?:)"
+    r"|(?P<greptile>logic|syntax):"
     rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z]|-[A-Z])?)"
     rf"(?:{_ASIDE}{_END}| (?=[`\[(A-Z]|(?:{GRADE}){_END}))"
 )
@@ -96,7 +97,12 @@ def label_of(text: str) -> Label:
             label.code or part["counted"] or ("" if is_grade else code),
             severity or label.severity,
             label.is_named
-            or bool(part["named"] or part["counted"] or re.fullmatch(NOUN, tag.lower())),
+            or bool(
+                part["named"]
+                or part["greptile"]
+                or part["counted"]
+                or re.fullmatch(NOUN, tag.lower())
+            ),
         )
         rest = rest[part.end() :]
     return label._replace(rest=rest.strip())

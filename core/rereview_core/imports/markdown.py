@@ -17,7 +17,7 @@ from rereview_core.imports.prose.candidates import (
 from rereview_core.imports.prose.markup import front_matter_length
 from rereview_core.imports.prose.outline import Block, outline
 from rereview_core.imports.prose.passages import Passage, Strength, passages
-from rereview_core.imports.prose.recaps import recaps, settled_elsewhere
+from rereview_core.imports.prose.recaps import recaps, settled_by_table
 from rereview_core.imports.prose.verdict import verdict_of
 from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
@@ -56,17 +56,11 @@ def read_prose(text: str, *, requests_changes: bool | None = None) -> Reading:
     skip = front_matter_length(lines)
     root = _outline_of(uncluttered(text).split("\n"), skip)
     verdict = verdict_of(root, lines[:skip]) if requests_changes is None else requests_changes
-    every = list(passages(root))
-    settled = settled_elsewhere(every)
-    every = [
-        p._replace(strength=Strength.NONE, why=f"marked as fixed in line {row.entry.block.first}")
-        if (row := settled.get(p))
-        else p
-        for p in every
-    ]
+    every = list(settled_by_table(list(passages(root))))
     chosen, twins = _choose(every, verdict)
     is_bare = not any(block.kind == "heading" for block in root.children)
     found = [*_with_their_prose(chosen, every, lines)]
+    found += coderabbit.prompted(text, found)
     found += _from_prose(every, found, lines, verdict, is_bare)
     if (
         not found

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rereview_core.imports.markdown import read_prose
+from rereview_core.review.anchors import Anchor
 
 REVIEWS = Path(__file__).parent / "reviews"
 EXPECTED = json.loads((REVIEWS / "expected.json").read_text(encoding="utf-8"))
@@ -110,3 +111,119 @@ def test_a_priority_in_its_own_column_grades_the_row():
 )
 def test_shapes_of_whole_reviews(text, wanted):
     assert starts(text) == wanted
+
+
+LAYOUTS = {
+    "a task's number in the title": (
+        "# F18 — Plan review\n\n## Findings\n1. **High:** the lock leaks.\n2. **Low:** a typo.\n",
+        [4, 5],
+    ),
+    "items that open with their file": (
+        "## 1. Speed\n- **File:** `a.py`, line 3\n  - **Problem:** A query for each row.\n"
+        "  - **Fix:** Join.\n- **File:** `b.py`, line 9\n  - **Problem:** It reads twice.\n"
+        "  - **Fix:** Keep it.\n",
+        [2, 5],
+    ),
+    "fields under a bold title": (
+        "## High\n\n**The loop has no end at all** - `a.py:4`\n- Problem: It spins.\n"
+        "- Fix: Count.\n\n**The token is written to the log** - `a.py:9`\n"
+        "- Problem: Anyone reads it.\n- Fix: Mask it.\n",
+        [3, 7],
+    ),
+    "a paragraph for each place": (
+        "## Issues\n\nThe cap at `a.py:3` is in seconds.\n\nThe retry at `b.py:9` skips 503.\n",
+        [3, 5],
+    ),
+    "assurances after a none": (
+        "## Blockers\nNone. I tried each of these.\n- **Paging:** it stops on a short page.\n"
+        "- **Modes:** they are those of the old list.\n",
+        [],
+    ),
+    "metadata under a heading of findings": (
+        "# Review comment\n- **Author:** bot\n- **Date:** today\n\n## Nits\n- Typo in the help.\n",
+        [6],
+    ),
+    "a sentence that settles its list": (
+        "Both findings from last time are addressed:\n- **P1 (undo)**: it uses the stack.\n"
+        "- **P2 (cursor)**: it follows the track.\n",
+        [],
+    ),
+    "a table that settles the details": (
+        "| # | Issue | Status |\n|-|-|-|\n| 1 | Frames are scaled up | Fixed |\n"
+        "| 2 | The locale is unset | Open |\n\n## Findings\n### 1. Frames are scaled up\n"
+        "**File:** `a.py`\n### 2. The locale is unset\n**File:** `b.py`\n",
+        [9],
+    ),
+    "a table of another round settles nothing": (
+        "| # | Issue | Status |\n|-|-|-|\n| 1 | Frames are scaled up | Fixed |\n\n"
+        "## New findings\n### 1. The locale is unset\n**File:** `b.py`\n",
+        [6],
+    ),
+    "unfixed in a checklist": (
+        "## Round 1 checklist\n1. The schema — ✅ Addressed.\n2. Dead code — ❌ Still present.\n",
+        [3],
+    ),
+    "advice that is new, beside advice that repeats": (
+        "## Findings\n- [high] The session cookie lacks the secure flag.\n\n## Recommendations\n"
+        "- Set the secure flag on the session cookie.\n- Publish a changelog for each release.\n",
+        [2, 6],
+    ),
+    "a numbered series with one unmarked": (
+        "## Code\n### 1. No cap (high)\nIt grows.\n### 2. No log (low)\nIt is mute.\n"
+        "## Layout\n### 3. The helper can use `min`\nThat is shorter.\n",
+        [2, 4, 7],
+    ),
+    "a topic over wishes": (
+        "## Suggestions\n### 1. Output\n- Add a plain mode.\n- Consider CSV.\n",
+        [3, 4],
+    ),
+    "a small complaint that is no bug": ("## Nits\n- The match is fragile, but not a bug.\n", [2]),
+    "a nit that says so twice": ("All is well.\n\nNit, not blocking: the name is vague.\n", [3]),
+    "a review in a code fence": (
+        "The comment that I would post:\n\n```\n1. **Blocker:** the cent is lost.\n"
+        "2. **Nit:** a typo.\n```\n",
+        [4, 5],
+    ),
+    "a log in a code fence": (
+        "## Verdict: approved\n```\nWARNING: the cache is cold\nWARNING: no colour\n```\n",
+        [],
+    ),
+    "numbered findings in Chinese": (
+        "## 模块\n**问题 1.1: 注册操作非线程安全**\n- 没有锁保护\n- 可能崩溃\n\n"
+        "**问题 1.2: 返回值被拷贝**\n- 每次调用都拷贝\n",
+        [2, 6],
+    ),
+    "PR-Agent's table of suggestions": (
+        "## PR Code Suggestions\n<table><tr><td>Category</td><td>Suggestion</td></tr>"
+        "<tr><td>General</td>\n<td>\n\n<details><summary>Close the file after reading</summary>\n\n"
+        "**It stays open.**\n\n[a.py [3-4]](https://example.com)\n</details></td></tr><tr><td>\n\n"
+        "<details><summary>Update the old GitHub Actions</summary>\n\n**They are gone.**\n"
+        "</details></td></tr><tr><td>\n\n- [ ] More\n</td></tr></table>\n",
+        [5, 12],
+    ),
+    "GitHub's mail": (
+        "@bot commented on this pull request.\n\n## Overview\nIt adds a cap.\n\n"
+        "> @@ -1,2 +1,2 @@\n def delay(n):\n+    return min(n, 60)\n\nThe cap needs a name.\n"
+        "```suggestion\n> quoted\n```\n\n> +    sleep(n)\n\nThis should take the cap too.\n",
+        [10, 17],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layouts(name):
+    text, wanted = LAYOUTS[name]
+    assert starts(text) == wanted
+
+
+def test_inline_comments_are_read_from_coderabbits_prompt():
+    text = (
+        "**Actionable comments posted: 2**\n\n<details><summary>Prompt</summary>\n\n```\n"
+        "Inline comments:\nIn `@src/a.py`:\n- Around line 3-7: Close the file\nafter reading.\n"
+        "- Line 20: Stop on a 4xx.\n```\n</details>\n"
+    )
+    found = [(c.title, c.anchor) for c in read_prose(text).candidates]
+    assert found == [
+        ("Close the file after reading", Anchor("src/a.py", 3, 7)),
+        ("Stop on a 4xx", Anchor("src/a.py", 20, 20)),
+    ]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 
-from rereview_core.imports import cues
 from rereview_core.imports.labels import field_of, is_filler, label_of
 from rereview_core.imports.model import AROUND, Candidate, SetAside, title_of
 from rereview_core.imports.places import place_in, place_within, without_leading_place
 from rereview_core.imports.prose.entries import Entry
+from rereview_core.imports.prose.headings import field_kind
 from rereview_core.imports.prose.markup import prose_of
 from rereview_core.imports.prose.outline import outline
 from rereview_core.imports.prose.passages import Passage
@@ -42,7 +42,7 @@ def candidate_from(text: str, source_line: int, severity: str, lead: str = "") -
 
 def _made(entry: Entry, body: str, source_line: int, severity: str) -> Candidate:
     prose, below = prose_of(body), [block.text for block in entry.block.walk()][1:]
-    told = [text for text in below if cues.field_kind(text) in ("", "finding", "fault")]
+    told = [text for text in below if field_kind(text) in ("", "finding", "fault")]
     title = next(filter(None, map(_title, [entry.lead, *told[:4]])), "")
     place = place_in(entry.fields.get("place", ""))
     place = place if place and place.first else place_in(prose) or place_in(body)
@@ -53,7 +53,7 @@ def _made(entry: Entry, body: str, source_line: int, severity: str) -> Candidate
 
 def _title(lead: str) -> str:
     """Empty if the words are only a label, a place or the name of a list."""
-    if kind := cues.field_kind(lead):
+    if kind := field_kind(lead):
         lead = (field_of(lead) or ("", ""))[1] if kind in ("finding", "fault", "fix") else ""
     lead = without_leading_place(lead)
     bold = _BOLD.match(lead)

@@ -1,8 +1,9 @@
-"""What CodeRabbit's command line prints. Its comments on GitHub are read as Markdown."""
+"""What CodeRabbit's command line prints, and its prompt for agents. The rest is Markdown."""
 
 import re
+from collections.abc import Sequence
 
-from rereview_core.imports.model import Reading, anchor_at
+from rereview_core.imports.model import Candidate, Reading, anchor_at
 from rereview_core.imports.prose.candidates import candidate_from, set_aside, taken_lines
 from rereview_core.review.severity import DEFAULT_SEVERITY
 
@@ -14,6 +15,12 @@ _HEADER = re.compile(
 _END = re.compile(r"^(?:={20,}|Review completed\b)", re.MULTILINE)
 _CAPTION = re.compile(r"\s*(?:Comment:|Prompt for AI Agents?:)?\s*(?:Verify each finding.*\s*)?")
 _PLACE = re.compile(r"In @?\S+ (?:around|at) lines? \d+(?: ?(?:-|to) ?\d+)?, ")
+_PROMPTED = re.compile(
+    r"^(?:In |Review comments at\s)`?@(?P<path>[^\s`]+)`?:$"
+    r"|^- (?:Around l|L)ines? (?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?: "
+    r"(?P<said>.+(?:\n(?![-`]).+)*)",
+    re.MULTILINE,
+)
 _SEVERITIES = {"nitpick": "note", "refactor_suggestion": "minor"}
 
 
@@ -40,3 +47,17 @@ def read(text: str) -> Reading:
     return Reading(
         found, tools=("CodeRabbit",), set_aside=set_aside(lines, taken_lines(found, lines))
     )
+
+
+def prompted(text: str, found: Sequence[Candidate]) -> list[Candidate]:
+    """A review on GitHub holds its inline comments only in a fenced prompt, after the others."""
+    known = {(c.anchor.path, c.anchor.first) for c in found if c.anchor}
+    comments, path, line, at = [], "", 1, 0
+    for match in _PROMPTED.finditer(text):
+        line, at = line + text.count("\n", at, match.start()), match.start()
+        path = match["path"] or path
+        if path and match["said"] and (path, int(match["first"])) not in known:
+            anchor = anchor_at(path, int(match["first"]), int(match["last"] or 0))
+            comment = candidate_from(match["said"], line, DEFAULT_SEVERITY)
+            comments.append(comment._replace(body=match[0], anchor=anchor))
+    return comments

@@ -6,6 +6,8 @@ from functools import cached_property
 from rereview_core.imports import cues
 from rereview_core.imports.labels import GRADE, Label, field_of, is_filler, label_of, severity_in
 from rereview_core.imports.places import place_in, without_leading_place
+from rereview_core.imports.prose import headings
+from rereview_core.imports.prose.headings import field_kind
 from rereview_core.imports.prose.outline import Block
 
 # A complaint says so this early. Further on, any account has a "but" or a "never".
@@ -54,7 +56,7 @@ class Entry:
             for child in self.block.children
             for b in (child, *child.children * (child.kind == "caption"))
         ]
-        found = ((cues.field_kind(b.text), b.text) for b in reversed(below) if b.kind != "heading")
+        found = ((field_kind(b.text), b.text) for b in reversed(below) if b.kind != "heading")
         return {kind: (field_of(text) or ("", ""))[1] for kind, text in found if kind}
 
     @property
@@ -75,7 +77,7 @@ class Entry:
         marks = [cell[:30] for name, cell in self.block.cells if _SEVERITY_COLUMN.match(name)]
         marks += [cell for _, cell in self.block.cells if is_filler(cell)]
         if self.block.kind != "paragraph":
-            opening = self.lead.partition(". ")[0][:300].replace("**", "")
+            opening = _first_sentence(self.lead[:300]).replace("**", "")
             marks += [mark[0] for mark in _MARK.finditer(opening)]
             marks += _BOLD_MARK.findall(self.lead[:1000])
         stated = severity_in(self.fields.get("severity", "")[:30]) or self.label.severity
@@ -166,17 +168,30 @@ class Entry:
         below = block.words[len(block.text) :]
         if block.is_section and is_filler(block.text) and not self.label.code:
             # In any language, a word or two under "Critical" say that there is nothing.
-            return cues.says_nothing(below) or not (cues.word_count(below) > 3 or self.finds_fault)
+            return cues.says_nothing(below) or not (
+                headings.word_count(below) > 3 or self.finds_fault
+            )
         said = [self.label.rest, self.fields.get("finding", "")]
         if not self.is_marked:
             said += [below if block.kind == "heading" else ""]
-        said += [(field_of(block.text) or ("", ""))[1].partition(". ")[0][:6]]
-        return any(map(cues.says_nothing, said))
+        value = (field_of(block.text) or ("", ""))[1]
+        return any(map(cues.says_nothing, said)) or bool(re.match(r"(?i)none(?:\.|$)", value))
 
     @cached_property
     def opens_with_fault(self) -> bool:
         opening = self.block.words[:OPENING]
-        return self.finds_fault and (cues.complains(opening) or cues.asks(opening))
+        is_said = cues.complains(opening) or cues.asks(opening)
+        return self.finds_fault and is_said and not cues.assures(opening)
+
+    @property
+    def first_sentence(self) -> str:
+        return _first_sentence(self.block.words[:OPENING])
+
+    @property
+    def is_metadata(self) -> bool:
+        """Such as "Author: …" or "Date: …"."""
+        field = field_of(self.block.text)
+        return field is not None and len(field[1].split()) < 5 and not self.finds_fault
 
     @cached_property
     def finds_fault(self) -> bool:
@@ -184,3 +199,8 @@ class Entry:
         if cues.praises(self.lead) and not cues.asks(words):
             return False
         return cues.complains(words) or cues.asks(words)
+
+
+def _first_sentence(text: str) -> str:
+    """The dot after a heading's number or label ends none."""
+    return re.split(r"(?<=.{8})\.\** ", text)[0]

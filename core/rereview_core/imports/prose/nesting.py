@@ -9,7 +9,9 @@ from typing import NamedTuple
 from rereview_core.imports import cues
 from rereview_core.imports.labels import field_of, severity_in
 from rereview_core.imports.places import file_named_by, opens_with_place
+from rereview_core.imports.prose import headings
 from rereview_core.imports.prose.entries import Entry
+from rereview_core.imports.prose.headings import field_kind, role_of
 from rereview_core.imports.prose.outline import Block
 
 _TITLE = re.compile(r"(?i)\b(?:re-?)?review(?:er)?\b|\b(?:audit|report|cycle|round)\b")
@@ -23,7 +25,7 @@ _TOPIC_WORDS = 4
 class Setting(NamedTuple):
     """What the headings above say of the passages below."""
 
-    role: cues.Role = "unknown"
+    role: headings.Role = "unknown"
     severity: str | None = None
     path: str = ""
     # Words decide nothing in a language that they are not in.
@@ -32,7 +34,7 @@ class Setting(NamedTuple):
     keys: frozenset[str] = frozenset()
 
     def under(self, heading: str) -> Setting:
-        role, path = cues.role_of(heading), file_named_by(heading) or self.path
+        role, path = role_of(heading), file_named_by(heading) or self.path
         if role == "unknown" and re.search("[🔴🟠🟡✅👍]", heading):
             role = "findings" if severity_in(heading) else "praise"
         if role == "unknown" or self._outweighs(heading, role):
@@ -41,11 +43,11 @@ class Setting(NamedTuple):
         severity = severity if role in ("findings", "advice", "steps", "remarks") else None
         return self._replace(role=role, severity=severity or self.severity, path=path)
 
-    def _outweighs(self, heading: str, role: cues.Role) -> bool:
+    def _outweighs(self, heading: str, role: headings.Role) -> bool:
         """Under "Fixed" or "Action items", a heading such as "Critical" only sorts those."""
         if self.role == "account":
             return len(heading.split()) > 6
-        sorts = cues.is_name(heading) or (role == "findings" and self.role != "earlier")
+        sorts = headings.is_name(heading) or (role == "findings" and self.role != "earlier")
         is_closed = self.role in ("advice", "steps", "earlier", "praise", "legend")
         return is_closed and sorts and not _REOPENS.search(heading)
 
@@ -59,48 +61,47 @@ def setting_of(root: Block) -> Setting:
 
 def title_in(root: Block) -> Block | None:
     """A title says nothing of what is under it, whatever its words."""
-    headings = [block for block in root.children if block.kind == "heading"]
-    if not headings or cues.is_name((first := headings[0]).text):
+    titles = [block for block in root.children if block.kind == "heading"]
+    if not titles or headings.is_name((first := titles[0]).text):
         return None
     if Entry(first).label.is_stated:
         # A task's number looks like the label of a finding.
-        return first if len(headings) == 1 and _has_chapters(first) else None
+        return first if len(titles) == 1 and _has_chapters(first) else None
     is_top = first.rank == 1 or any(block.kind == "heading" for block in first.children)
-    is_alone = is_top and len(headings) == 1 and cues.role_of(first.text) == "unknown"
+    is_alone = is_top and len(titles) == 1 and role_of(first.text) == "unknown"
     return first if is_alone or _TITLE.search(first.text) else None
 
 
 def _has_chapters(block: Block) -> bool:
     """Headings such as "Findings" or "Strengths", which no single finding has under it."""
-    headings = (b.text for b in block.children if b.kind == "heading")
+    titles = (b.text for b in block.children if b.kind == "heading")
     return any(
-        cues.role_of(text) in ("findings", "praise") and not cues.field_kind(f"{text}: x")
-        for text in headings
+        role_of(text) in ("findings", "praise") and not field_kind(f"{text}: x") for text in titles
     )
 
 
 def is_lone_finding(entry: Entry) -> bool:
     """Such as "Blocking issue", over the text of that one issue."""
     block = entry.block
-    is_named = block.is_section and cues.role_of(block.text) in ("findings", "steps")
-    return is_named and not (entry.label.is_stated or cues.is_plural(block.text))
+    is_named = block.is_section and role_of(block.text) in ("findings", "steps")
+    return is_named and not (entry.label.is_stated or headings.is_plural(block.text))
 
 
 def is_list(entry: Entry, setting: Setting) -> bool:
     """Whether a block holds passages, as opposed to being one. What is in it counts first."""
     block = entry.block
-    parts = [Entry(b) for b in block.children if b.text and not cues.field_kind(b.text)]
+    parts = [Entry(b) for b in block.children if b.text and not field_kind(b.text)]
     if not block.is_section:
         return bool(parts) and _is_nested_list(entry, parts)
     headed = [e for e in parts if e.block.kind == "heading" and e.is_entry]
     captioned = [b for e in parts if e.block.kind == "caption" for b in e.block.children]
     marked = [e for e in parts if e.is_marked]
-    marked += [e for b in captioned if not cues.field_kind(b.text) and (e := Entry(b)).is_marked]
-    role, is_name = cues.role_of(block.text), _is_name(block.text)
+    marked += [e for b in captioned if not field_kind(b.text) and (e := Entry(b)).is_marked]
+    role, is_name = role_of(block.text), _is_name(block.text)
     if _holds_findings(entry, parts):
         return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
-        is_group = role == "findings" and cues.is_plural(block.text) and not entry.is_record
+        is_group = role == "findings" and headings.is_plural(block.text) and not entry.is_record
         holds = len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
         return holds and not entry.label.code
     if not any(child.text for child in block.children):
@@ -110,11 +111,14 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     if headed or len(marked) > 1 or (is_checklist and not entry.states_finding):
         return True
     if is_lone_finding(entry) and not (marked or any(e.names_subject for e in parts)):
-        return bool(parts) and parts[0].block is block.children[0] and parts[0].block.is_item
+        first = block.children[0]
+        return (
+            bool(parts) and parts[0].block is first and (first.is_item or first.kind == "heading")
+        )
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
         is_told = role in ("account", "praise", "earlier") and not entry.states_finding
-        return is_told and not entry.is_numbered
-    if block.kind == "fold" and role == "unknown" and setting.role == "findings":
+        return is_told and not (entry.is_numbered and setting.role == "findings")
+    if block.kind == "fold" and role != "findings" and setting.role == "findings":
         return is_name
     return is_name or bool(marked) or _is_topic(entry, parts, setting)
 
@@ -124,17 +128,19 @@ def _holds_findings(entry: Entry, parts: list[Entry]) -> bool:
     below = [Entry(b) for b in entry.block.walk() if b.kind == "heading" and b is not entry.block]
     if sum(bool(e.label.code and e.block.children) for e in below) > 1:
         return True
+    if sum(Entry(b).is_record for b in entry.block.children if b.is_item) > 1:
+        return True
     if entry.block.kind == "fold" and len(entry.block.text.split()) < 3:
         return any(e.block.kind == "fold" for e in parts)  # A row that names only a category.
     is_statement = entry.label.is_stated and len(entry.label.rest.split()) > _TOPIC_WORDS
     if entry.label.code or entry.is_numbered or is_statement:
         return False
-    is_named = cues.role_of(entry.block.text) == "findings"
+    is_named = role_of(entry.block.text) == "findings"
     return sum(bool(e.label.code or (is_named and e.block.kind == "lead")) for e in parts) > 1
 
 
 def _is_name(text: str) -> bool:
-    return cues.is_name(text) or bool(file_named_by(text))
+    return headings.is_name(text) or bool(file_named_by(text))
 
 
 def _is_nested_list(item: Entry, parts: list[Entry]) -> bool:
@@ -143,9 +149,7 @@ def _is_nested_list(item: Entry, parts: list[Entry]) -> bool:
         return True
     if item.is_marked or item.is_record or len(item.label.rest.split()) > _TOPIC_WORDS:
         return False
-    is_caption = (
-        item.block.kind == "bullet" and "**" not in text and cues.role_of(text) != "unknown"
-    )
+    is_caption = item.block.kind == "bullet" and "**" not in text and role_of(text) != "unknown"
     return is_caption or sum(e.is_marked or opens_with_place(e.block.text) for e in parts) > 1
 
 
@@ -155,17 +159,19 @@ def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
     is_short = len(entry.label.rest.split()) <= _TOPIC_WORDS
     is_among_findings = setting.role == "findings"
     if not (is_among_findings and (entry.is_numbered or complains)):
-        if cues.role_of(block.text) != "unknown":
+        if role_of(block.text) != "unknown":
             return True
         sections = [e.block for e in parts if e.block.children and e.block.kind != "lead"]
         sections = [b for b in sections if b.is_section]
-        if any(
-            b.kind == "heading" or cues.role_of(b.text) in ("findings", "praise") for b in sections
-        ):
+        if any(b.kind == "heading" or role_of(b.text) in ("findings", "praise") for b in sections):
             return is_short or not is_among_findings
     leads = [e.block.text for e in parts if e.block.is_item or e.block.is_section]
     titled = [text for text in leads if text.startswith("**") or opens_with_place(text)]
     if is_short and sum((field_of(text) or "?")[0] not in setting.keys for text in titled) > 1:
+        return True
+    # Wishes alone, with nothing said of a fault that they would fix.
+    wishes = [e for e in parts if e.block.is_item and cues.asks(e.block.text)]
+    if is_short and not complains and len(wishes) * 3 >= max(len(block.children) * 2, 6):
         return True
     items = [e for e in parts if e.block.is_item and len(e.block.words.split()) > _TOPIC_WORDS * 2]
     if is_short and not complains and sum(e.finds_fault for e in items) > 1:

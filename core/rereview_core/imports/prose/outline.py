@@ -14,6 +14,8 @@ from typing import Literal
 from rereview_core.imports import cues
 from rereview_core.imports.labels import field_of, label_of, severity_in
 from rereview_core.imports.places import opens_with_place
+from rereview_core.imports.prose import headings
+from rereview_core.imports.prose.headings import field_kind, role_of
 from rereview_core.imports.prose.markup import marked_lines, without_html
 
 # A fold is HTML's `details` or table row. A caption is a line that does a heading's work. A lead
@@ -31,7 +33,9 @@ _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _FOLD = re.compile(r"<(/?)(?:details|tr)\b", re.IGNORECASE)
 _QUOTE = re.compile(r"(?: {0,3}> ?)+")
 _BOLD_LINE = re.compile(r"[^\w*]{0,4}\*\*[^*]{1,150}\*\*(?: ?\([^)]{0,60}\))?:?")
-_BOLD_CLAIM = re.compile(r"\*\*(?:[^* ]+ ){2,}[^* ]*[^*: ]\*\*(?!:)")
+_BOLD_CLAIM = re.compile(
+    r"\*\*(?:[^* ]+ ){2,}[^* ]*[^*: ]\*\*(?!:)|\*\*[A-Z]\S+ [A-Z]\w+\*\* [A-Z`]"
+)
 _CAPTION, _LEAD, _ITEMS = 10, 11, 12
 
 
@@ -84,7 +88,7 @@ def outline(lines: list[str], skip: int = 0) -> Block:
             trail.append(block)
     for block in list(trail[0].walk()):
         block.children = _as_records(
-            block.children, cues.is_name(block.text) and cues.is_plural(block.text)
+            block.children, headings.is_name(block.text) and headings.is_plural(block.text)
         )
     return trail[0]
 
@@ -174,10 +178,10 @@ def _is_title(block: Block) -> bool:
 def _runs_on(above: Block, text: str) -> bool:
     if not (above.kind in ("paragraph", "quote") or above.is_item):
         return False
-    if above.kind == "paragraph" and _is_caption(above) and cues.is_name(above.text):
+    if above.kind == "paragraph" and _is_caption(above) and headings.is_name(above.text):
         return False
     starts = text.startswith("**") and (field_of(text) or _BOLD_LINE.fullmatch(text))
-    return not (starts or cues.field_kind(text) or _plainness(text) or cues.is_caption(text))
+    return not (starts or field_kind(text) or _plainness(text) or headings.is_caption(text))
 
 
 def _plainness(text: str) -> int:
@@ -199,12 +203,14 @@ def _promote(block: Block, after: Block | None, trail: list[Block]) -> None:
     heads_list = after is not None and (after.is_item or after.kind in ("row", "code"))
     is_bold = _BOLD_LINE.fullmatch(text) and not (field_of(text) or ("", ""))[1]
     is_line = _is_caption(block) and after is not None
-    is_named = is_line and cues.role_of(text) != "unknown" and not label_of(text).is_stated
+    is_named = is_line and role_of(text) != "unknown" and not label_of(text).is_stated
     is_named &= "`" not in text
-    is_list = is_named and heads_list and (trail[-1].rank < _LEAD or cues.role_of(text) == "praise")
-    if cues.field_kind(text) and not (is_list or (is_bold and heads_list and severity_in(text))):
+    is_list = is_named and heads_list and (trail[-1].rank < _LEAD or role_of(text) == "praise")
+    if field_kind(text) and not (is_list or (is_bold and heads_list and severity_in(text))):
         return
-    if is_named and (is_bold or cues.is_caption(text) or (heads_list and cues.may_head(text))):
+    if is_named and (
+        is_bold or headings.is_caption(text) or (heads_list and headings.may_head(text))
+    ):
         block.kind, block.rank = "caption", _CAPTION
     elif _plainness(text) or (is_bold and is_line) or _BOLD_CLAIM.match(text):
         above = max((_plainness(t.text) for t in trail if t.kind == "lead"), default=0)
@@ -221,31 +227,31 @@ def _holds(parent: Block, block: Block) -> bool:
         if block.indent >= parent.indent + 2 or block.kind in ("code", "quote"):
             return True
         is_part = block.kind in ("bullet", "fold") or (
-            block.kind == "paragraph" and bool(cues.field_kind(block.text))
+            block.kind == "paragraph" and bool(field_kind(block.text))
         )
         return parent.kind == "number" and block.indent >= parent.indent and is_part
     if block.kind == "fold":
-        return parent.kind == "heading" or cues.role_of(block.text) != "findings"
+        return parent.kind == "heading" or role_of(block.text) != "findings"
     if parent.kind == "lead":
         if block.is_item:
-            is_part = cues.field_kind(block.text) or not label_of(block.text).is_stated
-            return bool(is_part) or parent.text.endswith((":", "**"))
+            is_own = label_of(block.text).is_stated and not field_kind(block.text)
+            return not is_own or parent.text.endswith((":", "**"))
         is_lesser = label_of(parent.text).severity in ("minor", "note")
         return not (
             block.rank
-            or cues.changes_subject(block.text)
+            or headings.changes_subject(block.text)
             or (is_lesser and cues.insists(block.text))
         )
     if parent.kind == "caption" and parent.children and parent.children[0].is_item:
         # It heads one list.
         is_more = block.kind in (parent.children[0].kind, "code", "quote")
-        return is_more or bool(cues.field_kind(block.text))
+        return is_more or bool(field_kind(block.text))
     return not block.rank or parent.rank < block.rank
 
 
 def _as_records(blocks: list[Block], is_list: bool) -> list[Block]:
     """In "File: … Problem: … File: … Problem: …", each "File" starts a finding."""
-    keys = [(field_of(b.text) or ("",))[0] if cues.field_kind(b.text) else "" for b in blocks]
+    keys = [(field_of(b.text) or ("",))[0] if field_kind(b.text) else "" for b in blocks]
     named = [key for key in keys if key]
     if (
         len(named) < 2

@@ -1,6 +1,7 @@
 """Walking a review's outline, to say of each passage how surely it is a finding, or why not."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -8,7 +9,9 @@ from typing import NamedTuple
 from rereview_core.imports import cues
 from rereview_core.imports.labels import field_of
 from rereview_core.imports.places import opens_with_place, place_in
+from rereview_core.imports.prose import headings
 from rereview_core.imports.prose.entries import OPENING, Entry
+from rereview_core.imports.prose.headings import field_kind, role_of
 from rereview_core.imports.prose.nesting import (
     Setting,
     is_list,
@@ -41,7 +44,7 @@ class Passage(NamedTuple):
     parent: Block
 
 
-_WHY: dict[cues.Role, str] = {
+_WHY: dict[headings.Role, str] = {
     "account": "tells of the work or of the review",
     "praise": "praise",
     "earlier": "under a heading of what is settled",
@@ -50,9 +53,12 @@ _WHY: dict[cues.Role, str] = {
 }
 # A longer summary tells of the findings; one as short as this may be the only word of a fault.
 _BRIEF = 120
-_PRAISE_TAG = re.compile(r"(?i)[\d.* ]{0,8}\[(?:positive|praise|good)\]")
+_NO_FAULT = "finds no fault"
+_PRAISE_TAG = re.compile(
+    r"(?i)[\d.* ]{0,8}\[(?:positive|praise|good)\]|[\d.* ]{0,8}(?:positive|praise)\**:"
+)
 _VERDICT = re.compile(
-    r"(?i)\W*(?:(?:final |overall )?(?:verdict|decision)\**:|决定|request(?:ed)?[ _](?:changes|revision))"
+    r"(?i)\W*(?:(?:final |overall )?(?:verdict|decision)\**:|决定|request[ _](?:changes|revision))"
 )
 _CHORE = re.compile(
     r"(?:confirm|verify|re-?run|run|re-?submit|keep|no|do not|then|merge|proceed)\b"
@@ -60,7 +66,27 @@ _CHORE = re.compile(
 
 
 def passages(root: Block) -> Iterator[Passage]:
-    return _walk(root, setting_of(root), title_in(root))
+    return _in_series(list(_walk(root, setting_of(root), title_in(root))))
+
+
+def _in_series(every: list[Passage]) -> Iterator[Passage]:
+    """Where most headings of one shape are findings, so is one that lacks their marks."""
+    sections = [p for p in every if p.entry.block.kind == "heading" and p.setting.role != "earlier"]
+    stated = Counter(_shape(p) for p in sections if p.strength == Strength.STATED)
+    alike = Counter(map(_shape, sections))
+    for passage in every:
+        is_unsaid = passage.strength == Strength.NONE and passage.why == _NO_FAULT
+        is_doubtful = passage.strength == Strength.LISTED or (
+            is_unsaid and passage.entry.is_numbered
+        )
+        shape = _shape(passage)
+        is_kin = is_doubtful and stated[shape] * 2 >= max(alike[shape], 3)
+        yield passage._replace(strength=Strength.MARKED) if is_kin else passage
+
+
+def _shape(passage: Passage) -> tuple[str, int, bool]:
+    block = passage.entry.block
+    return block.kind, block.rank, bool(passage.entry.label.number)
 
 
 def _walk(parent: Block, setting: Setting, title: Block | None = None) -> Iterator[Passage]:
@@ -73,34 +99,28 @@ def _walk(parent: Block, setting: Setting, title: Block | None = None) -> Iterat
             continue
         own = setting.under(block.text) if is_lone_finding(entry) else setting
         name = (field_of(block.text) or ("",))[0]
-        if (
-            own.role == "unknown"
-            and not entry.is_marked
-            and cues.role_of(name) in ("account", "praise")
-        ):
+        is_plain = own.role == "unknown" and not (entry.is_marked or entry.is_record)
+        if is_plain and role_of(name) in ("account", "praise"):
             own = own.under(name)
         why = _why_none(entry, own)
         strength = Strength.NONE if why else _strength(entry, own, siblings)
-        yield Passage(entry, strength, why or _WHY.get(own.role, "finds no fault"), own, parent)
+        yield Passage(entry, strength, why or _WHY.get(own.role, _NO_FAULT), own, parent)
 
 
 class _Siblings:
     """A list is mostly of one kind, so each entry is read in the light of the others."""
 
     def __init__(self, parent: Block, entries: list[Entry]) -> None:
-        items = [e for e in entries if e.block.is_item and not cues.field_kind(e.block.text)]
+        items = [e for e in entries if e.block.is_item and not field_kind(e.block.text)]
         self.is_top = not parent.rank
         self.are_limits = cues.plain(parent.text).startswith(("not ", "out of scope", "limit"))
         self.first = next((e for e in entries if e.block.kind != "quote"), None)
         self.has_entries = bool(items) or any(e.block.is_section or e.block.cells for e in entries)
         self.marked_sections = {e.block.kind for e in entries if e.is_marked and e.block.is_section}
-        # In a numbered series of findings, one that lacks their fields is a finding all the same.
-        series = [e for e in entries if e.label.number and e.block.is_section]
-        stated = sum(e.is_graded or (e.is_record and e.finds_fault) for e in series)
-        self.series = series if stated * 2 >= max(len(series), 3) else []
         self.are_marked = sum(item.is_graded for item in items) * 2 >= max(len(items), 1)
         faults = sum(e.finds_fault and e.status not in ("passed", "fixed") for e in items)
-        self.assure = sum(cues.assures(e.block.text) for e in items) * 2 >= max(len(items), 2)
+        calm = sum(e.is_metadata or cues.assures(e.block.text) for e in items)
+        self.assure = calm * 2 >= max(len(items), 2)
         self.assure |= bool(self.first and cues.says_nothing(self.first.block.text))
         self.complain = faults * 2 > max(len(items), 2)
 
@@ -131,7 +151,7 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
     block, role = entry.block, setting.role
     if role == "earlier":
         return Strength.MARKED
-    is_field = block.kind != "lead" and not block.children and cues.field_kind(block.text)
+    is_field = block.kind != "lead" and not block.children and field_kind(block.text)
     if block.kind == "quote" or (is_field and not entry.label.is_stated):
         return Strength.PROSE if role in ("unknown", "findings") else Strength.NONE
     if role == "findings":
@@ -146,7 +166,7 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         return _elsewhere(entry, role, siblings)
     has_fields = block.is_section and len(entry.fields) > 1
     is_record = entry.is_record and (has_fields or entry.finds_fault or entry.states_finding)
-    if entry.is_graded or is_record or entry.is_open or entry in siblings.series:
+    if entry.is_graded or is_record or entry.is_open:
         return Strength.STATED
     return _unmarked(entry, setting, siblings)
 
@@ -162,13 +182,14 @@ def _among_findings(entry: Entry, siblings: _Siblings) -> Strength:
     if block.kind == "paragraph":
         is_all = entry is siblings.first and not siblings.has_entries
         is_said = is_all and (entry.finds_fault or not cues.praises(block.text))
-        return Strength.STATED if is_said else Strength.PROSE
+        is_own = entry.has_place and not siblings.has_entries
+        return Strength.STATED if is_said or is_own else Strength.PROSE
     is_content = cues.praises(entry.lead) or cues.assures(entry.lead)
     is_praise = is_content and not (cues.complains(block.words) or cues.asks(block.words))
     return Strength.NONE if is_praise else Strength.STATED
 
 
-def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
+def _elsewhere(entry: Entry, role: headings.Role, siblings: _Siblings) -> Strength:
     """In a summary, among praise or among steps, where a finding has to show itself."""
     block, opening = entry.block, entry.block.text[:OPENING]
     if entry.is_graded and (entry.label.is_stated or block.cells or block.is_section):
@@ -178,17 +199,27 @@ def _elsewhere(entry: Entry, role: cues.Role, siblings: _Siblings) -> Strength:
     if role in ("advice", "steps") and not _CHORE.match(cues.plain(opening)):
         is_step = block.kind != "paragraph" or not siblings.has_entries
         return Strength.STEP if is_step else Strength.NONE
-    # A complaint with a place is a finding, unless it is a limit of the review itself.
-    said = re.split(r"\.\** ", opening)[0]
-    is_content = block.cells or cues.praises(opening) or cues.assures(said)
-    is_complaint = cues.complains(said) and place_in(said) and not (is_content or entry.status)
-    is_open = entry.status in ("not fixed", "partly fixed") and block.kind != "paragraph"
-    if role == "account" and (is_complaint or is_open) and not siblings.are_limits:
+    is_unfixed = entry.status in ("not fixed", "partly fixed") and block.kind != "paragraph"
+    if (
+        role == "account"
+        and (is_unfixed or _is_placed_complaint(entry))
+        and not siblings.are_limits
+    ):
         return Strength.MARKED
     is_brief = role == "account" and block.kind == "paragraph" and len(block.text) < _BRIEF
     if is_brief and cues.complains(opening) and not cues.praises(opening):
         return Strength.PROSE
     return Strength.FAILED_CHECK if entry.status == "failed" else Strength.NONE
+
+
+def _is_placed_complaint(entry: Entry) -> bool:
+    """By its first sentence: a longer account names some file, and has some "but"."""
+    block, said = entry.block, entry.first_sentence
+    place = place_in(said)
+    if not place or not (place.first or len(said) < _BRIEF):
+        return False
+    is_content = block.cells or entry.status or cues.praises(said) or cues.assures(said)
+    return cues.complains(said) and not is_content
 
 
 def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
@@ -199,10 +230,12 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
     if block.cells:
         return Strength.MARKED if entry.names_subject and entry.finds_fault else Strength.NONE
     if not setting.is_english and (entry.has_place or entry.label.number or block.kind == "number"):
-        is_placed = entry.has_place or (block.is_section and place_in(block.words))
+        place = place_in(block.words)
+        is_placed = place and (place.first or block.is_section)
         return Strength.MARKED if is_placed else Strength.LISTED
     if block.kind == "paragraph":
-        return Strength.MARKED if entry.has_place and entry.opens_with_fault else Strength.PROSE
+        is_placed = entry.has_place or (setting.role == "remarks" and "`" in block.text)
+        return Strength.MARKED if is_placed and entry.opens_with_fault else Strength.PROSE
     if setting.role == "remarks":
         return (
             Strength.MARKED if cues.asks(block.words) or entry.opens_with_fault else Strength.NONE
@@ -221,10 +254,11 @@ def _unmarked_item(entry: Entry, setting: Setting, siblings: _Siblings) -> Stren
     if entry.finds_fault:
         is_kin = siblings.are_marked or (entry.opens_with_fault and siblings.complain)
         is_placed = (entry.has_place or setting.path) and entry.opens_with_fault
-        return Strength.MARKED if is_kin or is_placed else Strength.LISTED
-    field = field_of(entry.block.text)
-    is_metadata = field is not None and len(field[1].split()) < 5
-    if is_metadata or (cues.praises(entry.lead) and not (is_numbered and siblings.complain)):
+        is_said = cues.complains(entry.first_sentence) or cues.asks(entry.first_sentence)
+        if is_kin or is_placed:
+            return Strength.MARKED
+        return Strength.LISTED if is_said or is_numbered else Strength.PROSE
+    if entry.is_metadata or (cues.praises(entry.lead) and not (is_numbered and siblings.complain)):
         return Strength.NONE
     if siblings.are_marked:
         return Strength.MARKED

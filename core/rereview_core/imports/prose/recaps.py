@@ -1,7 +1,7 @@
 """Telling a summary's or a to-do list's mention of a finding from the finding itself."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ from rereview_core.imports.places import place_in
 from rereview_core.imports.prose.passages import Passage, Strength
 from rereview_core.imports.repeats import stems
 
-# The share of a passage's words that the finding must have too. A stated finding needs the larger
-# one, unless its whole list repeats others.
-_LIKELY, _SURE = 0.4, 0.7
+# The share of a passage's words that the finding must have too: for a step or a remark, for a line
+# in a summary of the findings, and for any other stated finding.
+_LIKELY, _SUMMED_UP, _SURE = 0.4, 0.5, 0.7
 # A word that this many findings have tells none of them apart, and would make the search quadratic.
 _COMMON = 40
 # A to-do says with these what the finding said in other words.
@@ -34,27 +34,27 @@ def recaps(found: Sequence[Passage]) -> dict[Passage, Passage]:
             continue
         is_among = repeating[passage.parent] * 2 >= max(listed[passage.parent], 3)
         is_thinner = len(block.words) * 1.5 < len(fuller.words) or block.cells
-        is_mention = share >= _SURE or (
-            is_thinner and (is_among or not fuller.cells and block.cells)
-        )
+        is_summary = is_among or (block.cells and not fuller.cells)
+        is_mention = share >= _SURE or (is_thinner and is_summary and share >= _SUMMED_UP)
         if passage.strength > Strength.STATED or is_mention:
             twins[passage] = other
     return twins
 
 
-def settled_elsewhere(every: Sequence[Passage]) -> dict[Passage, Passage]:
-    """Each finding that a table of contents marks as fixed, with its row there."""
+def settled_by_table(every: Sequence[Passage]) -> Iterator[Passage]:
+    """The passages, with each finding set aside that its row in a table marks as fixed."""
     rows = [p for p in every if p.entry.block.cells and p.entry.status == "fixed"]
     by_name = {p.entry.label.code or p.entry.label.number: p for p in rows}
-    settled = {}
     for passage in every:
         entry = passage.entry
         name = entry.label.code or entry.label.number
-        if name and not entry.status and (row := by_name.get(name)):
-            title = stems(entry.label.rest)
-            if len(title & stems(row.entry.block.text)) >= len(title) * _LIKELY > 0:
-                settled[passage] = row
-    return settled
+        row = by_name.get(name) if name and not entry.status else None
+        title = stems(entry.label.rest) if row else frozenset()
+        if row and len(title & stems(row.entry.block.text)) >= len(title) * _SURE > 0:
+            why = f"marked as fixed in line {row.entry.block.first}"
+            yield passage._replace(strength=Strength.NONE, why=why)
+        else:
+            yield passage
 
 
 def _nearest(found: Sequence[Passage]) -> dict[Passage, _Likeness]:
@@ -66,11 +66,12 @@ def _nearest(found: Sequence[Passage]) -> dict[Passage, _Likeness]:
     for passage in sorted(found, key=_thinness):
         words = _subject(passage)
         weights = {word: log(1 + len(found) / max(often[word], 2)) for word in words}
+        whole = sum(weights.values())
         shared: dict[Passage, float] = defaultdict(float)
         for word in words:
             for other in having[word][:_COMMON]:
                 if other.parent is not passage.parent:
-                    shared[other] += weights[word] / sum(weights.values())
+                    shared[other] += weights[word] / whole
         alike = sorted(shared, key=lambda other: -shared[other])[:3]
         if likes := [_Likeness(shared[o] + _agreement(passage, o), o) for o in alike]:
             nearest[passage] = max(likes, key=lambda like: like.share)
@@ -100,4 +101,5 @@ def _agreement(passage: Passage, other: Passage) -> float:
     here, there = place_in(mine.block.words), place_in(theirs.block.words)
     if here and there and here.first and there.first:
         return 0.3 if here.first == there.first and here.path[-8:] == there.path[-8:] else -0.3
-    return 0
+    is_elsewhere = here and here.first and here.path.rpartition("/")[2] not in theirs.block.words
+    return -0.3 if is_elsewhere else 0
