@@ -59,16 +59,18 @@ _ASKS = re.compile(
     r"|prefer|ideally|why not|(?:can|could|would) (?:you|we))\b|\?(?: |$)"
     r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make"
     r"|document|avoid|extract|ensure|validate|handle|don't|either|strengthen|tighten|clarify)\s"
+    r"|[.;] \w+ (?:it|them)(?: \w+){0,3}\.?$"
 )
 _COMPLAINS = re.compile(
-    r"\b(?:missing|lacks?|lacking|fails?|broken|breaks|violat\w+|wrong|however|but|never|cannot"
-    r"|(?:does|do|is|are|will|was)(?: not|n't)|can't|won't|ignore[sd]|crash\w*|leak\w*|bugs?|race"
-    r"|in(?:correct|consisten|complete|secure|efficient|sufficient|valid)\w*|silently|hard-?coded"
+    r"\b(?:missing|lacks?|lacking|fails?(?!-| without| on the old| before)|broken|breaks|violat\w+"
+    r"|wrong|however|but|never|cannot|(?:does|do|is|are|will|was)(?: not|n't)|can't|won't"
+    r"|in(?:correct|consisten|complete|secure|efficient|sufficient)\w*|silently|hard-?coded"
     r"|un(?:used|safe|clear|handled|bounded|checked|tested|necessar|needed|reachable|validated)\w*"
-    r"|duplicat\w+|redundant|stale|outdated|dead|typo|misspel\w+|misleading|confusing|vague"
-    r"|needless|fragile|brittle|slow|too \w+|twice|vulnerab\w+|injection|overflow\w*|hangs?"
-    r"|corrupts|no (?:\w+ )?(?:tests?|validation|handling|checks?|timeout|limit)|for each"
-    r"|on (?:each|every))\b|⚠"
+    r"|duplicat\w+|redundant|stale|outdated|dead(?:lock\w*)?|typo|misspel\w+|misleading|confusing"
+    r"|vague|needless|fragile|brittle|slow|too \w+|twice|vulnerab\w+|injection|overflow\w*|hangs?"
+    r"|ignore[sd]|swallow\w+|crash\w*|leak\w*|bugs?|race|corrupts|off.by.one|magic"
+    r"|no (?:\w+ )?(?:tests?|validation|handling|checks?|timeout|limit)"
+    r"|for each|on (?:each|every))\b|⚠"
 )
 _DENIES = re.compile(r"\b(?:no|zero|prevents?|avoids?|fixe[sd]|handles|against) (?:\w+ ){0,2}$")
 _PRAISES = re.compile(
@@ -76,9 +78,18 @@ _PRAISES = re.compile(
     r"|appropriate(?:ly)?|comprehensive|thorough|fine|sound|no longer|thanks?|lgtm|passes"
     r"|tests pass|now)\b"
 )
+# Praise beyond doubt. A word of praise may also start a complaint: "Good requests are dropped".
+_COMMENDS = re.compile(
+    r"\b(?:is|are|looks?|seems?|remains?) (?:\w+ )?(?:good|great|solid|clean|correct|fine|sound"
+    r"|appropriate|thorough|comprehensive)\b|\b(?:correctly|properly|cleanly|nicely|no longer)\b"
+    r"|^(?:good|great|nice|excellent) (?:\w+ )?(?:use|job|work|catch|coverage|to see)\b"
+    r"|\bwell-\w+"
+)
 _ASSURES = re.compile(
-    r"^(?:none\W*$|all|every|yes|confirmed|verified|checked|i (?:did not|didn't|ran|checked))\b"
+    r"^(?:none\W*$|yes|confirmed|verified|checked|i (?:did not|didn't|ran|checked))\b"
     r"|(?<!not )\b(?:matches|satisfied|verified|confirmed|unchanged|all correct|passed)\b"
+    r"|\bas (?:required|expected|intended|specified|requested)\b|\bno longer\b|` now \w+s\b"
+    r"|\b(?:was|were|been) (?:added|removed|updated)\b(?!.* but )"
     r"|^no (?:[\w.-]+ ){0,3}(?:violations|regressions|changes)\b|\bno [^,]+, no\b|: yes\b"
 )
 _INSISTS = re.compile(
@@ -114,6 +125,10 @@ def complains(text: str) -> bool:
 def praises(text: str) -> bool:
     """And does not go on with a "but"."""
     return bool(_PRAISES.search(re.split(r"\b(?:but|however|though)\b", plain(text))[-1]))
+
+
+def commends(text: str) -> bool:
+    return bool(_COMMENDS.search(plain(text)))
 
 
 def assures(text: str) -> bool:

@@ -42,7 +42,7 @@ _PART = re.compile(
     rf"[ -]#?(?P<counted>[a-z]{{0,3}}-?\d{{1,3}}(?:\.\d|[a-z])?|[a-h](?= ?[:(—–])){_ASIDE}{_END})"
     rf"|(?i:(?P<graded>(?:(?:severity|priority):? |new |remaining |very )?(?:{GRADE})"
     rf"(?:(?:[/-]|,? )(?:{GRADE}|{NOUN}|severity|priority|security))*){_ASIDE}{_END})"
-    rf"|(?=[A-Z]{{3,}} `?[\w./-]+\.\w+[:` ])(?i:{GRADE}) "
+    rf"|(?=[A-Z]{{3,}} `?[\w./-]+\.\w+[:` ]|\w+ `?[\w./-]+\.\w+:\d)(?i:{GRADE}) "
     rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo)){_ASIDE} ?:)"
     r"|(?P<greptile>logic|syntax):"
     rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z]|-[A-Z])?)"

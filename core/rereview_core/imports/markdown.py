@@ -102,7 +102,8 @@ def _choose(
     """Fix steps, summaries and failed checks mostly repeat the findings, so they stand back."""
     twins = recaps([p for p in every if p.strength <= Strength.STEP])
     own = [p for p in every if p not in twins]
-    chosen = [p for p in own if p.strength <= Strength.MARKED]
+    weakest = Strength.MARKED if verdict is False else Strength.PLACED
+    chosen = [p for p in own if p.strength <= weakest]
     for strength in (Strength.LISTED, Strength.STEP, Strength.FAILED_CHECK):
         # A bare list may be mere description, so it does not displace the steps.
         graded = [p for p in chosen if p.strength == Strength.STATED or p.entry.is_marked]
@@ -130,6 +131,8 @@ def _with_their_prose(
 ) -> Iterator[Candidate]:
     """Paragraphs between two findings of one list explain the first."""
     following = dict(pairwise(every))
+    parents = {passage.parent for passage in chosen}
+    fences = {b.first: b for parent in parents for b in parent.children if b.kind == "code"}
     for passage, after in zip(chosen, [*chosen[1:], None], strict=False):
         last, other = passage.entry.block.last, following.get(passage)
         goes_on = passage.entry.block.kind == "paragraph" and passage.strength == Strength.STATED
@@ -138,12 +141,8 @@ def _with_their_prose(
             if other.entry.block.kind not in ("paragraph", "quote"):
                 break
             last, other = other.entry.block.last, following.get(other)
-        ends = (
-            b.last
-            for b in passage.parent.children
-            if b.kind == "code" and last < b.first <= last + 2
-        )
-        yield candidate_of(passage, lines, next(ends, last))
+        code = fences.get(last + 1) or fences.get(last + 2)
+        yield candidate_of(passage, lines, code.last if code else last)
 
 
 def _points(block: Block) -> list[str]:

@@ -44,7 +44,8 @@ def _made(entry: Entry, body: str, source_line: int, severity: str) -> Candidate
     prose, below = prose_of(body), [block.text for block in entry.block.walk()][1:]
     told = [text for text in below if field_kind(text) in ("", "finding", "fault")]
     title = next(filter(None, map(_title, [entry.lead, *told[:4]])), "")
-    place = place_in(entry.fields.get("place", ""))
+    columns = "\n".join(f"{name}: {cell}" for name, cell in entry.block.cells)
+    place = place_in(entry.fields.get("place", columns))
     place = place if place and place.first else place_in(prose) or place_in(body)
     repro = _REPRO.search(prose)
     title = title or title_of(entry.lead.replace("**", "")) or title_of(body)

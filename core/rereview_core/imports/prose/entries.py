@@ -7,7 +7,7 @@ from rereview_core.imports import cues
 from rereview_core.imports.labels import GRADE, Label, field_of, is_filler, label_of, severity_in
 from rereview_core.imports.places import place_in, without_leading_place
 from rereview_core.imports.prose import headings
-from rereview_core.imports.prose.headings import field_kind
+from rereview_core.imports.prose.headings import Role, field_kind, role_of
 from rereview_core.imports.prose.outline import Block
 
 # A complaint says so this early. Further on, any account has a "but" or a "never".
@@ -21,8 +21,10 @@ _BOLD_MARK = re.compile(rf"(?:^|\. )\*\*((?i:{GRADE}))\*\*(?:$| [—–-])")
 _TICKED = re.compile(r"\W{0,3}[✅✓✔☑]")
 _STATUS_LINE = re.compile(r"^\W*([A-Za-z]+(?: [A-Za-z]+)?)\**(?:[.:]| [—–-]|$)")
 _MADE = re.compile(r"(?i)\W*fix(?:es)? (?:applied|made)\W*(?::|$)")
+_QUESTION = re.compile(r"(?i)wh(?:at|y)\b|how\b")
 _CLAUSE_END = re.compile(r" [—–-] |[.;] ")
-_SUBJECT_COLUMN = re.compile(r"(?i)finding|issue|problem|title|description|summary|concern|comment")
+_FAULT_COLUMN = re.compile(r"(?i)finding|issue|problem|concern|comment|^what$")
+_SUBJECT_COLUMN = re.compile(rf"{_FAULT_COLUMN.pattern}|title|description|summary")
 _SEVERITY_COLUMN = re.compile(r"(?i)\W*(?:sev|prio|pri\b|level)")
 _STATUS_COLUMN = re.compile(r"(?i)status|result|verdict|resol|state|fixed|outcome|disposition")
 
@@ -58,6 +60,20 @@ class Entry:
         ]
         found = ((field_kind(b.text), b.text) for b in reversed(below) if b.kind != "heading")
         return {kind: (field_of(text) or ("", ""))[1] for kind, text in found if kind}
+
+    @property
+    def is_titled(self) -> bool:
+        """It opens with a statement, which "Error handling" and "Why it matters" are not."""
+        words = self.label.rest.partition(" (")[0]
+        is_statement = len(words.split()) > 3 and not (is_filler(words) or _QUESTION.match(words))
+        return self.block.is_section and is_statement
+
+    def role_under(self, above: Role) -> Role:
+        """What it heads. The title of a finding heads nothing, whatever words it has."""
+        first = next((child for child in self.block.children if child.text), None)
+        is_told = above == "findings" and first and (not first.is_item or field_kind(first.text))
+        is_own = self.severity and role_of(self.block.text) not in ("findings", "earlier")
+        return "unknown" if self.is_titled and (is_told or is_own) else role_of(self.block.text)
 
     @property
     def is_record(self) -> bool:
@@ -129,7 +145,8 @@ class Entry:
 
     @property
     def states_status(self) -> bool:
-        return bool(self._stated_status or _TICKED.match(self.block.text))
+        text = self.block.text
+        return bool(self._stated_status or _TICKED.match(text) or _TICKED.match(text[-1:]))
 
     @cached_property
     def status(self) -> cues.Status:
@@ -151,6 +168,13 @@ class Entry:
     def names_subject(self) -> bool:
         """Whether it is a row of a table that has a column such as "Issue"."""
         return any(_SUBJECT_COLUMN.search(name) for name, _ in self.block.cells)
+
+    @property
+    def is_comment_row(self) -> bool:
+        """A row that has a file, and words in a column such as "Comment"."""
+        said = [cell for name, cell in self.block.cells if _FAULT_COLUMN.search(name)]
+        is_said = any(len(cell.split()) > 2 and not cues.commends(cell) for cell in said)
+        return is_said and any(" " not in cell and place_in(cell) for _, cell in self.block.cells)
 
     @property
     def is_count(self) -> bool:
@@ -188,6 +212,11 @@ class Entry:
         return _first_sentence(self.block.words[:OPENING])
 
     @property
+    def is_content(self) -> bool:
+        """It opens by saying that something is in order."""
+        return cues.commends(self.lead) or cues.assures(self.lead) or self.status == "passed"
+
+    @property
     def is_metadata(self) -> bool:
         """Such as "Author: …" or "Date: …"."""
         field = field_of(self.block.text)
@@ -196,7 +225,7 @@ class Entry:
     @cached_property
     def finds_fault(self) -> bool:
         words = self.block.words
-        if cues.praises(self.lead) and not cues.asks(words):
+        if (cues.praises(self.lead) or cues.assures(self.lead)) and not cues.asks(words):
             return False
         return cues.complains(words) or cues.asks(words)
 

@@ -27,7 +27,8 @@ _BY_PHRASE: dict[Role, str] = {
     rf"|^(?:\w+ )?(?:{NOUN})s (?:and )?(?:recommendations|status)$"
     r"|why (?:\w+ ){0,3}(?:reject|block)|focus areas|outside (?:the )?diff"
     r"|non-? ?blocking (?!note|observ)",
-    "earlier": rf"^{GONE}\b|(?<!is )(?<!never )\b{GONE}(?: (?:in|since|by|during) .*)?$"
+    "earlier": rf"^{GONE}(?: \w+)?(?: (?:(?:{NOUN}|item)s|in|since|from|by|during)\b|$)"
+    rf"|(?<!is )(?<!never )\b{GONE}(?: (?:in|since|by|during) .*)?$"
     r"|\b(?:prior|previous(?:ly)?|earlier|original|last)\b.*\b(?:findings?|issues?|review|round"
     r"|comments|feedback|items|blockers?|concerns|cycle|iteration)\b|resolutions?$"
     r"|fix(?:es)? (?:verif|applied|made)|^do not|^what (?:is|was) not|acceptable$"
@@ -127,7 +128,9 @@ def is_name(heading: str) -> bool:
 
 
 def is_plural(heading: str) -> bool:
-    nouns = re.findall(rf"\b(?:{NOUN}|fix|change|action|remediation)(e?s)?\b", plain(heading))
+    nouns = re.findall(
+        rf"\b(?:{NOUN}|(?<!must )(?<!should )fix|change|action|remediation)(e?s)?\b", plain(heading)
+    )
     return not nouns or any(nouns)
 
 

@@ -97,7 +97,7 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     captioned = [b for e in parts if e.block.kind == "caption" for b in e.block.children]
     marked = [e for e in parts if e.is_marked]
     marked += [e for b in captioned if not field_kind(b.text) and (e := Entry(b)).is_marked]
-    role, is_name = role_of(block.text), _is_name(block.text)
+    role, is_name = entry.role_under(setting.role), _is_name(block.text)
     if _holds_findings(entry, parts):
         return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
@@ -112,9 +112,7 @@ def is_list(entry: Entry, setting: Setting) -> bool:
         return True
     if is_lone_finding(entry) and not (marked or any(e.names_subject for e in parts)):
         first = block.children[0]
-        return (
-            bool(parts) and parts[0].block is first and (first.is_item or first.kind == "heading")
-        )
+        return bool(parts) and parts[0].block is first and (first.is_item or parts[0].is_titled)
     if entry.is_record and (entry.is_numbered or not (is_name or _TITLE.search(block.text))):
         is_told = role in ("account", "praise", "earlier") and not entry.states_finding
         return is_told and not (entry.is_numbered and setting.role == "findings")
@@ -159,7 +157,7 @@ def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
     is_short = len(entry.label.rest.split()) <= _TOPIC_WORDS
     is_among_findings = setting.role == "findings"
     if not (is_among_findings and (entry.is_numbered or complains)):
-        if role_of(block.text) != "unknown":
+        if entry.role_under(setting.role) != "unknown":
             return True
         sections = [e.block for e in parts if e.block.children and e.block.kind != "lead"]
         sections = [b for b in sections if b.is_section]
@@ -179,6 +177,6 @@ def _is_topic(entry: Entry, parts: list[Entry], setting: Setting) -> bool:
     first = next(child for child in block.children if child.text)
     if not (parts and parts[0].block is first and first.kind != "paragraph"):
         return False
-    if entry.is_numbered:
+    if entry.label.number or (entry.is_numbered and (complains or len(block.text.split()) > 3)):
         return is_short and setting.is_english and not is_among_findings
     return is_short or not is_among_findings

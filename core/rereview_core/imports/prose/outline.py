@@ -161,6 +161,10 @@ def _opening(text: str, number: int, indent: int, columns: list[str]) -> Block:
         return Block("bullet" if item[1] else "number", number, item[2], _ITEMS, indent)
     if text.startswith("|") or (columns and "|" in text):
         row, cells = Block("row", number, text, indent=indent), _cells(text)
+        if len(cells) == 2 and field_kind(field := f"{cells[0].strip('*:')}: {cells[1]}"):
+            return Block(
+                "bullet", number, field, _ITEMS, indent
+            )  # A table of one finding's fields.
         row.cells = list(zip([*columns, *[""] * len(cells)], cells, strict=False))
         return row
     return Block("paragraph", number, text, indent=indent)
@@ -204,7 +208,8 @@ def _promote(block: Block, after: Block | None, trail: list[Block]) -> None:
     is_bold = _BOLD_LINE.fullmatch(text) and not (field_of(text) or ("", ""))[1]
     is_line = _is_caption(block) and after is not None
     is_named = is_line and role_of(text) != "unknown" and not label_of(text).is_stated
-    is_named &= "`" not in text
+    is_statement = len(label_of(text).rest.split()) > 3 and not text.rstrip("*").endswith(":")
+    is_named &= "`" not in text and (heads_list or not is_statement)
     is_list = is_named and heads_list and (trail[-1].rank < _LEAD or role_of(text) == "praise")
     if field_kind(text) and not (is_list or (is_bold and heads_list and severity_in(text))):
         return

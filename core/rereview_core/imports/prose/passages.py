@@ -27,12 +27,14 @@ class Strength(IntEnum):
     STATED = 0
     # A complaint with a mark or a place, where findings are not expected. It may repeat one.
     MARKED = 1
+    # One of a list of remarks on lines. In an approval, such a list is the proof.
+    PLACED = 2
     # These count only where nothing stronger explains why changes are wanted.
-    LISTED = 2
-    STEP = 3
-    FAILED_CHECK = 4
-    PROSE = 5
-    NONE = 6
+    LISTED = 3
+    STEP = 4
+    FAILED_CHECK = 5
+    PROSE = 6
+    NONE = 7
 
 
 class Passage(NamedTuple):
@@ -62,6 +64,7 @@ _VERDICT = re.compile(
 )
 _CHORE = re.compile(
     r"(?:confirm|verify|re-?run|run|re-?submit|keep|no|do not|then|merge|proceed)\b"
+    r"|(?:fix|address|resolve) (?:\w+ ){0,3}(?:above|these|findings|issues|comments)\b"
 )
 
 
@@ -122,6 +125,7 @@ class _Siblings:
         calm = sum(e.is_metadata or cues.assures(e.block.text) for e in items)
         self.assure = calm * 2 >= max(len(items), 2)
         self.assure |= bool(self.first and cues.says_nothing(self.first.block.text))
+        self.are_placed = all(e.has_place and not e.is_content for e in items)
         self.complain = faults * 2 > max(len(items), 2)
 
 
@@ -156,6 +160,8 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         return Strength.PROSE if role in ("unknown", "findings") else Strength.NONE
     if role == "findings":
         return _among_findings(entry, siblings)
+    if entry.is_comment_row and role != "steps":
+        return Strength.MARKED
     if block.cells and not (entry.names_subject or entry.has_place):
         # A scorecard, whose rows name topics.
         is_failed = entry.is_graded or entry.status == "failed"
@@ -175,24 +181,26 @@ def _among_findings(entry: Entry, siblings: _Siblings) -> Strength:
     block = entry.block
     if entry.is_marked or entry.is_record:
         return Strength.STATED
-    if siblings.assure and not cues.asks(block.words):
+    is_fault = cues.complains(entry.first_sentence) and not entry.is_content
+    if siblings.assure and not (is_fault or cues.asks(block.words)):
         return Strength.NONE
     if block.cells and not (entry.names_subject or entry.has_place or entry.finds_fault):
         return Strength.NONE
     if block.kind == "paragraph":
         is_all = entry is siblings.first and not siblings.has_entries
-        is_said = is_all and (entry.finds_fault or not cues.praises(block.text))
+        is_more = headings.word_count(block.text) > 3 and not cues.commends(block.text)
+        is_said = is_all and (entry.finds_fault or is_more)
         is_own = entry.has_place and not siblings.has_entries
         return Strength.STATED if is_said or is_own else Strength.PROSE
-    is_content = cues.praises(entry.lead) or cues.assures(entry.lead)
-    is_praise = is_content and not (cues.complains(block.words) or cues.asks(block.words))
+    is_praise = entry.is_content and not (cues.complains(block.words) or cues.asks(block.words))
     return Strength.NONE if is_praise else Strength.STATED
 
 
 def _elsewhere(entry: Entry, role: headings.Role, siblings: _Siblings) -> Strength:
     """In a summary, among praise or among steps, where a finding has to show itself."""
     block, opening = entry.block, entry.block.text[:OPENING]
-    if entry.is_graded and (entry.label.is_stated or block.cells or block.is_section):
+    is_own = entry.severity or entry.label.is_stated or block.cells or block.is_section
+    if entry.is_graded and is_own:
         if role != "steps":
             return Strength.MARKED
         return Strength.STATED if block.is_section else Strength.STEP
@@ -216,7 +224,7 @@ def _is_placed_complaint(entry: Entry) -> bool:
     """By its first sentence: a longer account names some file, and has some "but"."""
     block, said = entry.block, entry.first_sentence
     place = place_in(said)
-    if not place or not (place.first or len(said) < _BRIEF):
+    if not place or not (place.first or place.path in said[: len(place.path) + 20]):
         return False
     is_content = block.cells or entry.status or cues.praises(said) or cues.assures(said)
     return cues.complains(said) and not is_content
@@ -262,5 +270,8 @@ def _unmarked_item(entry: Entry, setting: Setting, siblings: _Siblings) -> Stren
         return Strength.NONE
     if siblings.are_marked:
         return Strength.MARKED
+    place = place_in(entry.first_sentence)
+    if siblings.are_placed and place and place.first and len(entry.block.words.split()) > 5:
+        return Strength.PLACED
     is_listed = siblings.complain or (is_numbered and siblings.is_top)
     return Strength.LISTED if is_listed else Strength.PROSE

@@ -101,5 +101,4 @@ def _agreement(passage: Passage, other: Passage) -> float:
     here, there = place_in(mine.block.words), place_in(theirs.block.words)
     if here and there and here.first and there.first:
         return 0.3 if here.first == there.first and here.path[-8:] == there.path[-8:] else -0.3
-    is_elsewhere = here and here.first and here.path.rpartition("/")[2] not in theirs.block.words
-    return -0.3 if is_elsewhere else 0
+    return 0

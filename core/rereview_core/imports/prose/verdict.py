@@ -16,7 +16,8 @@ _VERDICT = re.compile(
     r"|(?:this |it |all |everything )?looks? (?:good|great|fine)"
     r"|no changes? (?:requested|required|needed)"
     r"|(?:i found )?no (?:\w+ ){0,2}(?:issues|findings|problems|concerns|bugs))\b"
-    r"(?![^.]{0,80}\b(?:but|except|however|once)\b)|^(?:pass(?:ed)?|clean)\b"
+    r"(?! with (?:changes|conditions|fixes)|[^.]{0,80}\b(?:but|except|however|once)\b)"
+    r"|^(?:pass(?:ed)?|clean)\b"
 )
 _STATED = re.compile(
     r"\b(?:verdict|decision|overall(?: \w+)?|^status|^result|^recommendation)(?::|$)"
