@@ -20,6 +20,7 @@ _STATUSES: tuple[tuple[Status, str], ...] = (
         rf"|\b{GONE} only)",
     ),
     ("not fixed", rf"(?i:{NOT_GONE}|\bstill (?:open|present)|\bremains? open)"),
+    ("fixed", r"^\W*(?:\[[xX]\]|~~)"),
     (
         "open",
         rf"(?<![\w-])OPEN\b|(?i:{_BEFORE}(?:open|reopened|regressed|deferred|partial){_AFTER})",
@@ -27,7 +28,7 @@ _STATUSES: tuple[tuple[Status, str], ...] = (
     ("failed", r"(?<![\w-])(?:FAIL(?:ED|S)?|NOT MET|UNMET)(?![\w-])|[❌✗✘]"),
     (
         "fixed",
-        r"^\W*(?:\[[xX]\]|~~)|(?<!be )\b(?:FIXED|RESOLVED|ADDRESSED)\b(?! [a-z]+ [a-z])"
+        r"(?<!be )\b(?:FIXED|RESOLVED|ADDRESSED)\b(?! [a-z]+ [a-z])"
         rf"|已修复|(?i:{_BEFORE}(?:(?:fully|now|all|verified|confirmed) )*"
         rf"(?:{GONE}|done|mitigated){_AFTER}"
         rf"|^(?:\w+,? ){{0,4}}\w+[ -]?\d+ (?:(?:is|are|was|were|has been) )?(?:now )?{GONE})",
@@ -54,7 +55,8 @@ _NOTHING = re.compile(
     r"| \([^)]*\)\W*$)"
 )
 _ASKS = re.compile(
-    r"\b(?:should|must|please|consider|recommend(?:ed)?|suggest(?:ed)?|needs?|ought|instead"
+    r"\b(?:should|must|please|consider|recommend(?:ed)?|suggest(?:ed)?|ought|instead"
+    r"|(?<!n't )(?<!not )(?<!no )needs?"
     r"|worth (?:a|an|\w+ing)|(?:could|can) be \w+ed|would (?:be|benefit|help)|could (?:use|benefit)"
     r"|prefer|ideally|why not|(?:can|could|would) (?:you|we))\b|\?(?: |$)"
     r"|(?:^|[.:;—] )(?:add|remove|drop|delete|rename|use|move|fix|update|replace|switch|make"

@@ -18,8 +18,8 @@ _PLACE = re.compile(
 )
 _LINES = r"\b(?:[Ll]ines? ~?|L)(\d{1,7})(?:[-–]L?(\d{1,7}))?\b"
 _LINES_OF = re.compile(_LINES + r" (?:of|in) `?$")
-# CodeRabbit opens a comment with its lines alone, under a heading that names the file.
-_BARE_LINES = re.compile(r"`(\d{1,7})(?:-(\d{1,7}))?`:")
+# A comment may open with its lines alone, under a heading that names the file.
+_BARE_LINES = re.compile(r"(?:`|Lines? )(\d{1,7})(?:-(\d{1,7}))?`?:")
 _FILE_HEADING = re.compile(r"(?i)\W*(?:\d+\. )?(?:file:\W*)?(\S+?)[`*:]*(?: \(\d+\))?")
 _LINE_FIELD = re.compile(r"(?im)^\W*lines?\W{1,6}(\d{1,7})(?:(?: ?[-–:] ?| to )(\d{1,7}))?")
 _REACH = 6000

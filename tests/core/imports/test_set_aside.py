@@ -201,6 +201,46 @@ LAYOUTS = {
         "</details></td></tr><tr><td>\n\n- [ ] More\n</td></tr></table>\n",
         [5, 12],
     ),
+    "nice to have": (
+        "## Must fix\n- The lock leaks\n## Nice to have\n- A changelog entry\n",
+        [2, 4],
+    ),
+    "praise in German": (
+        "## Was gut ist\n1. Die Beträge sind ganz (a.py:5).\n## Mängel\n1. Der Rabatt fehlt.\n",
+        [4],
+    ),
+    "lines under the name of their file": (
+        "File: a.py\n\nLine 12: It stays open.\n\nLine 30: This shadows a builtin.\n",
+        [3, 5],
+    ),
+    "links between the items, and a bot's small print": (
+        "## Code review\nFound 2 issues:\n\n1. The error is lost\n\nhttps://example.com/a.py#L1\n\n"
+        "2. The token is logged\n\n<sub>- If this was useful, please react.</sub>\n",
+        [4, 8],
+    ),
+    "a warning sign and a wish under topics": (
+        "## Blocker: no cap\n## Migration\n- ⚠️ The index locks the table for an hour\n"
+        "## Speed\n- The query is indexed.\n- Consider batching the inserts.\n",
+        [1, 3, 6],
+    ),
+    "a placed complaint in an approval": (
+        "LGTM.\n\nOne thing: `cache.py:30` never evicts. Fine for a follow-up.\n",
+        [3],
+    ),
+    "a table over details that word it otherwise": (
+        "## Findings\n| # | Severity | Title |\n|-|-|-|\n| 1 | High | Discount twice |\n\n"
+        "## Details\n### 1. The discount is applied twice\n`a.py:1` has it in both branches.\n",
+        [7],
+    ),
+    "a count that settles its list": (
+        "## Issues (2 found, both fixed)\n1. No cap\n2. No log\n",
+        [],
+    ),
+    "a box that is ticked": ("## Issues\n- [x] Untyped — deferred\n- [ ] It stays open\n", [3]),
+    "what was checked, after a clean verdict": (
+        "No findings.\n\nI checked the callers. `b.py:9` doesn't need the guard.\n",
+        [],
+    ),
     "GitHub's mail": (
         "@bot commented on this pull request.\n\n## Overview\nIt adds a cap.\n\n"
         "> @@ -1,2 +1,2 @@\n def delay(n):\n+    return min(n, 60)\n\nThe cap needs a name.\n"

@@ -225,7 +225,8 @@ class Entry:
     @cached_property
     def finds_fault(self) -> bool:
         words = self.block.words
-        if (cues.praises(self.lead) or cues.assures(self.lead)) and not cues.asks(words):
+        is_content = cues.praises(_first_sentence(self.lead)) or cues.assures(self.lead)
+        if is_content and not cues.asks(words):
             return False
         return cues.complains(words) or cues.asks(words)
 

@@ -17,10 +17,10 @@ Role = Literal[
 # These look at a heading's whole phrase, and go first.
 _BY_PHRASE: dict[Role, str] = {
     # Greptile says here what keeps it from full marks.
-    "remarks": r"^confidence score [1-3] 5",
-    "legend": r"legend|(?:severity|priority) (?:scale|levels|key|guide|definitions?)",
+    "remarks": r"^confidence score [1-3] 5|^general feedback",
+    "legend": r"legend|(?:severity|priority|rating) (?:scale|levels|key|guide|definitions?)",
     "findings": rf"{NOT_GONE}|(?:be|partially|partly) {GONE}"
-    rf"|^new (?:\w+ )?(?:{NOUN})s?\b(?! check)|^carried (?:over|forward)"
+    rf"|^new (?:\w+ )?(?:{NOUN})s?\b(?! check)|^carried (?:over|forward)|^decisions? needed"
     r"|^(?:still|remaining|outstanding) (?!actions|steps)|could be (?:better|improved)"
     r"|needs? (?:work|attention|improve\w+|fixing|changes)|(?:for|of|needing|to) improve"
     r"|^missing (?:\w+ )?(?:tests|coverage|requirements|components)"
@@ -41,9 +41,7 @@ _BY_PHRASE: dict[Role, str] = {
 _BY_TOPIC: dict[Role, str] = {
     "praise": r"\b(?:strengths?|strong|positives?|praise|good|great|well|liked?|right|solid|sound"
     r"|pros|highlights?|kudos|approved|correct(?:ly)?|passe[sd]|passing|works|working|excellent"
-    r"|wins|to keep|bom|bien|points? (?:forts?|positifs?)|olumlu|positiv[oe]s|fortalezas|fuertes"
-    r"|fortes|stärken|положительн\w+|плюсы|хорошо|сильные)\b"
-    r"|优点|亮点|做得好|良い|良かった|잘한|잘된|장점|좋은",
+    r"|wins|to keep|fine)\b",
     "account": r"^(?:option \w\b|summary|overview|verif|checks|files?\b|how to test|changes$"
     r"|what (?:i|we|was|this|changed)|artifacts|untested|not (?:\w+ed|run)\b)"
     r"|\b(?:summary|overview|overall|verdict|conclusions?|decision|context|scope|background"
@@ -53,23 +51,33 @@ _BY_TOPIC: dict[Role, str] = {
     r"|info|(?:^|review )limitations|intent|metadata|matrix|compliance|sign off|approval"
     r"|bottom line|final thoughts|appendix|details|sources|autofix|root cause|reproduction"
     r"|(?:overall|final|risk) assessment|^assessment|^(?:final |overall )?recommendation"
-    r"|comparison|introduction|description|purpose|contents|resources"
-    r"|revisad[oa]s|résumé|resum[eo]n?|conclus\w+|fazit|zusammenfassung|итоги?|обзор.*|заключение"
-    r"|вывод\w*)$|总结|摘要|范围|上下文|已确认|概述|概要|结论|総評|まとめ|요약|총평|결론",
-    "advice": r"\b(?:recommendations|follow ups?|future work|enhancements|^conditions)$"
-    r"|^(?:рекомендации|recomenda|recommandation|empfehlung|suge[rs])|推奨|권장",
+    r"|comparison|introduction|description|purpose|contents|resources)$",
+    "advice": r"\b(?:recommendations|follow ups?|future work|enhancements|^conditions)$",
     "steps": r"\b(?:actions?|action (?:items|plan)|steps?|to ?dos?|roadmap|priorities|^priority"
     r"|conditions|plan|order|sequence|timeline|edits|remediations?|required"
     r"|(?<!must )(?<!should )fix(?:es)?|(?:required|requested) changes?"
-    r"|changes? (?:required|requested|needed))$|^(?:to|how to|what to|before) |修改建议",
+    r"|changes? (?:required|requested|needed))$|^(?:to|how to|what to|before) ",
     "remarks": r"\b(?:notes?|observations?|questions?|considerations?|remarks|thoughts|fyi"
     r"|assumptions)$",
     "findings": rf"\b(?:(?:{NOUN}|improvement|error|failure|flaw|smell|limitation|residual"
     r"|nitpick)s?|weaknesses|vulnerabilities|inconsistencies|opportunities|debt|polish|cleanups?"
-    r"|feedback|cons|wrong|missing|broken|failure modes"
-    r"|défauts|probl[eè]m\w+|hallazgos|mejoras|melhorias|замечания|ошибки)$"
-    r"|проблемы|недостатки|melhorar|问题|建议|改进|缺点|不足|指摘|問題|改善|懸念|문제|개선|이슈"
+    r"|feedback|cons|wrong|missing|broken|failure modes|^new)$"
     rf"|^(?:{GRADE}) priority|^(?:issues|findings)\b",
+}
+# Other languages put a phrase's head elsewhere, so these may stand anywhere in it.
+_TRANSLATED: dict[Role, str] = {
+    "praise": r"\b(?:bom|bien|bene|gut|goed|positi[fv](?:s|[oe]s|i|e\w*)?|olumlu|fortalezas|fuertes"
+    r"|forts|fortes|forza|stärken|sterke|mocne|zalety|положительн\w+|плюсы|хорошо|сильные)\b"
+    r"|优点|亮点|做得好|良い|良かった|잘한|잘된|장점|좋은",
+    "account": r"\b(?:revisad[oa]s|résumé|resum[eo]n?|riepilogo|conclus(?:ie|ión|ão|ione)|fazit"
+    r"|zusammenfassung|samenvatting|podsumowanie|итоги?|обзор|заключение|вывод\w*)\b"
+    r"|总结|摘要|范围|上下文|已确认|概述|概要|结论|総評|まとめ|요약|총평|결론",
+    "advice": r"\b(?:recomenda[cç]|recommanda|raccomanda|empfehlung|suge[rs]|рекомендации)"
+    r"|推奨|권장",
+    "steps": "修改建议",
+    "findings": r"\b(?:défauts|problè\w+|problem[aie]\w*|corriger|améliora|hallazgos|errores|mejora"
+    r"|melhor|miglior|mängel|verbe(?:sser|ter)|uwagi|замечания|ошибки|проблемы|недостатки)"
+    r"|问题|建议|改进|缺点|不足|指摘|問題|改善|懸念|문제|개선|이슈",
 }
 _UNLISTED = re.compile(
     rf"(?<!be )(?<!not )\b{GONE}|(?:notes?|observations?|actions?|action items)$|^recommended fix"
@@ -78,6 +86,7 @@ _TOPIC_END = re.compile(r" --? |[—–(\[:：,]| (?:of|for|by|from|in|on|with|t
 _ALL_SETTLED = re.compile(
     rf"(?:(?:{NOUN}|item)s)\b.* (?:are|were|been) (?:all |now |\w+ly )?{GONE}\W*$"
     r"|\([^)]*\bno (?:findings?|action|issues?)\b[^)]*\)\W*$"
+    rf"|[(,] ?(?:all|both) {GONE}\)"
 )
 _FIELDS = {
     "place": r"(?:affected )?(?:files?|locations?|where|lines?|path|file/line)"
@@ -112,12 +121,14 @@ def role_of(heading: str) -> Role:
         return "findings"
     if word_count(topic) > 6:
         return "unknown"
-    is_graded = re.search(rf"\b(?:{GRADE})\b|[🔴🟠🟡🔵]", f"{topic} {heading[:4]}")
+    graded = f"{phrase if is_filler(phrase) else topic} {heading[:4]}"
+    is_graded = re.search(rf"\b(?:{GRADE})\b|[🔴🟠🟡🔵]", graded)
     if is_graded and is_filler(topic) and not _UNLISTED.search(phrase):
         return "findings"
     phrase = phrase if len(phrase.split()) < 9 else topic
     roles = [role for role, pattern in _BY_PHRASE.items() if re.search(pattern, phrase)]
     roles += [role for role, pattern in _BY_TOPIC.items() if re.search(pattern, topic)]
+    roles += [role for role, pattern in _TRANSLATED.items() if re.search(pattern, topic)]
     is_claim = complains(topic) or len(topic.split()) > 5
     return next((role for role in roles if not (is_claim and role == "praise")), "unknown")
 

@@ -35,7 +35,7 @@ def front_matter_length(lines: list[str]) -> int:
 
 
 def marked_lines(lines: list[str], skip: int = 0) -> Iterator[tuple[int, str, bool]]:
-    """Each line with its number, and whether it belongs to a code fence or an HTML comment."""
+    """Each line with its number, and whether it is code, a comment or small print."""
     closer = ""
     for number, line in enumerate(lines[skip:], skip + 1):
         text = line.strip()
@@ -45,6 +45,8 @@ def marked_lines(lines: list[str], skip: int = 0) -> Iterator[tuple[int, str, bo
         elif closer:
             text = text.lstrip("> ")
             closer = "" if text.startswith(closer) and not text.strip(closer[0]) else closer
+        elif text.startswith("<sub>"):  # A bot's small print.
+            is_code = True
         elif text.startswith("<!--"):
             closer, is_code = "" if "-->" in text else "-->", True
         elif fence := _FENCE.match(line):

@@ -34,7 +34,8 @@ class Setting(NamedTuple):
     keys: frozenset[str] = frozenset()
 
     def under(self, heading: str) -> Setting:
-        role, path = role_of(heading), file_named_by(heading) or self.path
+        path = file_named_by(heading) or self.path
+        role = "unknown" if file_named_by(heading) else role_of(heading)
         if role == "unknown" and re.search("[🔴🟠🟡✅👍]", heading):
             role = "findings" if severity_in(heading) else "praise"
         if role == "unknown" or self._outweighs(heading, role):

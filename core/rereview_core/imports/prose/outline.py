@@ -13,7 +13,7 @@ from typing import Literal
 
 from rereview_core.imports import cues
 from rereview_core.imports.labels import field_of, label_of, severity_in
-from rereview_core.imports.places import opens_with_place
+from rereview_core.imports.places import file_named_by, opens_with_place, place_in
 from rereview_core.imports.prose import headings
 from rereview_core.imports.prose.headings import field_kind, role_of
 from rereview_core.imports.prose.markup import marked_lines, without_html
@@ -211,6 +211,14 @@ def _promote(block: Block, after: Block | None, trail: list[Block]) -> None:
     is_statement = len(label_of(text).rest.split()) > 3 and not text.rstrip("*").endswith(":")
     is_named &= "`" not in text and (heads_list or not is_statement)
     is_list = is_named and heads_list and (trail[-1].rank < _LEAD or role_of(text) == "praise")
+    if (
+        after
+        and file_named_by(text)
+        and opens_with_place(after.text)
+        and not place_in(after.text[:20])
+    ):
+        block.kind, block.rank = "caption", _CAPTION
+        return
     if field_kind(text) and not (is_list or (is_bold and heads_list and severity_in(text))):
         return
     if is_named and (
@@ -231,6 +239,8 @@ def _holds(parent: Block, block: Block) -> bool:
     if parent.is_item:
         if block.indent >= parent.indent + 2 or block.kind in ("code", "quote"):
             return True
+        if re.fullmatch(r"https?://\S+", block.text):
+            return block.kind == "paragraph"
         is_part = block.kind in ("bullet", "fold") or (
             block.kind == "paragraph" and bool(field_kind(block.text))
         )

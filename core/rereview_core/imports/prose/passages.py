@@ -59,6 +59,7 @@ _NO_FAULT = "finds no fault"
 _PRAISE_TAG = re.compile(
     r"(?i)[\d.* ]{0,8}\[(?:positive|praise|good)\]|[\d.* ]{0,8}(?:positive|praise)\**:"
 )
+_FLAGGED = re.compile(r"(?i)\W*(?:[⚠❌]\W*(?:\S+ ){5}|(?:consider|no tests?|please)\b)")
 _VERDICT = re.compile(
     r"(?i)\W*(?:(?:final |overall )?(?:verdict|decision)\**:|决定|request[ _](?:changes|revision))"
 )
@@ -170,7 +171,7 @@ def _strength(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         return Strength.MARKED
     if role in ("account", "praise", "advice", "steps"):
         return _elsewhere(entry, role, siblings)
-    has_fields = block.is_section and len(entry.fields) > 1
+    has_fields = block.is_section and (len(entry.fields) > 1 or bool(entry.label.code))
     is_record = entry.is_record and (has_fields or entry.finds_fault or entry.states_finding)
     if entry.is_graded or is_record or entry.is_open:
         return Strength.STATED
@@ -233,6 +234,9 @@ def _is_placed_complaint(entry: Entry) -> bool:
 def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
     """Under a heading that says nothing of it, or under none."""
     block = entry.block
+    is_on_lines = setting.path and opens_with_place(block.text)
+    if is_on_lines or (block.is_item and _FLAGGED.match(block.text) and not entry.is_metadata):
+        return Strength.MARKED
     if entry.status == "failed":
         return Strength.LISTED if block.is_section else Strength.FAILED_CHECK
     if block.cells:

@@ -30,7 +30,7 @@ def recaps(found: Sequence[Passage]) -> dict[Passage, Passage]:
     twins = {}
     for passage, (share, other) in likely.items():
         block, fuller = passage.entry.block, other.entry.block
-        if passage.strength <= Strength.MARKED and block.is_section and block.children:
+        if _is_full(passage):
             continue
         is_among = repeating[passage.parent] * 2 >= max(listed[passage.parent], 3)
         is_thinner = len(block.words) * 1.5 < len(fuller.words) or block.cells
@@ -88,9 +88,19 @@ def _subject(passage: Passage) -> list[str]:
     return sorted((words - _TO_DO) | {f"={label.code}"} - {"="})
 
 
+def _is_full(passage: Passage) -> bool:
+    block = passage.entry.block
+    return passage.strength <= Strength.MARKED and block.is_section and bool(block.children)
+
+
 def _thinness(passage: Passage) -> tuple[int, bool, bool, int]:
     block = passage.entry.block
-    return passage.strength, bool(block.cells), not block.children, block.first
+    return (
+        Strength.STATED if _is_full(passage) else passage.strength,
+        bool(block.cells),
+        not block.children,
+        block.first,
+    )
 
 
 def _agreement(passage: Passage, other: Passage) -> float:
@@ -98,6 +108,8 @@ def _agreement(passage: Passage, other: Passage) -> float:
     mine, theirs = passage.entry, other.entry
     if mine.label.code and theirs.label.code and not mine.label.code.isdecimal():
         return 1 if mine.label.code == theirs.label.code else -1
+    if mine.block.cells and mine.label.number and mine.label.number == theirs.label.number:
+        return 0.3
     here, there = place_in(mine.block.words), place_in(theirs.block.words)
     if here and there and here.first and there.first:
         return 0.3 if here.first == there.first and here.path[-8:] == there.path[-8:] else -0.3
