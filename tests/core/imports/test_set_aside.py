@@ -228,8 +228,8 @@ LAYOUTS = {
         [3],
     ),
     "a table over details that word it otherwise": (
-        "## Findings\n| # | Severity | Title |\n|-|-|-|\n| 1 | High | Discount twice |\n\n"
-        "## Details\n### 1. The discount is applied twice\n`a.py:1` has it in both branches.\n",
+        "## Findings\n| # | Severity | Title |\n|-|-|-|\n| 1 | High | No cap on refunds |\n\n"
+        "## Details\n### 1. Refunds pile up for ever\n`a.py:1` only appends.\n",
         [7],
     ),
     "a count that settles its list": (

@@ -49,7 +49,7 @@ _BY_TOPIC: dict[Role, str] = {
     r"|verified|validation|walkthrough|scores?|rating|grade|metrics|statistics|stats|status"
     r"|references|method(?:ology)?|reviewed|changed|run|performed|commands|commits|diagram"
     r"|info|(?:^|review )limitations|intent|metadata|matrix|compliance|sign off|approval"
-    r"|bottom line|final thoughts|appendix|details|sources|autofix|root cause|reproduction"
+    r"|bottom line|final thoughts|appendix|(?<=\w )details|sources|autofix|root cause|reproduction"
     r"|(?:overall|final|risk) assessment|^assessment|^(?:final |overall )?recommendation"
     r"|comparison|introduction|description|purpose|contents|resources)$",
     "advice": r"\b(?:recommendations|follow ups?|future work|enhancements|^conditions)$",

@@ -256,6 +256,8 @@ def _unmarked(entry: Entry, setting: Setting, siblings: _Siblings) -> Strength:
         return _unmarked_item(entry, setting, siblings)
     is_said = cues.complains(block.text) or opens_with_place(block.text)
     is_kin = entry.has_place or block.kind in siblings.marked_sections
+    if entry.is_titled and entry.label.number and entry.has_place and not entry.is_content:
+        return Strength.MARKED if is_said else Strength.PLACED
     if not entry.finds_fault:
         return Strength.NONE
     return Strength.MARKED if is_said and is_kin else Strength.LISTED

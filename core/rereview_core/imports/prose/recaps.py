@@ -90,7 +90,7 @@ def _subject(passage: Passage) -> list[str]:
 
 def _is_full(passage: Passage) -> bool:
     block = passage.entry.block
-    return passage.strength <= Strength.MARKED and block.is_section and bool(block.children)
+    return passage.strength <= Strength.PLACED and block.is_section and bool(block.children)
 
 
 def _thinness(passage: Passage) -> tuple[int, bool, bool, int]:
@@ -109,7 +109,7 @@ def _agreement(passage: Passage, other: Passage) -> float:
     if mine.label.code and theirs.label.code and not mine.label.code.isdecimal():
         return 1 if mine.label.code == theirs.label.code else -1
     if mine.block.cells and mine.label.number and mine.label.number == theirs.label.number:
-        return 0.3
+        return _LIKELY
     here, there = place_in(mine.block.words), place_in(theirs.block.words)
     if here and there and here.first and there.first:
         return 0.3 if here.first == there.first and here.path[-8:] == there.path[-8:] else -0.3
