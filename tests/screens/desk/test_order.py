@@ -1,6 +1,9 @@
 """What the desk puts first, with real checks."""
 
+import pytest
+
 from tests.reviewing import started
+from tests.screens.desk.big_round import big_round
 from tests.screens.desk.test_desk import desk
 
 
@@ -63,3 +66,17 @@ async def test_going_to_a_file_leaves_the_focus_in_the_diff(repo):
         await ui.keys("tab", "F", "b", "enter")
         diff = ui.screen.desk.diff
         assert ui.screen.focused is diff.view and diff.selection().anchor.path == "b.txt"
+
+
+@pytest.mark.parametrize("size", [(160, 48), (120, 35), (80, 24)])
+async def test_states_and_the_summary_are_readable_at_every_width(repo, size):
+    big_round(repo)
+    async with desk(repo) as ui:
+        await ui.pilot.resize_terminal(*size)
+        await ui.settle()
+        pane = ui.screen.desk.findings.rows.region
+        listed = " ".join(row[pane.x :] for row in ui.lines[pane.y : pane.bottom])
+        for words in ("disputed", "untouched", "answered", "claimed", "Step 13 trusts the"):
+            assert words in listed
+        top = "".join(ui.lines[1 : pane.y])
+        assert "1 disputed" in top and "1 unasked change" in top and "…" not in top

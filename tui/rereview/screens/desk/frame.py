@@ -7,7 +7,7 @@ from textual.widgets import Static
 from rereview.actions.desk.loading import Shown, diff_of
 from rereview.actions.review.scope import scope_labels
 from rereview.screens.base.page import Page
-from rereview.widgets.base.bars import StatusLine, TitleBar
+from rereview.widgets.base.bars import SummaryBar, TitleBar
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.safe import block, line, stacked
 from rereview.widgets.diffs.pane import DiffPane
@@ -27,7 +27,7 @@ class DeskFrame:
             ignore_whitespace=layout.ignore_whitespace,
         )
         self.diff.cancel_key = page.key_for("back")
-        self.title, self.summary = TitleBar(), StatusLine("summary")
+        self.title, self.summary = TitleBar(), SummaryBar()
         self._message = Static(id="message")
         self._message.display = False
         # The columns of the brief, the diff and the findings.

@@ -9,7 +9,7 @@ from rereview.actions.desk.drafting import Drafts
 from rereview.actions.desk.loading import VersionRange
 from rereview.actions.diffs.comparing import Commit
 from rereview.screens.desk.frame import DeskFrame
-from rereview.screens.desk.status import Situation, desk_title, situation_notices, summary_line
+from rereview.screens.desk.status import Situation, desk_title, situation_notices, summary_of
 from rereview.widgets.base.bars import StatusLine, WarningBar
 from rereview.widgets.base.box import Box
 from rereview.widgets.base.safe import line
@@ -153,10 +153,7 @@ class Desk:
             ("diff('next_unasked')", "unasked", unasked(known.changes)),
         )
         keys = "".join(f"  {key(action)} {label}" for action, label, any_ in ways if any_)
-        self.frame.summary.show(
-            summary_line(self.review, self.findings, key),
-            keys if self.page.size.width >= 100 else "",
-        )
+        self.frame.summary.show(summary_of(self.review, self.findings, key), keys)
         first, *more = self.all_notices() or [""]
         tail = f"  +{len(more)} more: {key('notices')}" if more else ""
         activity, (first, _, rest) = self.situation.activity, first.partition("\n")

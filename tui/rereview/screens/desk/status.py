@@ -58,7 +58,7 @@ def desk_title(review: Review, version: Version | None) -> Content:
     )
 
 
-def summary_line(review: Review, findings: FindingsPane, key: Callable[[str], str]) -> Content:
+def summary_of(review: Review, findings: FindingsPane, key: Callable[[str], str]) -> list[Content]:
     """What this round holds for the reviewer. Once all is decided, how to end it."""
     known = findings.known
     counts = round_summary(findings.needs.values(), len(unasked(known.changes)), len(known.tests))
@@ -68,7 +68,7 @@ def summary_line(review: Review, findings: FindingsPane, key: Callable[[str], st
         blocked = any(finding.blocking for finding in review.open_findings)
         keys = f"{key('approve')} approves, " * (not blocked) + f"{key('reject')} rejects"
         parts.insert(0, Content.styled(f"All decided, with {opened} open. {keys}", "bold"))
-    return Content.styled(" · ", "$text-muted").join(parts)
+    return parts
 
 
 def situation_notices(

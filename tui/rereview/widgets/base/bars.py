@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from textual.content import Content
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -63,6 +64,39 @@ class StatusLine(Widget):
     def render(self) -> Content:
         room = max(1, self.size.width - self._tail.cell_length)
         return self._text.truncate(room, ellipsis=True) + self._tail
+
+
+class SummaryBar(Widget):
+    """Phrases on as many lines as they need. Takes no room while there are none."""
+
+    DEFAULT_CSS = "SummaryBar { display: none; height: auto; padding: 0 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._phrases: Sequence[Content] = ()
+        self._tail = ""
+
+    def show(self, phrases: Sequence[Content], tail: str) -> None:
+        """`tail` is left out unless the last line has room for it."""
+        if (phrases, tail) != (self._phrases, self._tail):
+            self._phrases, self._tail = phrases, tail
+            self.refresh(layout=True)
+        self.display = bool(phrases)
+
+    def get_content_height(self, _container: Size, _viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        return stacked(self._lines(self.size.width))
+
+    def _lines(self, width: int) -> list[Content]:
+        lines = [*self._phrases[:1]] or [Content()]
+        for phrase in self._phrases[1:]:
+            longer = Content.assemble(lines[-1], (" · ", "$text-muted"), phrase)
+            lines[-1:] = [longer] if longer.cell_length <= width else [lines[-1], phrase]
+        if lines[-1].cell_length + len(self._tail) <= width:
+            lines[-1] += Content.styled(self._tail, "bold")
+        return lines
 
 
 class NoticeBar(Static):

@@ -1,7 +1,9 @@
 """The findings, those that need a person first, over the details of the selected one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.content import Content
 
@@ -29,8 +31,8 @@ from rereview_core.review.suggestions import split_suggestion
 from rereview_core.review.transitions import DECLINING, REQUIREMENT
 
 _NEED_STYLES = {"✗": "$text-error", "!": "$text-error", "+": "$text-success", "▶": "$text-primary"}
-# Below this width a row has its mark and its title, and leaves its state to the panel.
-_ROOM_FOR_STATE = 42
+# Below this width a state is a heading over its findings, which leaves the rows to their titles.
+_ROOM_FOR_STATE = 44
 _ROOM_FOR_WEIGHT = 70
 _NOTHING_KNOWN = Details(Locations({}, {}, []), {}, [])
 
@@ -70,6 +72,7 @@ class FindingsPane(Box):
         self._version: Version | None = None
         # A finding keeps its place when it is decided, so that the list holds still.
         self._ranks: dict[str, int] = {}
+        self._groups: dict[str, list[Finding]] = {}
         self._detailed: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -116,13 +119,30 @@ class FindingsPane(Box):
         self.border_title = (
             f"{len(prior - undecided)} of {len(prior)} assessed" if prior else opened
         )
+        self._groups = groups
+        self._list()
+        self.show_selected()
+
+    @on(events.Resize)
+    def _list(self) -> None:
         rows: list[Finding | Content] = []
-        for name, group in groups.items():
-            rows += [_heading(name, group), *group] if name and group else group
+        for name, group in self._groups.items():
+            rows += [_heading(name, group), *group] if name and group else self._by_state(group)
         wanted = self.selected or self.first
         self.rows.show(rows, lambda finding: wanted is not None and finding.id == wanted.id)
         self.rows.styles.height = len(rows)
-        self.show_selected()
+
+    def _by_state(self, group: list[Finding]) -> Iterator[Finding | Content]:
+        pending = {self._place(f): self.needs[f.id] for f in group if f.id in self.needs}
+        for need, alike in groupby(group, lambda finding: pending.get(self._place(finding))):
+            if pending and self._narrow:
+                words = need or ("decided" if self.in_round else "others")
+                yield Content.styled(f" ── {words}", need_style(need) if need else "$text-muted")
+            yield from alike
+
+    @property
+    def _narrow(self) -> bool:
+        return self.size.width < _ROOM_FOR_STATE
 
     @property
     def first(self) -> Finding | None:
@@ -195,8 +215,10 @@ class FindingsPane(Box):
         ]
         if width >= _ROOM_FOR_WEIGHT:
             cells.append(Content.styled(finding.weight.ljust(11), "$text-muted"))
-        if width >= _ROOM_FOR_STATE:
+        if not self._narrow:
             cells.append(state.truncate(12, pad=True))
+        elif need not in ("", "required") and finding not in self._groups[""]:
+            cells.append(state)
         done = not need and not finding.open
         cells.append(title_of(finding).stylize("$text-muted") if done else title_of(finding))
         return Content(" ").join(filter(None, cells))
