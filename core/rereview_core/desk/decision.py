@@ -28,6 +28,11 @@ class Item(NamedTuple):
         return evidence.anchor if evidence and evidence.path else self.cite
 
     @property
+    def weak(self) -> bool:
+        """It may show less than it seems to, so only the assessor ticks it."""
+        return self.edits_test or bool(self.offer and self.offer.evidence.doubt)
+
+    @property
     def group(self) -> str:
         """Which key takes it: "hunk", "repro" or "autofix"."""
         source = self.offer.source if self.offer else "repro" if self.command else "cite"
@@ -42,7 +47,7 @@ class Choice(NamedTuple):
     def takes(self, item: Item) -> bool:
         offer, transition = item.offer, self.transition
         fits = offer and transition and offer.fitting and offer.supports(transition)
-        return self.picked.get(item, bool(fits))
+        return self.picked.get(item, bool(fits) and not item.weak)
 
     def toggling(self, item: Item) -> "Choice":
         return self._replace(picked={**self.picked, item: not self.takes(item)})
@@ -58,8 +63,9 @@ def items_for(
 ) -> list[Item]:
     def edits_test(offer: Offer) -> bool:
         path, first, last = offer.evidence.anchor
+        removes = any(text.startswith("-") for text in offer.preview.split("\n"))
         near = (
-            not test.line or first - 1 <= test.line <= last + 1
+            removes or not test.line or first - 1 <= test.line <= last + 1
             for test in tests
             if test.path == path
         )

@@ -199,3 +199,20 @@ async def test_a_digit_keeps_its_meaning_when_findings_of_two_kinds_are_marked(r
     async with desk(repo) as ui:
         await ui.keys("space", "J", "space")
         assert "5 waived" in ui.text and "1 waived" not in ui.text and "1 fixed" not in ui.text
+
+
+async def test_a_loosened_test_and_its_check_are_marked_and_left_to_the_reviewer(repo):
+    cli, check = started(repo), "sh tests/test_cap.sh"
+    test = "# {}\n" + "true\n" * 9 + "grep -q {} cap.txt\n"
+    cli.work({"cap.txt": "45\n", "tests/test_cap.sh": test.format("Cap", 30)})
+    cli.find("No cap", "--repro", check)
+    cli("reject", "up")
+    cli.work({"tests/test_cap.sh": test.format("The cap", 45)}, "--cite=F1=tests/test_cap.sh:11")
+    async with desk(repo, (80, 24)) as ui:
+        await ui.keys("exclamation_mark", "1")
+        assert "[ ] ! alters a test: tests/test_cap.sh:11" in ui.text
+        assert "[ ] ! passes, but only with the changed tests" in ui.text
+        await ui.keys("enter")
+        assert cli.finding("F1")["open"]
+        await ui.keys("r", "enter")
+    assert decided(cli, "F1") == [("fixed", "", ["run"])]

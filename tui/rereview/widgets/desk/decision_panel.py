@@ -118,7 +118,7 @@ class DecisionPanel(Vertical):
         box = "•" if self._takes is None else "[x]" if ticked else "[ ]"
         whose = f"{row.label} " if isinstance(row, Item) and self._several else ""
         failed = isinstance(row, Item) and row.offer and row.offer.evidence.failed
-        weak = isinstance(row, Item) and row.offer and (row.offer.evidence.doubt or row.edits_test)
+        weak = isinstance(row, Item) and row.weak
         style = "$text-error" if failed else "$text-warning" if weak else ""
         words = line(f"{box} {whose}{_describe(row)}", f"bold {style}" if ticked else style)
         key = (
@@ -138,6 +138,8 @@ def _describe(row: Row) -> str:
     evidence = row.offer.evidence
     if row.edits_test:
         return f"! alters a test: {evidence.anchor}"
+    if evidence.doubt:
+        return f"! passes, but {evidence.doubt}: `{evidence.command}`"
     if row.offer.source == "unchanged" and not evidence.first:
         return f"nothing has changed for {evidence.path}"
     if row.offer.source in _SOURCES and evidence.kind == "cite":
