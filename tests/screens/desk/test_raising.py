@@ -132,3 +132,17 @@ async def test_a_draft_is_announced_and_does_not_outlive_its_version(repo):
     async with desk(repo) as ui:
         await ui.keys("c")
         assert ui.screen.values()["title"] == "" and "draft" not in ui.text
+
+
+async def test_the_brief_shows_how_each_requirement_stands(repo):
+    cli = started(repo, "# Retry\n\n- [ ] Try **five**\n  times.\n- [x] Wait.\n- Log.\n- Rest.\n")
+    for text in ("Try **five** times.", "Wait.", "Log."):
+        cli("require", "up", text)
+    cli.work({"retry.py": V1})
+    cli.assess("F3", "waived", "--note", "Later.")
+    async with desk(repo) as ui:
+        cli.assess("F1", "met", "--cite", "retry.py:1")
+        await ui.sees("✓ Try five")
+        assert all(words in ui.text for words in ("☐ Wait.", "- Log.", "• Rest."))
+        await ui.keys("u")
+        assert "☐ Try five" in ui.text

@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from rereview.widgets.base.safe import stacked
 
-_MARK = re.compile(r"[+│-] (?:[-*] | *)|\s*(?:[-*•☐☑]|\d+[.)]) ")
+_MARK = re.compile(r"[+│-] (?:[-*] | *)|\s*(?:[-*•☐☑✓]|\d+[.)]) ")
 
 
 class ColumnText(Static):

@@ -1,5 +1,6 @@
 """The brief, under what changed in it. Its lines can be picked, like those of the diff."""
 
+import re
 from typing import NamedTuple
 
 from textual import on
@@ -10,10 +11,13 @@ from rereview.widgets.base.column_text import hanging
 from rereview.widgets.base.markdown import markdown, markdown_lines
 from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import diff_lines, line, stacked
+from rereview_core.desk.brief_marks import requirement_marks
 from rereview_core.review.model import Brief
 from rereview_core.review.revisions import text_changes
 from rereview_core.review.rounds import brief_to_compare
 from rereview_core.review.state import Review
+
+_BULLET = re.compile(r"(\s*)([•☐☑] )?")
 
 
 class _Row(NamedTuple):
@@ -28,7 +32,7 @@ class BriefPane(RowList[_Row]):
         self.cursor_needs_focus = True
         self.add_class("pane")
         self.border_title = "Brief"
-        self._shown: tuple[Brief | None, Brief] | None = None
+        self._shown: tuple[Brief | None, Brief, dict[int, str]] | None = None
         self._lines: list[_Row] = []
         self._range_start = 0
 
@@ -41,13 +45,14 @@ class BriefPane(RowList[_Row]):
 
     def show_review(self, review: Review) -> None:
         before, brief = brief_to_compare(review), review.brief
-        if (before, brief) == self._shown:
+        marks = requirement_marks(brief.text, review.findings.values())
+        if (before, brief, marks) == self._shown:
             return
-        self._shown, self._range_start = (before, brief), 0
+        self._shown, self._range_start = (before, brief, marks), 0
         self.border_title = line(f"Brief {brief.label}{' (changed)' if before else ''}")
         own = enumerate(markdown_lines(brief.text.rstrip()), 1)
         self._lines = _unnumbered(_changes(before, brief)) if before else []
-        self._lines += [_Row(number, text) for number, text in own if text is not None]
+        self._lines += [_Row(n, _marked(text, marks.get(n))) for n, text in own if text is not None]
         for title, text in (("Plan", brief.plan), ("Rules", brief.rules)):
             if text.strip():
                 heading = Content.styled(f"\n── {title}\n\n", "$text-muted")
@@ -83,6 +88,14 @@ class BriefPane(RowList[_Row]):
     def _row(self, row: _Row, _width: int) -> Content:
         selected = self._range_start and row.number in self.picked
         return row.text.stylize("reverse") if selected else row.text
+
+
+def _marked(text: Content, mark: str | None) -> Content:
+    """In place of its bullet, or of the box that the brief's author drew."""
+    if not mark or not (lead := _BULLET.match(text.plain)):
+        return text
+    style = "bold $text-success" if mark == "✓" else ""
+    return Content.assemble(lead[1], (mark, style), " ", text[lead.end() :])
 
 
 def _unnumbered(text: Content) -> list[_Row]:
