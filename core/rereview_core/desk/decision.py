@@ -79,7 +79,7 @@ def items_for(
 
 def transitions_by_digit(findings: Sequence[Finding]) -> dict[int, Transition]:
     """Those that apply to all, by digit. Each keeps the digit that it has for the first."""
-    first, *rest = map(_in_order, findings)
+    first, *rest = [_in_order(finding) for finding in findings] or [[]]
     numbered = enumerate(first, 1)
     return {digit: one for digit, one in numbered if all(one in other for other in rest)}
 

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from rereview.actions.agents import runs
 from rereview.actions.log.ledger import load
 from rereview.actions.loop.progress import Progress, running_alone
@@ -9,7 +11,7 @@ from rereview.screens.desk import following
 from rereview.screens.desk.screen import DeskScreen
 from rereview.workspace.context import Workspace
 from rereview_core.tracking.line_map import LineMap
-from tests.reviewing import V2, first_version
+from tests.reviewing import V2, first_version, second_version
 from tests.screens.desk.test_desk import desk
 from tests.screens.driving import driving
 
@@ -56,3 +58,22 @@ async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, mon
             await ui.glimpses("was asked to stop")
             assert "Waiting" not in ui.words
         assert loop.taken_over
+
+
+@pytest.mark.parametrize(("keys", "label"), [("", "F2"), ("J", "F1"), ("3", "F1"), ("g", "F2")])
+async def test_the_end_of_following_moves_nothing_that_was_chosen(repo, monkeypatch, keys, label):
+    second_version(repo)
+    allowed, read = threading.Event(), following.read_details
+    async with desk(repo) as ui:
+        shown = ui.screen.desk
+        monkeypatch.setattr(following, "read_details", lambda *of: allowed.wait(30) and read(*of))
+        shown.findings.forget()
+        await ui.pilot.press("V")
+        await ui.glimpses("Sorting findings")
+        await ui.pilot.pause(0.2)
+        assert shown.findings.selected is None and shown.findings.first.label == "F1"
+        await ui.pilot.press(*keys)
+        allowed.set()
+        await ui.settle()
+        assert (shown.findings.first.label, shown.findings.selected.label) == ("F2", label)
+        assert (shown.selection.anchor.first == 0) == (keys == "g")

@@ -23,11 +23,14 @@ async def test_findings_are_listed_by_what_needs_a_person(repo):
     cli.assess("F4", "fixed", "--run", "grep -q fixed b.txt")
     cli.work({"a.txt": "new\n", "b.txt": "broken\n"})
     async with desk(repo) as ui:
-        await ui.keys("J", "exclamation_mark")
+        await ui.keys("J")
+        selected = ui.screen.desk.findings.selected.label
+        await ui.keys("exclamation_mark")
         assert "1 regressed · 1 failing · 1 untouched · 1 weak proof · 1 proven" in ui.lines[1]
         listed = ui.screen.desk.findings.listed
         assert [finding.label for finding in listed] == ["F4", "F3", "F5", "F2", "F1"]
-        await ui.keys("2")
+        assert ui.screen.desk.findings.selected.label == selected
+        await ui.keys("K", "K", "K", "K", "2")
         assert "[x] regressed: `grep -q fixed b.txt` exited 1" in ui.text
         await ui.keys("enter")
         assert ui.screen.desk.findings.listed[0].label == "F4"

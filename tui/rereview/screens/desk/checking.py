@@ -7,7 +7,6 @@ from rereview.actions.checks.consent import NotAccepted, accept_command, unaccep
 from rereview.actions.monitor import Monitor
 from rereview.screens.base.consent import ask_to_run
 from rereview.screens.base.questions import Notice
-from rereview.screens.desk.cursor import FindingCursor
 from rereview.screens.desk.long_job import LongJob
 from rereview.screens.desk.state import Desk
 from rereview.widgets.base.bindings import binding
@@ -20,7 +19,6 @@ from rereview_core.review.model import Version
 @dataclass
 class Checking:
     desk: Desk
-    cursor: FindingCursor
     job: LongJob
 
     @binding(
@@ -50,7 +48,7 @@ class Checking:
     def _run(self, version: Version, accepted: list[str]) -> None:
         from rereview.actions.checks.running import Checked, run_checks
 
-        desk, selected = self.desk, self.desk.findings.selected_id
+        desk = self.desk
 
         def work(monitor: Monitor) -> Checked:
             for command in accepted:
@@ -58,7 +56,6 @@ class Checking:
             return run_checks(desk.workspace, desk.review_name, version.label, monitor)
 
         def checked(result: Checked) -> None:
-            self.cursor.provisional = selected
             desk.page.store_changed()  # It may be behind by now: the reviewer went on deciding.
             said = tally(results[0].status for results in result.by_finding.values())
             output = f"{desk.page.key_for('output')} shows a finding's output."

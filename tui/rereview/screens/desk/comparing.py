@@ -35,8 +35,6 @@ class Comparing:
         desk.brief.show_review(review)
         desk.findings.show(review, desk.version)
         if version := desk.version:
-            if not desk.findings.followed:
-                self.cursor.provisional = desk.findings.selected_id
             self.following.start(review, version)
         desk.show_status()
 

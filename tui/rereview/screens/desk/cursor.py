@@ -12,10 +12,8 @@ from rereview_core.review.model import Finding, Version
 @dataclass
 class FindingCursor:
     desk: Desk
-    # The selected finding's code is still being looked for.
+    # The diff is to go to the selected finding's code, which is still being looked for.
     reveal_when_placed: bool = False
-    # The id of a selection that the desk may replace, once it knows what each finding needs.
-    provisional: str | None = None
 
     @binding(
         "J",
@@ -75,9 +73,15 @@ class FindingCursor:
         self.reveal_selected()
         self.desk.page.update_hints()
 
+    def select_first(self) -> None:
+        """Unless a finding is selected already."""
+        if not self.desk.findings.selected and (first := self.desk.findings.first):
+            self.select(first.id)
+
     def require(self) -> Finding | None:
         """The selected finding. If there is none, the user is told."""
         desk = self.desk
+        self.select_first()
         if desk.findings.selected is None:
             desk.page.shell.tell(
                 f"There is no finding yet. {desk.page.key_for('raise')} raises one."
@@ -88,6 +92,7 @@ class FindingCursor:
         """Move the diff to the lines that the worker cites, or else to the finding's own."""
         desk, version = self.desk, self.desk.version
         finding = desk.findings.selected
+        self.reveal_when_placed = finding is None
         if finding is None or version is None or desk.commit:
             return
         desk.diff.select_note(finding.id)

@@ -53,7 +53,8 @@ class Deciding:
 
     def takes_digit(self, digit: int) -> bool:
         desk = self.desk
-        return desk.below.display and digit in transitions_by_digit(desk.findings.to_decide)
+        findings = desk.findings.to_decide or [*filter(None, [desk.findings.first])]
+        return desk.below.display and digit in transitions_by_digit(findings)
 
     def show_panel(self) -> None:
         """The evidence is in sight before any key is pressed for it."""
@@ -62,7 +63,7 @@ class Deciding:
         if not desk.deciding or not (version := desk.version):
             return
         findings = desk.findings.to_decide
-        desk.below.border_title = desk.heading_for(findings)
+        desk.below.border_title = desk.heading_for(findings) if findings else "Sorting findings…"
         desk.below.border_subtitle = "first a digit; then a note if you like, and enter"
         desk.panel.show_findings(findings, desk.said_of(findings))
         desk.panel.picker.show(transitions_by_digit(findings))

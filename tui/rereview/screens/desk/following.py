@@ -42,6 +42,7 @@ class Following:
         def failed(error: RereviewError) -> None:
             if not isinstance(error, Cancelled):
                 self._end()
+                self.cursor.select_first()
                 desk.page.refused(error)
 
         reading = partial(read_details, desk.workspace.watched(go_on), review, version)
@@ -53,6 +54,7 @@ class Following:
             return False
         self._end()
         self.desk.situation.unfollowed = True
+        self.cursor.select_first()
         self.desk.show_status()
         return True
 
@@ -64,12 +66,8 @@ class Following:
         desk = self.desk
         self._end()
         desk.findings.known = known
-        untouched = desk.findings.selected_id == self.cursor.provisional and desk.page.is_active
         desk.findings.show(desk.review, desk.version)
         desk.show_marks()
-        self.cursor.provisional, first = None, desk.findings.first
-        if untouched and first and first.id in desk.findings.needs:
-            self.cursor.select(first.id)
         desk.situation.of_version = known.notices
         if self.cursor.reveal_when_placed:
             self.cursor.reveal_selected()

@@ -36,7 +36,7 @@ class DeskParts:
         verdicts = Verdicts(desk, comparing, dialogs, job)
         sending = Sending(page, desk.workspace, lambda: desk.review_name)
         page.parts |= adopt(page, self, self.deciding, self._raising, verdicts, sending)
-        page.parts |= adopt(page, cursor, comparing, Checking(desk, cursor, job))
+        page.parts |= adopt(page, cursor, comparing, Checking(desk, job))
         page.parts |= adopt(page, panes, Excerpts(desk, panes))
 
     async def mount(self) -> None:

@@ -184,6 +184,7 @@ class DeskScreen(Page):
         self.action_digit(event.digit)
 
     def action_diff(self, name: str) -> None:
+        self._parts.cursor.reveal_when_placed = False  # The reader has gone their own way.
         self._parts.panes.send(name)
 
     def action_back(self) -> None:

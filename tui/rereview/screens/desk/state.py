@@ -75,7 +75,7 @@ class Desk:
         reading = set(findings.needs.values()) == {"required"} and not self.turned_to_findings
         wanted = (findings.needs and not reading) or findings.marked
         return bool(
-            wanted and findings.selected and self.live and not self.commit and not self.at_event
+            wanted and findings.listed and self.live and not self.commit and not self.at_event
         )
 
     @property

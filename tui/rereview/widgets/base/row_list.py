@@ -54,6 +54,10 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
             self.select(lambda _: True)
         self.refresh()
 
+    def deselect(self) -> None:
+        self._cursor = -1
+        self.refresh()
+
     def select(self, on: Callable[[_Item], bool]) -> bool:
         for index, row in enumerate(self._rows):
             if not isinstance(row, Content) and on(row):
@@ -64,7 +68,8 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
     def move(self, distance: int) -> None:
         items = [at for at, row in enumerate(self._rows) if not isinstance(row, Content)]
         if items:
-            self._place(items[max(0, min(len(items) - 1, items.index(self._cursor) + distance))])
+            here = items.index(self._cursor) if self._cursor >= 0 else -1
+            self._place(items[max(0, min(len(items) - 1, here + distance))])
             self.post_message(self.Moved())
 
     def action_scroll_down(self) -> None:

@@ -128,8 +128,11 @@ class FindingsPane(Box):
         rows: list[Finding | Content] = []
         for name, group in self._groups.items():
             rows += [_heading(name, group), *group] if name and group else self._by_state(group)
-        wanted = self.selected or self.first
+        wanted = self.selected or (None if self.waiting and not self.followed else self.first)
         self.rows.show(rows, lambda finding: wanted is not None and finding.id == wanted.id)
+        if not wanted and self.waiting:
+            # Which comes first is not known yet, and a selection must never move by itself.
+            self.rows.deselect()
         self.rows.styles.height = len(rows)
 
     def _by_state(self, group: list[Finding]) -> Iterator[Finding | Content]:
@@ -152,6 +155,7 @@ class FindingsPane(Box):
 
     def forget(self) -> None:
         self.known, self._ranks, self.marked = _NOTHING_KNOWN, {}, set()
+        self.rows.deselect()
 
     def select(self, finding_id: str) -> None:
         self.rows.select(lambda finding: finding.id == finding_id)
@@ -159,6 +163,8 @@ class FindingsPane(Box):
 
     def show_selected(self) -> None:
         if (finding := self.selected) is None:
+            self.detail.border_title = None
+            self._text.show(Content())
             self.when_shown()
             return
         self.detail.border_title = finding.label
