@@ -146,3 +146,38 @@ async def test_the_brief_shows_how_each_requirement_stands(repo):
         assert all(words in ui.text for words in ("☐ Wait.", "- Log.", "• Rest."))
         await ui.keys("u")
         assert "☐ Try five" in ui.text
+
+
+async def test_a_finding_on_a_message_shows_its_commit_and_is_decided_there(repo):
+    cli = started(repo)
+    repo.commit({"retry.py": V1}, "wip\n\nThe BODY of it.")
+    cli("submit", "up")
+    cli.find("Anything", "--at", "retry.py:1")
+    async with desk(repo) as ui:
+        await ui.keys("f", "g", "c", *"Say what", "enter")
+    cli("reject", "up")
+    cli.work({"more.py": "x = 1\n"})
+    async with desk(repo) as ui:
+        frame = ui.screen.desk
+        await ui.keys("J")
+        assert frame.commit.subject == "wip" and "1 fixed" in ui.text
+        await ui.keys("escape")
+        assert frame.commit is None
+        await ui.keys("K", "J", "3")
+        assert frame.commit.subject == "wip"
+        await ui.keys(*"No", "enter")
+        assert frame.commit is None and "1 of 2 assessed" in ui.text
+
+
+async def test_removed_lines_bear_the_mark_of_their_finding(repo):
+    repo.commit({"a.py": "one\ncheck()\ntwo\n"})
+    cli = started(repo)
+    cli.work({"a.py": "one\ntwo\ndebug()\nthree\n"})
+    cli.find("Drop this", "--at", "a.py:3")
+    async with desk(repo) as ui:
+        await ui.keys("g", "j", "j", "c", *"Keep this", "enter")
+        assert "●  2 - check()" in ui.text and "●  2   two" not in ui.text
+    cli("reject", "up")
+    cli.work({"a.py": "one\ntwo\nthree\n"})
+    async with desk(repo) as ui:
+        assert "▶  3 - debug()" in ui.text and "▶ F1 Drop this" in ui.text

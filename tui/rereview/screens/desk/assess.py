@@ -242,7 +242,12 @@ class AssessForm(DockedForm):
 
     def on_row_list_moved(self) -> None:
         self._panel.show_preview()
-        if self._in_list and (row := self._panel.rows.current) and row.anchor:
+        if (
+            self._in_list
+            and (row := self._panel.rows.current)
+            and row.anchor
+            and not self._desk.commit
+        ):
             self._desk.diff.reveal(row.anchor)
 
     def on_row_list_chosen(self) -> None:

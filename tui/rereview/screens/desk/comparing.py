@@ -102,6 +102,20 @@ class Comparing:
         if desk.version:
             desk.page.perform(partial(commits_of, desk.workspace, desk.version), step)
 
+    def go_to_subject(self) -> None:
+        """The commit that the selected finding is about, if the version has it; or else no commit."""
+        desk, wanted = self.desk, self.desk.subject_commit
+
+        def go(commits: list[Commit]) -> None:
+            commit = next((commit for commit in commits if commit.id == wanted), None)
+            if desk.compared and desk.subject_commit == wanted and commit != desk.commit:
+                self.look_at(desk.compared._replace(commit=commit))
+
+        if wanted and desk.version:
+            desk.page.perform(partial(commits_of, desk.workspace, desk.version), go)
+        else:
+            self.leave_commit()
+
     def leave_commit(self) -> bool:
         """False if no single commit was on show."""
         compared = self.desk.compared

@@ -1,5 +1,6 @@
 """The selected finding: moving it, and keeping the diff at its code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +15,8 @@ class FindingCursor:
     desk: Desk
     # The diff is to go to the selected finding's code, which is still being looked for.
     reveal_when_placed: bool = False
+    # Called when a finding has been chosen, before the diff goes to it.
+    when_chosen: Callable[[], None] = lambda: None
 
     @binding(
         "J",
@@ -70,6 +73,10 @@ class FindingCursor:
 
     def select(self, finding_id: str) -> None:
         self.desk.findings.select(finding_id)
+        self.follow_selection()
+
+    def follow_selection(self) -> None:
+        self.when_chosen()
         self.reveal_selected()
         self.desk.page.update_hints()
 

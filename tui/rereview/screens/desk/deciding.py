@@ -45,7 +45,7 @@ class Deciding:
         if not transitions_by_digit(findings):
             self.desk.tell("No transition applies to all the marked findings. Mark fewer.")
             return
-        self.comparing.leave_commit()
+        self.comparing.go_to_subject()
         self.desk.turned_to_findings = True
         self.dialogs.open(
             "assess:AssessForm", findings, digit, then=partial(self._decided, findings)

@@ -13,6 +13,7 @@ from rereview.screens.desk.state import Desk
 from rereview.widgets.base.fields import Choice, Edited, LongText, ShortText
 from rereview.widgets.base.safe import line
 from rereview.widgets.desk.finding_detail import suggestion_diff
+from rereview.widgets.diffs.notes import ON_REMOVED
 from rereview_core.desk.titles import suggestion_title
 from rereview_core.errors import BadInput
 from rereview_core.log.drafts import NewFinding
@@ -86,7 +87,7 @@ class RaiseForm(FindingForm):
     def fields(self) -> ComposeResult:
         chosen, body = self._chosen, ""
         if chosen and chosen.removed and not chosen.deleted:
-            body = f"About these removed lines:\n{fenced(chosen.text)}\n"
+            body = f"{ON_REMOVED}{fenced(chosen.text)}\n"
         asking = self._action == "ask"
         yield ShortText(
             "title",

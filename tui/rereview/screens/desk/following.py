@@ -70,5 +70,5 @@ class Following:
         desk.show_marks()
         desk.situation.of_version = known.notices
         if self.cursor.reveal_when_placed:
-            self.cursor.reveal_selected()
+            self.cursor.follow_selection()
         desk.show_status()

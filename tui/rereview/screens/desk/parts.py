@@ -32,6 +32,7 @@ class DeskParts:
         dialogs = Dialogs(desk, comparing)
         self.deciding = Deciding(desk, cursor, comparing, dialogs, job)
         self._raising = Raising(desk, cursor, dialogs, comparing)
+        cursor.when_chosen = comparing.go_to_subject
         desk.findings.when_shown = self.deciding.show_panel
         verdicts = Verdicts(desk, comparing, dialogs, job)
         sending = Sending(page, desk.workspace, lambda: desk.review_name)

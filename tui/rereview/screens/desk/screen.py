@@ -218,10 +218,8 @@ class DeskScreen(Page):
 
     def on_row_list_moved(self) -> None:
         self.desk.turned_to_findings = True
-        self._parts.comparing.leave_commit()
         self.desk.findings.show_selected()
-        self._parts.cursor.reveal_selected()
-        self.update_hints()
+        self._parts.cursor.follow_selection()
 
     def on_row_list_chosen(self) -> None:
         self.on_row_list_moved()

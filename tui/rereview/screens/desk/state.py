@@ -74,9 +74,8 @@ class Desk:
         # Requirements alone wait until the work has been read, which needs all the room.
         reading = set(findings.needs.values()) == {"required"} and not self.turned_to_findings
         wanted = (findings.needs and not reading) or findings.marked
-        return bool(
-            wanted and findings.listed and self.live and not self.commit and not self.at_event
-        )
+        elsewhere = self.commit and self.commit.id != self.subject_commit
+        return bool(wanted and findings.listed and self.live and not (elsewhere or self.at_event))
 
     @property
     def waiting_worker(self) -> str:
@@ -86,6 +85,12 @@ class Desk:
     @property
     def commit(self) -> Commit | None:
         return self.compared.commit if self.compared else None
+
+    @property
+    def subject_commit(self) -> str | None:
+        """The one whose message the selected finding is about."""
+        about = self.findings.selected and self.findings.selected.about
+        return about.name if about and about.kind == "commit" else None
 
     @property
     def selection(self) -> Selection | None:

@@ -20,7 +20,7 @@ from rereview.widgets.desk.finding_detail import (
     suggestion_diff,
     title_of,
 )
-from rereview.widgets.diffs.notes import TONE_MARKS, Note, Tone
+from rereview.widgets.diffs.notes import ON_REMOVED, TONE_MARKS, Note, Tone
 from rereview_core.checks.weakness import weaknesses
 from rereview_core.desk.needs import NEEDS, needs_of, rank
 from rereview_core.review.anchors import Anchor
@@ -182,12 +182,22 @@ class FindingsPane(Box):
         return placed.location.anchor if placed and placed.location.status != "gone" else None
 
     def notes(self) -> list[Note]:
-        """The findings whose code is in the version, for the diff to show at their lines."""
-        return [
-            Note(f.id, f.label, at, title_of(f).plain, _plain_body(f), self._tone(f))
-            for f in self._review.findings.values()
-            if (at := self.place_of(f))
-        ]
+        """For the diff to show at the findings' lines, or where those were removed."""
+        notes = []
+        for f in self._review.findings.values():
+            at, removed = self.place_of(f), f.body if f.body.startswith(ON_REMOVED) else ""
+            if not at:
+                at, removed = self._removal_of(f), f.code
+            if at:
+                words = (title_of(f).plain, _plain_body(f))
+                notes.append(Note(f.id, f.label, at, *words, self._tone(f), removed))
+        return notes
+
+    def _removal_of(self, finding: Finding) -> Anchor | None:
+        path, lines = finding.anchor and finding.anchor.path, finding.code.split("\n")
+        own = (c for c in self.known.changes if c.old_path == path and finding.label in c.answers)
+        change = max(own, key=lambda c: sum(f"-{text}" in c.text for text in lines), default=None)
+        return change.anchor if change else None
 
     def state_of(self, finding: Finding) -> Content:
         if need := self.needs.get(finding.id):

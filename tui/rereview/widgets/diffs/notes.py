@@ -8,6 +8,8 @@ Tone = Literal["open", "closed", "pending"]
 
 # The most pressing first: a line or file with several notes shows the first mark that applies.
 TONE_MARKS: dict[Tone, str] = {"pending": "▶", "open": "●", "closed": "✓"}
+# How the body of a finding on removed lines begins. The lines follow, fenced.
+ON_REMOVED = "About these removed lines:\n"
 
 
 class Note(NamedTuple):
@@ -19,6 +21,16 @@ class Note(NamedTuple):
     title: str
     body: str = ""
     tone: Tone = "open"
+    # If it is about removed lines next to its anchor, their text. They then bear its mark.
+    removed: str = ""
+
+    def is_on(self, line: int, removed: str | None = None) -> bool:
+        """A new line; or one with the text `removed`, that stood before that line."""
+        _, first, last = self.anchor
+        if removed is None:
+            return not self.removed and first <= line <= last
+        near = first <= line <= last + 1
+        return bool(self.removed) and near and removed in self.removed.split("\n")
 
 
 class Selection(NamedTuple):

@@ -142,6 +142,8 @@ class Painter:
         shown, mark = [str(number or "") for number in numbers], sign
         number = line.old if section.deleted else line.new
         tone = section.tone(number) if noted and number and section.notes else None
+        if not number and section.notes:
+            tone = section.tone(row.at, line.text)
         if part:
             goes_on = part < len(cells.breaks(room))
             shown, tone = [""] * len(numbers), None

@@ -183,9 +183,9 @@ class Section:
         file = self.file
         return file.content in ("text", "whitespace") and file.new_mode not in ("", SUBMODULE)
 
-    def tone(self, line: int | None = None) -> Tone | None:
+    def tone(self, line: int | None = None, removed: str | None = None) -> Tone | None:
         """The most pressing tone among the notes on a line, or on the whole file."""
-        tones = {n.tone for n in self.notes if not line or n.anchor.first <= line <= n.anchor.last}
+        tones = {n.tone for n in self.notes if not line or n.is_on(line, removed)}
         return next((tone for tone in TONE_MARKS if tone in tones), None)
 
     def changed(self) -> None:
