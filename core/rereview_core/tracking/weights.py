@@ -71,7 +71,7 @@ SIGNS = {
 }
 
 # The confidence that a match needs, and the probability of a deletion that is not called unsure.
-POINT_AT = 0.62
+POINT_AT = 0.68
 SURELY_GONE = 0.85
 # A likely match needs no second look if it is this similar, and this far ahead of other origins.
 PLAINLY_ALIKE = 0.75
