@@ -12,6 +12,7 @@ from rereview_core.conversation.outcomes import outcome_for
 from rereview_core.conversation.threads import unanswered
 from rereview_core.errors import RereviewError
 from rereview_core.handoff.delivery import standing_warnings
+from rereview_core.handoff.drift.log import log_drift
 from rereview_core.handoff.owed import owed_to, present_worker
 from rereview_core.handoff.prompt import Request, build_prompt, handoff_draft
 from rereview_core.imports.kept import keeping
@@ -313,6 +314,26 @@ def test_a_brief_that_changes_after_a_prompt_was_built_reaches_the_worker(change
         clone.submit()
     assert "MARK" in (text := take(clone)) and "came in without" in text
     assert not codes(clone) and outcome_for(clone.review, "worker-1") is None
+
+
+@pytest.mark.parametrize(
+    "say",
+    [
+        lambda clone: clone.require("MARK"),
+        lambda clone: clone.find("MARK"),
+        lambda clone: clone.reply("MARK"),
+        lambda clone: clone.amend("F1", title="MARK"),
+    ],
+)
+def test_what_is_said_while_a_prompt_is_on_its_way_is_drift(say):
+    clone = holding()
+    prompt = build_prompt(clone.review, Request("worker-1"), {}, [])
+    say(clone)
+    clone.append(handoff_draft(clone.review, prompt, "0" * 64, {}))
+    [item] = log_drift(clone.review, clone.review, "worker-1")
+    assert item.must_act and "MARK" in item.title + item.detail
+    take(clone)
+    assert not [*log_drift(clone.review, clone.review, "worker-1")]
 
 
 def test_only_a_reply_in_its_own_thread_answers_a_dispute():

@@ -8,7 +8,7 @@ from rereview_core.handoff.owed import cycle_name, due_to
 from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES, WORKER_LANES
 from rereview_core.log.kinds import changes_state
 from rereview_core.names import same_person
-from rereview_core.review.model import Brief, Finding, Reply, Version
+from rereview_core.review.model import Brief, Finding, Handoff, Reply, Version
 from rereview_core.review.revisions import text_changes
 from rereview_core.review.severity import gravest
 from rereview_core.review.state import Review
@@ -26,12 +26,13 @@ _PARTS_OF_A_BRIEF: tuple[tuple[Kind, str], ...] = (
 
 def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
     """`then` is the review just after the worker's last handoff, its lane hops included."""
+    handoff = then.last_handoff(worker)
+    late = _while_on_its_way(then, handoff)
     yield from _worker(now, worker)
     yield from _lane(then, now, worker)
-    yield from _round(then, now)
-    yield from _replies(then, now)
+    yield from _round(then, now, late)
+    yield from _replies(then, now, late)
     yield from _version(then, now, worker)
-    handoff = then.last_handoff(worker)
     held = handoff.brief if handoff and handoff.built_on else None
     yield from _brief(held or then.brief, now.brief)
     left_out = dict.fromkeys(handoff.left_out if handoff else ())
@@ -43,7 +44,7 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
         if finding.id in left_out:
             yield _cut_finding(now, finding)
         else:
-            for item in _finding(then, now, finding):
+            for item in _finding(then, now, finding, late):
                 yield item._replace(mend="") if waits and finding not in due else item
 
 
@@ -74,6 +75,13 @@ def log_facts(review: Review) -> dict[tuple[Kind, str], str]:
         **{part: brief.label for part, text in parts if text},
         **{("findings", f.label): _finding_text(f) for f in review.findings.values()},
     }
+
+
+def _while_on_its_way(then: Review, handoff: Handoff | None) -> set[str]:
+    """The events between the building of a prompt and the record of its delivery."""
+    if not (handoff and handoff.built_on):
+        return set()
+    return {event.id for event in then.events if not then.knew(handoff, event.id)}
 
 
 def _names(names: Iterable[str]) -> str:
@@ -123,23 +131,24 @@ def _last_round(review: Review) -> str:
     return endings[-1][2] if endings else NOTHING
 
 
-def _round(then: Review, now: Review) -> Iterator[Drift]:
-    known = {ending[0] for ending in _endings(then)}
+def _round(then: Review, now: Review, late: set[str]) -> Iterator[Drift]:
+    known = {key: what for key, _, what in _endings(then) if key not in late}
     if not (new := [ending for ending in _endings(now) if ending[0] not in known]):
         return
     cycles = [cycle for cycle in now.cycles if cycle.id not in known]
     advice = "Answer the new feedback." if cycles and now.lane not in SETTLED_LANES else ""
     said = "\n\n".join(cycle.message.strip() for cycle in cycles if cycle.message.strip())
     by = _names(actor for _, actor, _ in new)
-    yield Drift("round", "round", _last_round(then), new[-1][2], by, advice, detail=said)
+    held = next(reversed(known.values()), NOTHING)
+    yield Drift("round", "round", held, new[-1][2], by, advice, detail=said)
 
 
 def _said(review: Review) -> list[Reply]:
     return [reply for reply in review.replies if not reply.by_worker]
 
 
-def _replies(then: Review, now: Review) -> Iterator[Drift]:
-    known = _said(then)
+def _replies(then: Review, now: Review, late: set[str]) -> Iterator[Drift]:
+    known = [reply for reply in _said(then) if reply.id not in late]
     if new := [reply for reply in _said(now) if reply not in known]:
         counts = str(len(known) or NOTHING), str(len(known) + len(new))
         by, detail = _names(r.actor for r in new), "\n\n".join(r.text for r in new)
@@ -195,8 +204,8 @@ def _wording(finding: Finding) -> str:
     return "\n".join(filter(None, (finding.title, place, finding.body.strip(), finding.repro)))
 
 
-def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
-    held = then.findings.get(finding.id)
+def _finding(then: Review, now: Review, finding: Finding, late: set[str]) -> Iterator[Drift]:
+    held = None if finding.id in late else then.findings.get(finding.id)
     wanted = finding.open and now.lane not in SETTLED_LANES
     item = Drift("findings", finding.label, NOTHING, _finding_text(finding), finding.raised_by)
     item = item._replace(title=finding.title)
@@ -204,11 +213,12 @@ def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
         advice = "Deal with this new finding." if wanted else ""
         yield item._replace(mend=advice, detail=finding.body)
         return
-    known = {act.id for acts in (held.assessments, held.amendments) for act in acts}
+    known = {act.id for acts in (held.assessments, held.amendments) for act in acts} - late
     decisions = [a for a in finding.assessments if a.id not in known and a.transition != "holds"]
     if not finding.open and held.state == finding.state:
         decisions = []
-    reworded = _wording(held) != _wording(finding)
+    changed = _wording(held) != _wording(finding)
+    reworded = changed or any(amendment.id in late for amendment in held.amendments)
     if not (decisions or reworded or _finding_text(held) != item.now):
         return
     advice = ""
@@ -224,6 +234,6 @@ def _finding(then: Review, now: Review, finding: Finding) -> Iterator[Drift]:
         then=_finding_text(held),
         by=_names([*(a.assessor for a in decisions), *amenders]),
         mend=advice if wanted else "",
-        diff="\n".join(text_changes(_wording(held), _wording(finding))) if reworded else "",
+        diff="\n".join(text_changes(_wording(held), _wording(finding))) if changed else "",
         detail=grounds_of(now, decisions[-1]) if decisions else "",
     )
