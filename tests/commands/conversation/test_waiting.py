@@ -87,6 +87,17 @@ def test_only_an_approval_exits_0(repo, words, outcome):
     assert wait(cli, "up")[0] == outcome
 
 
+@pytest.mark.parametrize("lane", ["blocked", "canceled", "planned"])
+def test_the_worker_is_told_why_its_work_was_moved(repo, lane):
+    cli = first_version(repo)
+    feedback = ("-m", "No cap") if lane == "planned" else ()
+    cli("move", "up", lane, *feedback, "--reason", "MARK\n# Not a heading")
+    prompt = wait(cli, "up")[1]
+    assert f"moving it to {lane}:\n\n> MARK\n> # Not a heading" in prompt
+    if lane != "canceled":
+        assert ("MARK" in cli.hand_off().stdout) == (lane == "blocked")
+
+
 def test_what_does_not_fit_stays_owed_and_the_next_wait_brings_it(repo):
     cli = first_version(repo)
     for number in range(6):
