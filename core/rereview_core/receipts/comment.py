@@ -26,10 +26,12 @@ def tracker_comment(receipt: Receipt, decisions: Decisions) -> str:
     verdict = "approve" if binding["verdict"] == "approve" else "request_changes"
     findings = counted(decisions.open_findings(binding), "open finding")
     tally, doubt = decisions.tally(), decisions.doubt()
+    unread = f"**Not reviewed: {counted(decisions.unread, 'file')}.**"
     lines = (
         f"**Review receipt:** `{verdict}` at pass {binding['pass_index']}, with {findings}.",
         *([f"{visible_line(tally)}."] if tally else ()),
         *([f"**There is {visible_line(doubt)}.**"] if doubt else ()),
+        *([unread] if decisions.unread else ()),
         f"Anchor `{short_hash(receipt.anchor)}`. To verify the exported bundle offline:",
         *fenced(verify_command(receipt)).split("\n"),
     )

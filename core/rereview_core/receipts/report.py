@@ -51,6 +51,8 @@ class Decisions(NamedTuple):
     requirements: tuple[Requirement, ...] = ()
     # Each finding that was closed on weak evidence, with the reasons.
     weak: tuple[tuple[str, str], ...] = ()
+    # How many files nobody can have read.
+    unread: int = 0
 
     def tally(self) -> str:
         """`2 of 3 requirements met, 1 waived`."""

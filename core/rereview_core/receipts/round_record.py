@@ -161,6 +161,7 @@ def recorded_decisions(binding: Json, record: bytes | None) -> Decisions:
         return Decisions(
             tuple(Requirement(*(str(one[key]) for key in Requirement._fields)) for one in required),
             tuple((str(one["finding"]), "; ".join(one["reasons"])) for one in weak),
+            len(fields["not_reviewed"]),
         )
     except (ValueError, KeyError, TypeError):
         return Decisions()  # `record_notes` says that it cannot be read.

@@ -111,6 +111,9 @@ def test_an_lfs_pointer_is_not_reviewed(repo):
     assert said in cli("gate", "up").stdout
     assert cli("diff", "up").stderr == "Not reviewed: model.bin (Git LFS pointer).\n"
     assert "model.bin (Git LFS pointer)" in cli("receipt", "verify", "up").stdout
+    assert "Not reviewed: 1 file." in cli("receipt", "comment", "up").stdout
+    assert "not reviewed: model.bin is a Git LFS pointer" in cli("show", "up").stdout
+    assert cli.show()["not_reviewed"] == [{"path": "model.bin", "reason": "a Git LFS pointer"}]
 
 
 def test_files_that_the_work_newly_ignores_are_pointed_out(repo):

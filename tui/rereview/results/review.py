@@ -18,6 +18,7 @@ from rereview_core.receipts.bound_journal import journal_head_of
 from rereview_core.review.anchors import Location
 from rereview_core.review.changes import Change
 from rereview_core.review.gate import Gate
+from rereview_core.review.left_out import Entry
 from rereview_core.review.model import Cycle, Finding, Move, Verdict, Version
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
@@ -45,8 +46,9 @@ def review_json(
     found: Locations,
     changes: Sequence[Change] = (),
     tests: Sequence[ChangedTest] = (),
+    only_named: Sequence[Entry] = (),
 ) -> Json:
-    brief, flag = review.brief, lane_flag(review)
+    brief, flag, latest = review.brief, lane_flag(review), review.latest_version
     return {
         "id": review.name,
         "title": review.title,
@@ -69,11 +71,16 @@ def review_json(
         "thread": _thread_json(review, None),
         "imported": [{"event": key, "text": text} for key, text in imported_texts(review).items()],
         "changes": [_change_json(change) for change in changes],
+        "not_reviewed": _entries_json([*only_named, *(latest.work.left_out if latest else ())]),
         "changed_tests": changed_tests_json(tests),
         "conflicts": [conflict.message for conflict in review.conflicts],
         "unknown_events": [event.id for event in review.unknown],
         "untrusted_signers": sorted(review.untrusted_signers),
     }
+
+
+def _entries_json(entries: Sequence[Entry]) -> list[Json]:
+    return [{"path": path, "reason": why} for path, why in entries]
 
 
 def _change_json(change: Change) -> Json:
@@ -108,7 +115,7 @@ def version_json(review: Review, version: Version) -> Json:
         "cites": _labelled(review, {key: [*map(str, at)] for key, at in version.cites.items()}),
         "proofs": _labelled(review, version.proofs),
         "journal_head": journal_head_of(review, version) or None,
-        "not_reviewed": [{"path": path, "reason": why} for path, why in work.left_out],
+        "not_reviewed": _entries_json(work.left_out),
     }
 
 

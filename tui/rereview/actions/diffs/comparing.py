@@ -1,11 +1,13 @@
 """Which two commits to diff, for a version or for the step from one version to another."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from rereview.actions.log.withheld import require_files
 from rereview.workspace.context import Workspace
-from rereview.workspace.git.diffs import patch_bytes, read_diff, replay
+from rereview.workspace.git.diffs import contents_elsewhere, patch_bytes, read_diff, replay
 from rereview_core.diffs.changes import FileChange
+from rereview_core.errors import Unavailable
 from rereview_core.review.model import Version
 from rereview_core.text import listed
 
@@ -61,6 +63,18 @@ def unreadable_files(workspace: Workspace, version: Version) -> list[tuple[str, 
     """The files of the whole change whose contents no diff shows, each with the reason."""
     files = read_diff(workspace.git, version.work.base, version.work.head).files
     return [(file.path, file.unreviewed) for file in files if file.unreviewed]
+
+
+def only_named(workspace: Workspace, version: Version) -> list[tuple[str, str]]:
+    """Its LFS pointers and submodules. Commits never change, so the answer is kept."""
+    work = version.work
+    cache, key = workspace.local_data("cache"), f"only named {work.base} {work.head}"
+    if (kept := cache.get(key).get("files")) is not None:
+        return [(path, what) for path, what in kept]
+    found = contents_elsewhere(workspace.git, work.base, work.head)
+    with suppress(Unavailable):  # A store that cannot be written to can still be read.
+        cache.put(key, {"files": found})
+    return found
 
 
 def patch_of(workspace: Workspace, comparison: Comparison) -> tuple[bytes, tuple[FileChange, ...]]:

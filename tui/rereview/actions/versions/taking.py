@@ -2,6 +2,7 @@
 
 import shlex
 
+from rereview.actions.diffs.comparing import only_named
 from rereview.actions.versions.detached import check_detached_work
 from rereview.actions.versions.merging import merged_into
 from rereview.actions.versions.patching import commit_as_stated, commit_where_it_fits
@@ -10,7 +11,6 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.git import bases
 from rereview.workspace.git.branches import HEADS, branch_named, is_long_lived, short_ref
 from rereview.workspace.git.checkout import Snapshot, take_snapshot
-from rereview.workspace.git.diffs import contents_elsewhere
 from rereview.workspace.git.forks import Forks
 from rereview.workspace.git.ignored import newly_ignored
 from rereview.workspace.git.left_out import left_out_of
@@ -124,9 +124,7 @@ def _refuse_half_done(workspace: Workspace, in_conflict: bool) -> None:
 def version_notices(workspace: Workspace, version: Version) -> list[str]:
     """What a reviewer should know of a version that its diff does not say."""
     work = version.work
-    notices = not_reviewed(
-        [*contents_elsewhere(workspace.git, work.base, work.head), *work.left_out]
-    )
+    notices = not_reviewed([*only_named(workspace, version), *work.left_out])
     if _has_no_trunk(workspace, work):
         notices.append(
             f"{version.label} is measured from {work.base[:10]} on its own branch, not from a "

@@ -12,7 +12,7 @@ from rereview_core.github.log import thread_claims
 from rereview_core.imports.kept import imported_texts
 from rereview_core.review import timeline
 from rereview_core.review.changes import Change, unasked
-from rereview_core.review.left_out import in_words
+from rereview_core.review.left_out import Entry, in_words
 from rereview_core.review.model import Finding, Reply
 from rereview_core.review.rounds import awaiting_decision
 from rereview_core.review.state import Review
@@ -43,7 +43,7 @@ def board_text(summaries: Sequence[Summary]) -> list[Span]:
 
 
 def review_text(report: Report) -> Iterator[Span]:
-    review, found, changes, tests = report
+    review, found, changes, tests, only_named = report
     flag = lane_flag(review)
     turn = turn_in(review.lane, flag)
     facts = [f"{review.lane} ({flag})" if flag else review.lane, turn and f"the {turn}'s turn"]
@@ -59,7 +59,7 @@ def review_text(report: Report) -> Iterator[Span]:
         yield _line(f"The log has {unknown} of an unknown kind. Upgrade rereview.", "bold yellow")
     if review.untrusted_signers:
         yield _line("Some events are from a signer who is not trusted here.", "bold yellow")
-    yield from _section("Versions", list(_versions(review)))
+    yield from _section("Versions", list(_versions(review, only_named)))
     yield from _section("Rounds", list(_rounds(review)))
     yield from _section("Findings", list(findings_text(review, found, review.findings.values())))
     yield from _section("Imported reviews", list(_imported(review)))
@@ -107,10 +107,11 @@ def _section(title: str, spans: list[Span]) -> list[Span]:
     return [Span(f"\n{title}\n", "bold"), *spans] if spans else []
 
 
-def _versions(review: Review) -> Iterator[Span]:
+def _versions(review: Review, only_named: list[Entry]) -> Iterator[Span]:
     for version in review.versions.values():
         yield _line(f"  {timeline.describe_version(version)}")
-        for path, why in version.work.left_out:
+        named = only_named if version is review.latest_version else []
+        for path, why in (*named, *version.work.left_out):
             yield _line(f"      not reviewed: {path} is {in_words(why)}", "yellow")
 
 
