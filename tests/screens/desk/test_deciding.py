@@ -131,6 +131,18 @@ async def test_undo_takes_back_one_step_after_the_other(repo):
     assert [finding["assessments"] for finding in cli.show()["findings"]] == [[], []]
 
 
+async def test_a_click_on_its_box_ticks_evidence(repo):
+    cli = second_version(repo)
+    async with desk(repo) as ui:
+        await ui.keys("J", "1")
+        for shown, then in (("[x]", "[ ]"), ("[ ]", "[x]")):
+            y = next(y for y, text in enumerate(ui.lines) if f"{shown} changed at its" in text)
+            await ui.pilot.click(offset=(ui.lines[y].index(shown) + 1, y))
+            await ui.sees(f"{then} changed at its")
+        await ui.keys("enter")
+    assert decided(cli, "F1") == [("fixed", "", ["cite"])]
+
+
 async def test_a_check_shows_its_result_and_a_decision_against_it_needs_a_reason(repo):
     cli = started(repo)
     cli.work({"retry.py": V1})
@@ -175,7 +187,7 @@ async def test_titles_are_readable_and_notices_take_one_line(repo, size):
         repo.write({"retry.py": "x\n"})
         await ui.sees("+1 more")
         assert sum("●" in row[:2] for row in ui.lines) == 1
-        assert all(words in "".join(ui.lines[2:6]) for words in ("send has no", "The delay has"))
+        assert all(words in "".join(ui.lines[2:8]) for words in ("send has no", "The delay has"))
         await ui.keys("ctrl+n")
         assert "You are on v2" in ui.words and "working tree differs" in ui.words
 

@@ -62,7 +62,9 @@ async def test_the_wait_for_a_loop_that_does_not_stop_can_be_cancelled(repo, mon
 
 @pytest.mark.parametrize(("keys", "label"), [("", "F2"), ("J", "F1"), ("3", "F1"), ("g", "F2")])
 async def test_the_end_of_following_moves_nothing_that_was_chosen(repo, monkeypatch, keys, label):
-    second_version(repo)
+    # Both are claimed, and only following shows that nothing was done for F2.
+    claims = ("--claim", "F1=Capped", "--claim", "F2=Done")
+    second_version(repo).work({"notes.txt": "more\n"}, *claims)
     allowed, read = threading.Event(), following.read_details
     async with desk(repo) as ui:
         shown = ui.screen.desk

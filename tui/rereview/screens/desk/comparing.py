@@ -103,7 +103,7 @@ class Comparing:
             desk.page.perform(partial(commits_of, desk.workspace, desk.version), step)
 
     def go_to_subject(self) -> None:
-        """The commit that the selected finding is about, if the version has it; or else no commit."""
+        """The commit that the selected finding is about, if the version has it; or else none."""
         desk, wanted = self.desk, self.desk.subject_commit
 
         def go(commits: list[Commit]) -> None:

@@ -46,10 +46,15 @@ class Panes:
         desk.below.display = bool(desk.covered) or (desk.deciding and not zoomed)
         # A form also covers the footer; the panel at rest has a border.
         desk.below.styles.height = desk.covered - 1 if desk.covered else desk.panel_rows + 2
-        for toasts in desk.page.query("ToastRack"):  # They must not hide the evidence.
-            toasts.styles.margin = (0, 0, desk.panel_rows + 3 if desk.below.display else 2, 0)
         low = desk.page.app.size.height < _ROOM_FOR_DETAILS
         desk.findings.set_class(desk.below.display and low and not zoomed, "list-first")
+
+    def lift_toasts(self) -> None:
+        """Above all that is under the panes: warnings, progress and evidence."""
+        page = self._desk.page
+        below = page.size.height - page.query_one("#panes").region.bottom
+        for toasts in page.query("ToastRack"):
+            toasts.styles.margin = (0, 0, below, 0)
 
     def send(self, name: str) -> None:
         """Do one of the diff's actions, or its like in the pane that has the focus."""

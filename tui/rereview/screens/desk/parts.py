@@ -47,6 +47,7 @@ class DeskParts:
         await desk.frame.left.mount(desk.brief, desk.diff.side)
         await desk.frame.right.mount(desk.findings)
         await desk.page.mount(desk.warnings, desk.notices, desk.below, after="#panes")
+        desk.page.watch(desk.page.query_one("#panes"), "virtual_size", self.panes.lift_toasts)
 
     def begin(self, overview: Overview) -> None:
         """Its diff is in the frame by now."""

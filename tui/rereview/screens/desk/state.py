@@ -20,6 +20,7 @@ from rereview.widgets.desk.findings_pane import FindingsPane
 from rereview.widgets.diffs.notes import Selection
 from rereview_core.errors import RereviewError
 from rereview_core.lanes import ENDED_LANES
+from rereview_core.review.anchors import Anchor
 from rereview_core.review.changes import unasked
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.rounds import Round
@@ -41,6 +42,7 @@ class Desk:
         self.lay_out: Callable[[], None] = lambda: None
         self.brief, self.findings = BriefPane(), FindingsPane()
         self.panel = DecisionPanel()
+        self.panel.when_clicked = self.reveal
         self.below = Box(self.panel, id="decision")
         self.warnings, self.notices = WarningBar(), StatusLine("notices")
         self.below.display = False
@@ -134,6 +136,11 @@ class Desk:
     def open(self, screen: str, *args: object) -> None:
         """Another screen of this review."""
         self.page.open(screen, self.workspace, self.review_name, *args)
+
+    def reveal(self, anchor: Anchor) -> None:
+        """Lines of the version, which one commit may not have."""
+        if not self.commit:
+            self.diff.reveal(anchor)
 
     def show_marks(self) -> None:
         """Findings and hunks are counted in the version's lines, which one commit does not have."""

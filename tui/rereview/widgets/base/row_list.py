@@ -32,12 +32,14 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
         """The user moved the cursor."""
 
     class Chosen(Message):
-        """The user double-clicked a row."""
+        """The user double-clicked a row, or clicked its tick box."""
 
     def __init__(self, draw: Callable[[_Item, int], Content], *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
         self.cursor_needs_focus = False
+        # The columns of each row's tick box, if rows have one.
+        self.box = range(0)
         self._rows: Sequence[_Item | Content] = ()
         self._cursor = -1
 
@@ -99,7 +101,9 @@ class RowList(ScrollView, Generic[_Item], can_focus=True):
         index = offset.y + self.scroll_offset.y if offset else -1
         if 0 <= index < len(self._rows) and not isinstance(self._rows[index], Content):
             self._place(index)
-            self.post_message(self.Chosen() if event.chain > 1 else self.Moved())
+            self.post_message(self.Moved())
+            if (offset and offset.x in self.box) or event.chain == 2:
+                self.post_message(self.Chosen())
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width

@@ -13,6 +13,7 @@ from rereview.widgets.base.row_list import RowList
 from rereview.widgets.base.safe import diff_lines, line, stacked
 from rereview.widgets.desk.transition_picker import TransitionPicker
 from rereview_core.desk.decision import Item
+from rereview_core.review.anchors import Anchor
 from rereview_core.review.changes import Change
 from rereview_core.review.model import Finding
 from rereview_core.text import counted
@@ -52,6 +53,9 @@ class DecisionPanel(Vertical):
         self._thread, self._preview = Static(id="thread"), Static(id="preview")
         self.rows: RowList[Row] = RowList(self._row)
         self.rows.cursor_needs_focus, self.rows.can_focus = True, takes is not None
+        self.rows.box = range(1, 4)
+        # At rest, called with the lines of a row that is clicked.
+        self.when_clicked: Callable[[Anchor], None] = lambda _: None
         self.picker = TransitionPicker()
 
     def compose(self) -> ComposeResult:
@@ -72,6 +76,8 @@ class DecisionPanel(Vertical):
     def _follow_cursor(self, event: Message) -> None:
         if self._takes is None:
             event.stop()  # The desk would take it for news of its list of findings.
+            if (row := self.rows.current) and row.anchor:
+                self.when_clicked(row.anchor)
 
     def show_findings(self, findings: Sequence[Finding], said: Sequence[Content]) -> None:
         # The diff cannot show a commit's message, the brief or a file that is long gone.
