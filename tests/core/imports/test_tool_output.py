@@ -89,3 +89,18 @@ def test_pytest_that_passed_is_clean_and_pytest_that_ran_nothing_is_not():
 def test_spaces_at_the_ends_of_lines_lose_no_failed_test():
     padded = read_findings(PYTEST.replace("\n", "  \n"), "output")
     assert padded[1].candidates == read_findings(PYTEST, "output")[1].candidates
+
+
+def test_clang_underlines_operands_on_either_side_of_its_caret():
+    output = """m.c:2:29: error: too many arguments to function call, expected 1, have 2
+int f(int a){ return g(1,2); }
+                     ~   ^
+h.h:1:5: note: 'g' declared here
+int g(int a);
+    ^
+1 error generated.
+"""
+    reading = read_findings(output, "output")[1]
+    [found] = reading.candidates
+    assert "return g(1,2)" in found.body and "declared here" in found.body
+    assert not reading.set_aside

@@ -41,7 +41,7 @@ _CHATTER = re.compile(
     r"|g?make(?:\[\d+\])?: |\d* *\||\^"
 )
 # A compiler points into a line of source that it quotes.
-_CARET = re.compile(r"[ \d|]*+~*+\^[ ~^]*+")
+_CARET = re.compile(r"[ \d|]*+[ ~]*+\^[ ~^]*+")
 # Such as the linker's.
 _UNPLACED = re.compile(r"(?:\S+: )?(?:fatal )?error: \S|.{0,300}: undefined reference to ")
 
