@@ -14,7 +14,7 @@ from rereview.workspace.git import kept_checkout
 from rereview_core.errors import Cancelled
 from tests.checking import BUG, CAPPED, FIX, PYTHON, configure, kinds, rejected, statuses
 from tests.loop_support import wait_until
-from tests.support import EXECUTABLE
+from tests.support import EXECUTABLE, Repo
 
 FILES = {"retry.py": BUG, "src/deep/a.txt": "aaa\n", ".gitignore": "*.o\nbuild/\n"}
 LISTING = (
@@ -215,3 +215,16 @@ def test_a_checkout_outlives_neither_its_repository_nor_the_commit_that_it_held(
     repo.path = shutil.move(repo.path, tmp_path / "moved")
     assert statuses(cli) == {"F1": "proven"}
     assert len(list(Workspace.open(repo.path).home.glob("checkouts/*/files"))) == 1
+
+
+def test_setup_can_fetch_submodules_and_leaves_the_users_alone(repo, tmp_path):
+    library = Repo.init(tmp_path / "library")
+    library.commit({"cap.txt": "30\n"})
+    local = ("-c", "protocol.file.allow=always")
+    repo.git(*local, "submodule", "add", "-q", str(library.path), "lib")
+    repo.git("commit", "-qm", "Add the library")
+    setup = f'setup = "git {" ".join(local)} submodule update --init"'
+    cli = rejected(repo, {"retry.py": BUG}, f"test -f lib/cap.txt && {CAPPED}", config=setup)
+    cli.work({"retry.py": FIX})
+    assert statuses(cli) == statuses(cli) == {"F1": "proven"}
+    assert repo.git("-C", "lib", "rev-parse", "--show-toplevel") == str(repo.path / "lib")
