@@ -104,6 +104,8 @@ def closing(review: Review, request: Request, findings: Sequence[Finding]) -> st
         return ""
     brief = request.max_chars is not None and request.max_chars < _ROOM_FOR_ADVICE
     advice = "" if brief or not request.may_wait else _how_to_talk(review, request, findings)
+    if review.lane == "blocked":
+        return advice
     if move := request.submit_command:
         return (
             f"## When you are done\n\nCommit your work, then run:\n\n{fenced(move, 'sh')}{advice}"

@@ -54,7 +54,7 @@ def build_prompt(
     )
     fitted, slices = fitting(parts), list[str]()
     if request.continuing and fitted.left_out:
-        needed = cut | layout.unheld
+        needed = cut | layout.owed_of_brief
         parts = [part for part in parts if not part.rank or part.pieces or part.name in needed]
         fitted = fitting(parts)
         if fitted.left_out and len(fitted.left_out) == sum(bool(part.rank) for part in parts):

@@ -30,7 +30,6 @@ from rereview_core.text import fenced, first_few, visible, visible_line
 BRIEF, PLAN, RULES = "the brief", "the plan", "the rules"
 BRIEF_CHANGE, REQUIREMENTS = "the change to the brief", "the requirements"
 _CONVERSATION, _DECLINED = "the conversation", "what was waived or withdrawn"
-_REASONS = "why it was moved"
 
 
 def text_of(review: Review, cycle: Cycle) -> str:
@@ -63,15 +62,15 @@ class Layout:
         return [finding for finding in findings if finding.id in sent]
 
     @property
-    def unheld(self) -> set[str]:
-        """The names of the sections that are no feedback, but that the worker does not hold."""
+    def owed_of_brief(self) -> set[str]:
+        """The names of those sections of the brief that the worker does not hold."""
         previous = self._previous
         whole = {BRIEF, PLAN, RULES} if previous is None else set(previous.left_out)
         if previous and previous.brief is None:
             whole.add(BRIEF)
         if previous is None or unheld_requirements(self._review, previous):
             whole.add(REQUIREMENTS)
-        return {BRIEF_CHANGE, _REASONS, *whole & {BRIEF, PLAN, RULES, REQUIREMENTS}}
+        return {BRIEF_CHANGE, *whole & {BRIEF, PLAN, RULES, REQUIREMENTS}}
 
     def parts(self) -> list[Part]:
         review, request, version = self._review, self._request, self._review.latest_version
@@ -83,7 +82,6 @@ class Layout:
             or self._lacked_something()
         )
         body = [
-            Part(_REASONS, self._reasons(), 2),
             *(self._entry(finding, 1) for finding in self.findings),
             *self._messages(),
             Part(_CONVERSATION, self._conversation(), 2, _ids(self._on.get("reply", ()))),
@@ -186,19 +184,6 @@ class Layout:
                 section = f"## {visible_line(heading)}\n\n{quoted(text)}"
                 yield Part(name, section, 2, (key,) * (key in owed))
 
-    def _reasons(self) -> str:
-        """Those of the moves since the last prompt, and of the one that holds the work up."""
-        review, previous = self._review, None if _REASONS in self._cut else self._previous
-        again = review.lane in ("blocked", "canceled") and not self._request.continuing
-        holding = review.moves[-1:] if again else []
-        said = [
-            f"{visible_line(move.actor)}, moving it to {move.to_lane}:\n\n{quoted(move.reason)}"
-            for move in review.moves
-            if move.reason.strip() and move.id not in review.mirrored_ids
-            if move in holding or not (previous and review.knew(previous, move.id))
-        ]
-        return "\n\n".join(["## Why it was moved", *said]) if said else ""
-
     def _conversation(self) -> str:
         known = self._request.continuing and not ("reply" in self._on or _CONVERSATION in self._cut)
         said = "" if known else history(self._review, None)
@@ -246,7 +231,9 @@ class Layout:
         ]
         heading = "## Requirements\n\nThe reviewer decides on each. Claim each by its label.\n"
         required = Part(REQUIREMENTS, "\n".join([heading, *asked]) if asked else "", 3)
-        whole = self._placed is None or request.with_brief or self.unheld & {BRIEF, PLAN, RULES}
+        whole = (
+            self._placed is None or request.with_brief or self.owed_of_brief & {BRIEF, PLAN, RULES}
+        )
         if not (whole or not (self.findings or request.continuing)):
             again = f"`rereview show {review.name} --brief` prints the whole brief again."
             return [required, Part("", again)]

@@ -87,15 +87,14 @@ def test_only_an_approval_exits_0(repo, words, outcome):
     assert wait(cli, "up")[0] == outcome
 
 
-@pytest.mark.parametrize("lane", ["blocked", "canceled", "planned"])
-def test_the_worker_is_told_why_its_work_was_moved(repo, lane):
+def test_a_blocked_worker_hears_a_reply_and_never_the_reason_in_the_log(repo):
     cli = first_version(repo)
-    feedback = ("-m", "No cap") if lane == "planned" else ()
-    cli("move", "up", lane, *feedback, "--reason", "MARK\n# Not a heading")
-    prompt = wait(cli, "up")[1]
-    assert f"moving it to {lane}:\n\n> MARK\n> # Not a heading" in prompt
-    if lane != "canceled":
-        assert ("MARK" in cli.hand_off().stdout) == (lane == "blocked")
+    cli("move", "up", "blocked", "--reason", "PRIVATE")
+    cli("reply", "up", "Wait for the storage team.")
+    prompt = cli("resume", "up", "--worker", "worker-1").stdout
+    assert "Stop: the review is blocked" in prompt and "the storage team" in prompt
+    assert "PRIVATE" not in prompt and "rereview submit" not in prompt
+    assert "up was blocked, and v2 has put it back" in cli.work({"retry.py": V2}).stderr
 
 
 def test_what_does_not_fit_stays_owed_and_the_next_wait_brings_it(repo):

@@ -51,7 +51,8 @@ def resume_lead(drift: Sequence[Drift], budget: int | None) -> str:
 
 def _more(item: Drift) -> str:
     # A worker can read its own files, and they may hold what a prompt should not.
-    if item.kind in (*_TOLD_BELOW, "files") or not (item.diff or item.detail):
+    # The reason for a move is for the log alone.
+    if item.kind in (*_TOLD_BELOW, "files", "lane") or not (item.diff or item.detail):
         return ""
     block = fenced(item.diff, "diff") if item.diff else fenced(item.detail)
     return "".join(f"\n  {line}" for line in visible(block).split("\n"))

@@ -76,6 +76,8 @@ def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Su
             edit.append(draft)
     version = edit.review.version()
     notices = version_notices(workspace, version)
+    if before.lane == "blocked":
+        notices.append(f"{name} was blocked, and {version.label} has put it back in review.")
     if edit.appended and (previous := before.latest_version):
         if previous.work.tree == work.tree:
             notices.append(f"{version.label} has the same files as {previous.label}.")
