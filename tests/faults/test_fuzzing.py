@@ -186,6 +186,12 @@ def test_patches(world, tmp_path):
     assert world.git("status", "--porcelain") == ""
 
 
+def test_an_import_needs_no_summary(world):
+    with editing(Workspace.open(world.path), NAME) as edit:
+        plant(edit, Draft("import", {"text": "No jitter.", "report": ""}))
+    assert "No jitter." in world.fork("show", NAME).stdout
+
+
 def test_what_another_clone_may_put_in_an_event(world, tmp_path):
     """Whatever the rules admit, every command must be able to read."""
     (findings := tmp_path / "findings.md").write_text("1. No jitter in app.py:4\n")

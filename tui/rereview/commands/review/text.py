@@ -95,7 +95,7 @@ def _imported(review: Review) -> Iterator[Span]:
     """Whole, since splitting a review into findings may have missed something."""
     for event_id, text in imported_texts(review).items():
         event = review.events[review.ancestry.position(event_id)]
-        yield _line(f"  {event.actor}: {event.data['summary']}", "dim")
+        yield _line(f"  {event.actor}: {event.data.get('summary', 'imported')}", "dim")
         yield _block(text, "      | ")
 
 
