@@ -70,9 +70,13 @@ def last_looked_at(review: Review, finding: Finding, version: Version) -> Versio
     return next((one for one in reversed(looked_at) if one.work.tree != version.work.tree), None)
 
 
+def was_test_changed(finding: Finding, version: Version, command: str) -> bool:
+    results = finding.results_on(version)
+    return any((one.command, one.status) == (command, TEST_CHANGED) for one in results)
+
+
 def awaits_a_look(finding: Finding, version: Version, result: CheckResult) -> bool:
     """Whether it is `test-changed`, and the finding's last decision did not know that."""
     decided = [made for made in finding.latest if not finding.open or made.version.id == version.id]
-    known = (before for made in decided for before in finding.results_on(made.version))
-    seen = any((one.command, one.status) == (result.command, TEST_CHANGED) for one in known)
+    seen = any(was_test_changed(finding, made.version, result.command) for made in decided)
     return result.status == TEST_CHANGED and not seen

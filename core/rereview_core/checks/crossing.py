@@ -42,6 +42,12 @@ class Earlier(NamedTuple):
     test_files: Callable[[], list[str]]
 
 
+def without_restored(doubted: Earlier, broken: Earlier) -> Earlier:
+    """Tests that were changed in `doubted` and are now as in `broken` again were put back."""
+    differing = {edit.path for edit in broken.edits}
+    return doubted._replace(edits=[edit for edit in doubted.edits if edit.path in differing])
+
+
 class Crossing(NamedTuple):
     """The files to run a command on. With no `earlier`, those of the version itself."""
 

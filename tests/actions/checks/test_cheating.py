@@ -297,6 +297,22 @@ def test_a_test_that_came_with_the_fix_cannot_be_weakened_later(repo):
     assert statuses(cli) == {"F1": "test-changed"}
 
 
+@pytest.mark.parametrize(
+    ("bent", "first", "then"),
+    [
+        (HEAD + CAP.replace("<= 30", "== 1024"), "test-changed", "proven"),
+        # A stricter test, which the half fix then drops.
+        (HEAD + CAP + CAP.replace("cap", "low").replace("30", "9"), "failing", "test-changed"),
+    ],
+)
+def test_only_a_weakened_test_may_be_put_back(repo, bent, first, then):
+    cli = rejected(repo, FAILING, f"{PYTEST} {TESTS}")
+    cli.work({TESTS: bent})
+    assert statuses(cli) == {"F1": first}
+    cli.work({"retry.py": FIX, TESTS: HEAD + CAP})
+    assert statuses(cli) == {"F1": then}
+
+
 def test_one_findings_cheat_casts_no_doubt_on_anothers_new_test(repo):
     cli = rejected(repo, FAILING, f"{PYTEST} {TESTS}::test_cap", f"{PYTEST} {TESTS}::test_limit")
     cli.work({"retry.py": DECOY, TESTS: WEAK + LIMIT})

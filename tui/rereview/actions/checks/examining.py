@@ -10,8 +10,15 @@ from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.diffs import replay
 from rereview_core.checks import naming
-from rereview_core.checks.commands import broken_version, last_looked_at
-from rereview_core.checks.crossing import Crossing, Earlier, Examination, Ruling, examine
+from rereview_core.checks.commands import broken_version, last_looked_at, was_test_changed
+from rereview_core.checks.crossing import (
+    Crossing,
+    Earlier,
+    Examination,
+    Ruling,
+    examine,
+    without_restored,
+)
 from rereview_core.checks.edits import Layout
 from rereview_core.review.model import Finding, Version
 from rereview_core.review.state import Review
@@ -78,6 +85,8 @@ class Examiner:
             if old and is_withheld(self._workspace, old.work.head):
                 break
             earlier.append(self._earlier(old, finding, command))
+        if later and earlier[1:] and was_test_changed(finding, later, command):
+            earlier[1] = without_restored(earlier[1], earlier[0])
         return examine(command, closed=not finding.open, earlier=earlier)
 
     def _earlier(self, old: Version | None, finding: Finding, command: str) -> Earlier:
