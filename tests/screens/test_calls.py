@@ -10,7 +10,7 @@ from rereview.screens import calls
 from rereview.screens.board.screen import BoardScreen
 from rereview.screens.desk.screen import DeskScreen
 from rereview.workspace.context import Workspace
-from tests.reviewing import V2, first_version
+from tests.reviewing import V2, first_version, second_version
 from tests.screens.driving import driving
 from tests.screens.test_terminal import running
 
@@ -73,3 +73,14 @@ async def test_a_key_answers_the_call_at_once(rejected, monkeypatch):
         await ui.sees("ctrl+g call")
         await ui.keys("ctrl+g")
         await ui.sees("v1 → v2")
+
+
+async def test_a_dispute_brings_up_its_finding(repo, monkeypatch):
+    monkeypatch.setattr(calls, "_IDLE_SECONDS", 0)
+    cli, workspace = second_version(repo), Workspace.open(repo.path)
+    async with driving(lambda: DeskScreen(workspace, "up")) as ui:
+        assert ui.screen.desk.findings.selected.label == "F2"
+        cli("reply", "up", "--worker", "worker-1", "--on", "F1", "--dispute", "It was capped.")
+        call_reviewer(workspace, load(workspace, "up"), "worker-1")
+        await ui.sees("disputes: It was capped.")
+        assert ui.screen.desk.findings.selected.label == "F1"

@@ -75,6 +75,8 @@ class Calls:
             shell.push_screen(desk())
         elif latest and latest.id != (here.desk.version and here.desk.version.id):
             shell.switch_screen(desk())
+        elif overview:
+            here.turn_to_question(overview.review)
         self._brought_up = shell.screen if isinstance(shell.screen, DeskScreen) else None
         self._update_hints()
 

@@ -22,8 +22,10 @@ from rereview.widgets.base.key_bar import Hint, KeyBar
 from rereview.widgets.base.textual_internals import rebind
 from rereview.widgets.diffs.pane import DiffPane
 from rereview.workspace.context import Workspace
+from rereview_core.conversation.threads import unanswered
 from rereview_core.errors import Refused, RereviewError
 from rereview_core.review.rounds import awaiting_decision
+from rereview_core.review.state import Review
 
 if TYPE_CHECKING:
     from rereview.screens.desk.parts import DeskParts
@@ -140,6 +142,12 @@ class DeskScreen(Page):
     @property
     def is_busy(self) -> bool:
         return bool(self.desk.findings.marked)
+
+    def turn_to_question(self, review: Review) -> None:
+        """Select the finding on which the worker has last asked or disputed, if any."""
+        asked = [reply.finding for reply in unanswered(review) if reply.finding]
+        if asked and self._has_begun:
+            self._parts.cursor.select(asked[-1])
 
     def store_changed(self) -> None:
         self._parts.watching.read_again()
