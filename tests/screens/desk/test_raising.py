@@ -165,8 +165,29 @@ async def test_a_finding_on_a_message_shows_its_commit_and_is_decided_there(repo
         assert frame.commit is None
         await ui.keys("K", "J", "3")
         assert frame.commit.subject == "wip"
+        assert "[x] the commit's message is unchanged" in ui.words
         await ui.keys(*"No", "enter")
         assert frame.commit is None and "1 of 2 assessed" in ui.text
+
+
+async def test_a_line_of_one_commit_is_no_part_of_a_finding_on_its_message(repo):
+    repo.commit({"a.py": "one\ncheck()\ntwo\n"})
+    cli = started(repo)
+    repo.commit({"a.py": "one\ntwo\n"}, "wip")
+    cli("submit", "up")
+    async with desk(repo) as ui:
+        await ui.keys("f", "g", "]", "c", *"Say what")
+        assert "About these removed lines" in ui.text
+        await ui.keys("shift+tab", "right", "enter", "D")
+        assert ui.screen.desk.commit is None
+    assert stored(repo, "F1").about and stored(repo, "F1").body == ""
+    cli("reject", "up")
+    cli.work({"a.py": "zero\none\ntwo\n"})
+    async with desk(repo) as ui:
+        await ui.keys("g", "j", "j", "1", "c")
+        assert "These are one commit's lines" in ui.words
+        await ui.keys("enter")
+    assert stored(repo, "F1").open
 
 
 async def test_removed_lines_bear_the_mark_of_their_finding(repo):

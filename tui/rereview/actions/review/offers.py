@@ -21,6 +21,7 @@ from rereview_core.text import decode_source
 
 # More hunks than this at one finding are a rewrite, and nobody reads them as evidence.
 MAX_OFFERED_HUNKS = 12
+_SAME_MESSAGE = "the commit's message is unchanged"
 
 
 def offers_for(
@@ -113,10 +114,13 @@ def _reworded_commit(workspace: Workspace, version: Version, finding: Finding) -
     if not then or not finding.open or finding.anchor or (about and about.kind != "commit"):
         return
     before, after = (_messages(workspace, one) for one in (then, version))
+    head = version.work.head
+    if about and then.position < version.position and finding.code.strip() in after:
+        same = Evidence("commit", head, since=head, summary=_SAME_MESSAGE, shows="message")
+        yield Offer(same, "unchanged", _as_context(finding.code.strip()))
     if not set(before) <= set(after):
         text = excerpt("\n".join(text_changes("\n\n".join(before), "\n\n".join(after))))
         summary = f"commit messages were reworded since {then.label}"
-        head = version.work.head
         evidence = Evidence("commit", head, text=text, since=head, summary=summary, shows="message")
         reworded = (
             finding.code.strip() not in after if about else then.work.tree == version.work.tree

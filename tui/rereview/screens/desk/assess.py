@@ -186,10 +186,12 @@ class AssessForm(DockedForm):
         if item := self._selected_lines():
             self._panel.add_item(item)
             self._choose(self._choice.asking_for([item]))
+        elif self._desk.commit:
+            self.say(f"These are one commit's lines. Only {self._version.label}'s can be cited.")
 
     def _selected_lines(self) -> Item | None:
         chosen = self._desk.selection
-        usable = chosen and chosen.anchor.first and not chosen.deleted
+        usable = chosen and chosen.anchor.first and not (chosen.deleted or self._desk.commit)
         return Item("", cite=chosen.anchor) if chosen and usable else None
 
     @binding("n", "Write a note", call=("note", "note"))

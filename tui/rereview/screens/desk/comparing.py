@@ -80,7 +80,7 @@ class Comparing:
         desk = self.desk
         if now := desk.compared:
             since = loading.second_look(desk.review, now.version).since
-            if since is None and now.since is None:
+            if since is None and now.since is None and not now.commit:
                 desk.page.shell.tell("This is the whole change: no earlier version had a verdict.")
             else:
                 self.look_at(VersionRange(now.version, None if now.since else since))

@@ -135,7 +135,7 @@ class Deciding:
             )
             doubts = "".join(f"\n{label} needs a look: {why}." for label, why in closed)
             desk.page.shell.tell(f"Confirmed {held}.{doubts}")
-            if assessed.findings:
+            if assessed.findings and desk.page.is_current:  # Or a form is open on the selection.
                 self._move_on()
 
         self.job.run("Checking the closed findings", work, confirmed)

@@ -84,11 +84,15 @@ class RaiseForm(FindingForm):
     def values(self) -> dict[str, str]:
         return {**super().values(), "version": self._version or "", "code": self.code}
 
+    @property
+    def _quote(self) -> str:
+        """The version lacks removed lines, so the details begin with them."""
+        chosen = self._chosen
+        removed = chosen and chosen.removed and not chosen.deleted
+        return f"{ON_REMOVED}{fenced(chosen.text)}\n" if chosen and removed else ""
+
     def fields(self) -> ComposeResult:
-        chosen, body = self._chosen, ""
-        if chosen and chosen.removed and not chosen.deleted:
-            body = f"{ON_REMOVED}{fenced(chosen.text)}\n"
-        asking = self._action == "ask"
+        chosen, body, asking = self._chosen, self._quote, self._action == "ask"
         yield ShortText(
             "title",
             "Question" if asking else "Title",
@@ -130,7 +134,7 @@ class RaiseForm(FindingForm):
         )
         new = NewFinding(
             title,
-            values["body"],
+            values["body"].removeprefix(visible(self._quote) if about else ""),
             values["severity"],
             repro=values.get("repro", ""),
             kind=kind,

@@ -146,7 +146,7 @@ def _describe(row: Row) -> str:
         return f"! alters a test: {evidence.anchor}"
     if evidence.doubt:
         return f"! passes, but {evidence.doubt}: `{evidence.command}`"
-    if row.offer.source == "unchanged" and not evidence.first:
+    if row.offer.source == "unchanged" and evidence.path and not evidence.first:
         return f"nothing has changed for {evidence.path}"
     if row.offer.source in _SOURCES and evidence.kind == "cite":
         return f"{_SOURCES[row.offer.source]} {evidence.anchor}"
