@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rereview_core.imports import cues
-from rereview_core.imports.labels import label_of
+from rereview_core.imports.labels import REACH, label_of
 from rereview_core.imports.model import Candidate, Claim, title_of
 from rereview_core.imports.prose.candidates import candidate_of
 from rereview_core.imports.prose.outline import Block
@@ -21,6 +21,7 @@ _OURS = re.compile(
     r"\W*((?:F\d{1,4}[a-z]?\b(?:,? (?:and )?(?=F\d))?)+)\W*(?:is |are |was |were |has been )?(.*)"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!;]) | (?=F\d+[: ] ?(?:is |not |fixed))")
+_LINE_NUMBERS = re.compile(r"(?i)(?:(?<=[a-z`]):|\blines?\W{1,4}|\bL)\d+(?:(?:[-–:]| to )L?\d+)*")
 GRAVER = "Reported again as"
 _SAME_TITLE = 0.7
 _MOST_COMPARED = 500
@@ -85,13 +86,31 @@ def news_of(finding: Finding, repeat: Candidate) -> str:
     parts = []
     if gravest(repeat.severity, finding.severity) != finding.severity:
         parts.append(f"{GRAVER} {repeat.severity}; it was raised as {finding.severity}.")
-    if _words(f"{repeat.title} {repeat.body}") - _words(known):
+    said = f"{repeat.title}\n{repeat.body}"
+    is_tools = finding.origin.get("scan") is True
+    if _words(said) - _words(known) or not (is_tools or _only_restates(said, known)):
         parts += [repeat.title] * (repeat.title not in repeat.body + finding.title) + [repeat.body]
     if repeat.repro and repeat.repro not in known + repeat.body:
         parts.append(f"Reproduce with: `{repeat.repro}`")
     return "\n\n".join(part for part in parts if part and part not in known)
 
 
+def _only_restates(said: str, known: str) -> bool:
+    """Sentence by sentence, since a person's new number or new order of words means something."""
+    told = f" {' '.join(_sentences(known))} "
+    return all(f" {sentence} " in told for sentence in _sentences(said))
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Their words and numbers, but for labels and line numbers, which move."""
+    for line in text.split("\n"):
+        unplaced = _LINE_NUMBERS.sub(" ", line.replace("**", ""))
+        unlabelled = label_of(unplaced[:REACH]).rest + unplaced[REACH:]
+        for sentence in re.split(r"[.!?;:] ", unlabelled):
+            if words := re.findall(r"[^\W_]+", sentence.casefold()):
+                yield " ".join(words)
+
+
 def _words(text: str) -> set[str]:
-    """No numbers, since lines move."""
+    """No numbers: in a tool's output they are lines, times and addresses."""
     return set(re.findall(r"[^\W\d_]{2,}", text.casefold()))

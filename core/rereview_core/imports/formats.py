@@ -8,6 +8,7 @@ from rereview_core.imports import codex, native, tuicr
 from rereview_core.imports.documents import Node, json_after_preamble, json_text, parse_nodes
 from rereview_core.imports.limits import check_line_count
 from rereview_core.imports.markdown import read_prose
+from rereview_core.imports.mixed import with_the_rest
 from rereview_core.imports.model import Reading, uncluttered
 from rereview_core.imports.scanners import eslint, lines, pytest_output, rdjson, sarif
 from rereview_core.text import listed
@@ -91,7 +92,10 @@ def _read(text: str, name: str | None) -> tuple[str, Reading]:
         raise BadInput(
             "too-large", "text that is not JSON may hold 4 MiB at most. Import it in parts."
         )
+    is_named = name is not None
     name, reading = _first_match(for_text, plain, name)
+    if reading.is_scan and not is_named:
+        name, reading = with_the_rest(plain, name, reading)
     return name, reading if reading.is_scan else reading._replace(prose=text)
 
 

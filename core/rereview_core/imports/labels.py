@@ -43,7 +43,7 @@ _PART = re.compile(
     rf"|(?i:(?P<graded>(?:(?:severity|priority):? |new |remaining |very )?(?:{GRADE})"
     rf"(?:(?:[/-]|,? )(?:{GRADE}|{NOUN}|severity|priority|security))*){_ASIDE}{_END})"
     rf"|(?=[A-Z]{{3,}} `?[\w./-]+\.\w+[:` ]|\w+ `?[\w./-]+\.\w+:\d)(?i:{GRADE}) "
-    rf"|(?i:(?P<named>(?:potential |possible )?(?!risk)(?:{NOUN}|todo)){_ASIDE} ?:)"
+    rf"|(?i:(?P<named>(?:potential |possible |new )?(?!risk)(?:{NOUN}|todo)){_ASIDE} ?:)"
     r"|(?P<greptile>logic|syntax):"
     rf"|(?P<code>[A-Z]{{1,6}}(?:-[A-Z]{{1,4}})?[-.]?\d{{1,3}}(?:[-.]\d{{1,2}}|[a-z]|-[A-Z])?)"
     rf"(?:{_ASIDE}{_END}| (?=[`\[(A-Z]|(?:{GRADE}){_END}))"

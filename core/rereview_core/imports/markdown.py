@@ -1,12 +1,15 @@
 """Splitting a review written in prose into findings, and saying why the rest is none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from rereview_core.imports import cues
 from rereview_core.imports.claims import claims_in
+from rereview_core.imports.labels import label_of
+from rereview_core.imports.limits import MAX_MARKDOWN_LINES
 from rereview_core.imports.model import Candidate, Reading, SetAside, uncluttered
+from rereview_core.imports.places import place_in
 from rereview_core.imports.prose import coderabbit, mail
 from rereview_core.imports.prose.candidates import (
     candidate_from,
@@ -14,6 +17,7 @@ from rereview_core.imports.prose.candidates import (
     set_aside,
     taken_lines,
 )
+from rereview_core.imports.prose.entries import Entry
 from rereview_core.imports.prose.markup import front_matter_length
 from rereview_core.imports.prose.outline import Block, outline
 from rereview_core.imports.prose.passages import Passage, Strength, passages
@@ -21,7 +25,7 @@ from rereview_core.imports.prose.recaps import recaps, settled_by_table
 from rereview_core.imports.prose.verdict import verdict_of
 from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
-__all__ = ["candidate_from", "read_prose", "split_markdown"]
+__all__ = ["candidate_from", "read_prose", "split_markdown", "states_a_finding"]
 
 # A sentence that only introduces a list, waves it through, or says what to do afterwards.
 _ABOUT_THE_LIST = re.compile(
@@ -38,6 +42,19 @@ _HEDGE = re.compile(r"(?i)\b(?:consider|could|might|maybe|perhaps|ideally|would 
 _ADDS = re.compile(
     r"(?:also|plus|separately|in addition|additionally|first|second|third|finally)\b"
 )
+_LOGGED = re.compile(
+    r"(?i)(?:[\w:.\[\]-]+ ){0,2}\[?(?:debug|info|note|hint|\w*warn(?:ing)?|\w*error|fatal)\b"
+    r"|(?-i:CRITICAL)\b| *File \"|\s+at "
+)
+
+
+def states_a_finding(text: str) -> bool:
+    """By a severity, a label or a place. The warnings of a log have such marks too."""
+    lines = ["" if _LOGGED.match(line) else line for line in text.split("\n", MAX_MARKDOWN_LINES)]
+    sure = (
+        p for p in passages(outline(lines[:MAX_MARKDOWN_LINES])) if p.strength <= Strength.MARKED
+    )
+    return any(passage.entry.is_marked or passage.entry.has_place for passage in sure)
 
 
 def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[Candidate]:
@@ -62,6 +79,7 @@ def read_prose(text: str, *, requests_changes: bool | None = None) -> Reading:
     found = [*_with_their_prose(chosen, every, lines)]
     found += coderabbit.prompted(text, found)
     found += _from_prose(every, found, lines, verdict, is_bare)
+    found += _after_a_fix(every, taken_lines(found, lines))
     if (
         not found
         and text.strip()
@@ -200,6 +218,33 @@ def _from_prose(
             wanted.append(candidate_from(body, block.first, severity, points))
     is_one = not found and (len(wanted) < 2 and verdict is not False if is_bare else verdict)
     return [] if is_one else wanted
+
+
+def _after_a_fix(every: Sequence[Passage], taken: Container[int]) -> list[Candidate]:
+    """What "F1: fixed" goes on to complain of. Its other sentences tell of the old fault."""
+    found = []
+    for entry in (passage.entry for passage in every):
+        if entry.status not in ("fixed", "withdrawn") or entry.block.first in taken:
+            continue
+        _, *later = re.split(r"(?<=[.!;]) ", label_of(entry.block.text).rest)
+        start = next((at for at, said in enumerate(later) if _is_news(said, entry)), len(later))
+        if news := " ".join(later[start:]):
+            said = re.sub(r"(?i)^(?:but|however),? ", "", news)
+            # Only an item's own marks are looked for all over its opening.
+            severity = Entry(outline([f"- {said}"]).children[0]).severity or DEFAULT_SEVERITY
+            found.append(candidate_from(said, entry.block.first, severity))
+    return found
+
+
+def _is_news(sentence: str, fixed: Entry) -> bool:
+    if cues.status_of(sentence) or cues.commends(sentence) or cues.says_nothing(sentence):
+        return False
+    label, place = label_of(sentence), place_in(sentence)
+    is_new = cues.plain(sentence).startswith("new ")
+    # After a bare "Fixed.", a severity may be that of the fault which was fixed.
+    if label.is_stated and (is_new or (label.severity and fixed.label.code)):
+        return True
+    return cues.plain(sentence).startswith(("but ", "however")) and bool(place and place.first)
 
 
 def _whole(root: Block, every: Sequence[Passage], lines: list[str]) -> Candidate:

@@ -69,6 +69,8 @@ class Reading(NamedTuple):
     # All that a reviewer wrote, for the worker to read however it was split.
     prose: str = ""
     claims: tuple[Claim, ...] = ()
+    # Why the tool may not have got to a result, such as "2 skipped".
+    left_undone: str = ""
 
     @property
     def left_out(self) -> tuple[str, ...]:

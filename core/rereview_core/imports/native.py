@@ -14,20 +14,9 @@ from rereview_core.text import listed
 _EXPORT = re.compile(r"# Review of \S+\n\n(?:No open findings|[\d,]+ findings? open)\.$", re.M)
 _HEADING = re.compile(rf"## F\S+ \(({'|'.join((*SEVERITIES, *FINDING_KINDS))})\): (\S.*)")
 _LOCATION = re.compile(r"- (Location|Also at): `(.+)`")
-_KEYS = (
-    "title",
-    "body",
-    "severity",
-    "kind",
-    "repro",
-    "open",
-    "location",
-    "also",
-    "path",
-    "file",
-    "line",
-    "end_line",
-)
+_PLACE_KEYS = ("path", "file", "line", "end_line")
+_KEYS = ("title", "body", "severity", "kind", "repro", "open", "location", "also", *_PLACE_KEYS)
+_ALWAYS_OURS = ("label", "state", "open", "severity", "body")
 
 
 def matches_markdown(text: str) -> bool:
@@ -82,7 +71,7 @@ def read(nodes: list[Node]) -> Reading:
 def _is_ours(node: Node) -> bool:
     """Our own output has many more keys, which only tell of the review that it came from."""
     entries = node.nodes("findings") if "findings" in node else [node]
-    return all("label" in entry and "state" in entry for entry in entries) and bool(
+    return all(key in entry for entry in entries for key in _ALWAYS_OURS) and bool(
         entries or "review" in node or "lane" in node
     )
 
@@ -96,7 +85,11 @@ def _candidate(entry: Node) -> Candidate:
         body = f"{said}\n\n{body}".strip()
     kind = entry.text("kind").lower() if isinstance(entry.value("kind"), str) else ""
     known = [key for key in _KEYS if key != "kind" or kind in FINDING_KINDS]
-    body = body if _is_ours(entry) else f"{body}\n\n{entry.others(*known)}".strip()
+    if not _is_ours(entry):
+        is_told = isinstance(entry.value("location"), str)
+        places = [None if is_told else entry.node("location"), *entry.nodes("also")]
+        more = [entry.others(*known), *(place.others(*_PLACE_KEYS) for place in places if place)]
+        body = "\n\n".join(filter(None, [body, *more]))
     also = tuple(filter(None, map(_anchor, entry.nodes("also"))))
     found = Candidate(
         title, body, _severity(entry), _anchor(entry), entry.line, entry.text("repro")

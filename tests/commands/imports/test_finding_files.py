@@ -44,7 +44,7 @@ class InProcess(Repo):
         ):
             patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
             assert main(list(map(str, args))) == code, err.getvalue()
-        return SimpleNamespace(stdout=out.getvalue())
+        return SimpleNamespace(stdout=out.getvalue(), stderr=err.getvalue())
 
 
 @pytest.fixture
@@ -282,3 +282,41 @@ def test_an_export_keeps_a_question_with_no_place_as_it_is(work, output_format):
         assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
     [candidate] = read_findings(exported, "export")[1].candidates
     assert (candidate.title, candidate.kind, candidate.anchor) == ("Why double?", "question", None)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_news"),
+    [
+        ("Wait 10 seconds before the try, not after it. See app.py:10.", True),
+        ("Wait 30 seconds after the try, not before it. See app.py:10.", True),
+        ("2. **Wait** 30 seconds before the try, not after it.\nSee app.py:14-15", False),
+        ("See app.py:10.", False),
+    ],
+)
+def test_a_repeat_with_another_number_or_order_is_news_and_a_moved_line_is_not(work, body, is_news):
+    said = {"title": "Wrong wait", "location": "src/app.py:10"}
+    first = "Wait 30 seconds before the try, not after it. See app.py:10."
+    take(work, json.dumps([said | {"body": first}]))
+    [repeat] = take(work, json.dumps([said | {"body": body}]))["findings"]
+    assert (repeat["repeats"], repeat.get("news") or "") == ("F1", body if is_news else "")
+
+
+def test_unknown_keys_are_kept_beside_keys_like_ours_and_inside_a_place(work):
+    tracked = {"title": "A", "label": "bug", "state": "new", "description": "MARK-1"}
+    placed = {"title": "B", "location": {"path": "src/app.py", "symbol": "MARK-2"}}
+    take(work, json.dumps([tracked, placed]))
+    first, second = findings(work)
+    assert "MARK-1" in first["body"] and "MARK-2" in second["body"]
+
+
+def test_a_run_that_skipped_a_test_does_not_show_it_fixed(work):
+    work.write({"test_app.py": "def test_cap():\n    assert False\n"})
+    work.run("submit", "w")
+    take(work, "FAILED test_app.py::test_cap - assert False\n1 failed, 1 passed in 0.01s\n")
+    work.run("reject", "w")
+    work.write({"test_app.py": "import pytest\n\n\ndef test_cap():\n    pytest.skip()\n"})
+    work.run("submit", "w")
+    closing = ("finding", "import", "w", "-", "--fixed", "F1", "--assessor", "me")
+    refused = work.run(*closing, stdin="1 passed, 1 skipped in 0.01s\n", code=1)
+    assert "not everything was run (1 skipped)" in refused.stderr
+    work.run(*closing, stdin="2 passed in 0.01s\n")

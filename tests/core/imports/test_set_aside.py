@@ -267,3 +267,34 @@ def test_inline_comments_are_read_from_coderabbits_prompt():
         ("Close the file after reading", Anchor("src/a.py", 3, 7)),
         ("Stop on a 4xx", Anchor("src/a.py", 20, 20)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("F1: fixed. New blocker: b.py:20 logs the password.", "blocker"),
+        ("F1: fixed. Minor: b.py:20 logs the password.", "minor"),
+        ("F1: fixed. New issue: b.py:20 logs the password.", "major"),
+        ("- F1: fixed. But b.py:20 now logs the password (blocker).", "blocker"),
+        ("- **Blocker**: b.py:20 logs the password. F1 is fixed.", "blocker"),
+    ],
+)
+def test_a_fix_hides_no_new_complaint_beside_it(text, severity):
+    reading = read_prose(text)
+    assert [(c.anchor, c.severity) for c in reading.candidates] == [
+        (Anchor("b.py", 20, 20), severity)
+    ]
+    assert [(claim.code, claim.status) for claim in reading.claims] == [("F1", "fixed")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- F1: fixed. New test at tests/b.py:20 covers it.",
+        "- F1: fixed. b.py:20 used to log the password, but does not any more.",
+        "- ✅ Fixed. Critical: b.py:20 logged the password.",
+        "- F1: fixed. New issues: none.",
+    ],
+)
+def test_an_account_of_a_fix_is_no_complaint(text):
+    assert starts(text) == []

@@ -104,3 +104,101 @@ int g(int a);
     [found] = reading.candidates
     assert "return g(1,2)" in found.body and "declared here" in found.body
     assert not reading.set_aside
+
+
+CARGO = """   Compiling a v1.0.0
+   Compiling b v1.0.0
+   Compiling c v1.0.0
+   Compiling d v1.0.0
+error[E0308]: mismatched types
+ --> src/a.rs:4:1
+  |
+4 | x
+  | ^ expected i32
+
+error: linking with `cc` failed: exit status: 1
+  = note: cannot find -lssl
+
+error: could not compile `d` due to 2 previous errors
+"""
+RUFF = "a.py:4:1: F401 `os` imported but unused\nFound 1 error.\n"
+PASSED = "===== test session starts =====\ntest_a.py .   [100%]\n===== 1 passed in 0.01s =====\n"
+BLOCKERS = ("Blocker: the token is logged.", "1. **Blocker**: a.py:2 logs the token.")
+
+
+def titles(reading):
+    return [found.title for found in reading.candidates]
+
+
+def test_cargo_gives_its_errors_and_not_its_totals():
+    name, reading = read_findings(CARGO, "output")
+    mismatch, linking = reading.candidates
+    assert (name, mismatch.anchor.path, mismatch.counts_anywhere) == ("lines", "src/a.rs", True)
+    assert linking.anchor is None and "-lssl" in linking.body
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("a.py:1:5: invalid-syntax: Expected an identifier\n", True),
+        ("a.py:1:5: E999 SyntaxError: invalid syntax\n", True),
+        ("a.js\n  1:5  error  Parsing error: Unexpected token\n", True),
+        ("a.ts(1,5): error TS2322: Type 'string' is no 'number'.\n", True),
+        ("a.py:1:5: E501 Line too long\n", False),
+        ("a.py:1: error: Bad argument  [arg-type]\n", False),
+    ],
+)
+def test_code_that_does_not_compile_counts_on_any_line(text, counts):
+    [found] = read_findings(text, "output")[1].candidates
+    assert found.counts_anywhere is counts
+
+
+@pytest.mark.parametrize("complaint", BLOCKERS)
+@pytest.mark.parametrize("output", [GCC, ESLINT, PYTEST, PASSED, CARGO])
+@pytest.mark.parametrize("layout", ["{0}\n\nIt prints:\n\n{1}", "{1}\n{0}\n"])
+def test_a_review_that_quotes_a_tool_keeps_both(complaint, output, layout):
+    text = layout.format(complaint, output)
+    name, reading = read_findings(text, "review")
+    assert (name, reading.is_scan, reading.prose) == ("markdown", False, text)
+    assert [c.severity for c in reading.candidates if "token" in c.title] == ["blocker"]
+    assert set(titles(read_findings(output, "output")[1])) <= set(titles(reading))
+
+
+@pytest.mark.parametrize("outputs", [(RUFF, PASSED), (PYTEST, RUFF), (ESLINT, PYTEST, GCC)])
+def test_tools_that_ran_one_after_another_are_all_read(outputs):
+    reading = read_findings("make check\n".join(outputs), "output")[1]
+    alone = [title for output in outputs for title in titles(read_findings(output, "output")[1])]
+    assert reading.is_scan and titles(reading) == alone
+
+
+def test_what_a_test_runner_logs_around_pytest_is_set_aside_and_makes_no_review():
+    before = (
+        "py311: commands[0]> pytest\nWARNING: pip is outdated. Please upgrade.\n"
+        "/lib/plugin.py:306: DeprecationWarning: The option is unset.\n  warnings.warn(x)\n"
+    )
+    after = "ERROR: InvocationError for command pytest\nmake: *** [Makefile:3: test] Error 1\n"
+    name, reading = read_findings(before + PYTEST + after, "output")
+    assert (name, reading.is_scan, len(reading.candidates)) == ("pytest", True, 1)
+    assert [(one.line, one.end) for one in reading.set_aside] == [(1, 4), (18, 19)]
+
+
+def test_pytest_that_was_interrupted_is_no_clean_result():
+    stopped = PASSED.replace("[100%]", "\n!!!!!! KeyboardInterrupt !!!!!!")
+    with pytest.raises(BadInput, match="pytest stopped: KeyboardInterrupt"):
+        read_findings(stopped, "output")
+
+
+@pytest.mark.parametrize(
+    ("text", "undone"),
+    [
+        (PYTEST, ""),
+        (PASSED.replace("1 passed", "1 passed, 2 skipped"), "2 skipped"),
+        (PASSED.replace("1 passed", "1 passed, 1 xfailed"), "1 xfailed"),
+        (
+            PYTEST.replace("60\n====", "60\n!!! stopping after 1 failures !!!\n===="),
+            "it ended early",
+        ),
+    ],
+)
+def test_pytest_says_what_it_did_not_run(text, undone):
+    assert read_findings(text, "output")[1].left_undone == undone

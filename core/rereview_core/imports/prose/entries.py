@@ -153,6 +153,8 @@ class Entry:
         """Later sentences may well mention what passed, so only its opening counts."""
         head, stop, rest = self.block.text.partition(". ")
         is_short = len(head) < 24 or head.count("**") == 2 or len(rest) < 30
+        # "Blocker: it leaks. F1 is fixed" says that of another finding.
+        is_short &= not (self.severity and re.match(r"F\d", rest))
         status = cues.status_of(head + stop + (rest.partition(". ")[0] if is_short else ""))
         if status == "passed" and self.severity:
             # Of a defect, a later tick or "confirmed" may as well mean that it was reproduced.

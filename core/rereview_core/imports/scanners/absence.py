@@ -33,6 +33,8 @@ def doubt_of(
         return f"{who} raised it, so this report says nothing about it"
     if finding.label in reported:
         return "the scan still reports it, or something very like it"
+    if reading.left_undone:
+        return f"not everything was run ({reading.left_undone}), so it may have been passed over"
     if not file_changed:
         return "its file has not changed, so the scan may not have looked for it"
     return None

@@ -4,7 +4,7 @@ import re
 
 from rereview_core.errors import BadInput
 from rereview_core.imports import labels
-from rereview_core.imports.model import Candidate, Reading, SetAside, anchor_at
+from rereview_core.imports.model import AROUND, Candidate, Reading, SetAside, anchor_at
 from rereview_core.imports.scanners.scans import LEVELS, did_not_run, scan_result
 
 _PATH = r"(?P<path>(?:[A-Za-z]:[\\/])?[^\s:`*#>|\"-][^:`*]{0,400}?)"
@@ -40,10 +40,14 @@ _CHATTER = re.compile(
     r"|some) warnings"
     r"|g?make(?:\[\d+\])?: |\d* *\||\^"
 )
+_FIX_LINE = re.compile(r"\d+ +[-+](?: |$)|\.\.\.|note: ")
 # A compiler points into a line of source that it quotes.
 _CARET = re.compile(r"[ \d|]*+[ ~]*+\^[ ~^]*+")
 # Such as the linker's.
 _UNPLACED = re.compile(r"(?:\S+: )?(?:fatal )?error: \S|.{0,300}: undefined reference to ")
+_RUST_TOTAL = re.compile(r"error: (?:aborting due to|could not compile)")
+# Of rustc, tsc, and Microsoft's compilers.
+_COMPILERS_CODE = re.compile(r"(?:E|TS|CS?)\d{4,5}")
 
 
 def matches(text: str) -> bool:
@@ -52,10 +56,19 @@ def matches(text: str) -> bool:
     if _FAILURE.match(lines[0]) or any(_ARROW.match(line.strip()) for line in lines[1:4]):
         return "```" not in text
     own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
-    if own and any(map(_CARET.fullmatch, lines)):
+    has_arrow = any(_ARROW.match(line.strip()) for line in lines)
+    if has_arrow or (own and any(map(_CARET.fullmatch, lines))):
         return not any(line.startswith(("```", "# ", "## ")) for line in lines)
     rest = [line for line in lines if not (line[0].isspace() or _CHATTER.match(line))]
     return bool(own) and set(rest) <= set(own)
+
+
+def has_results(text: str) -> bool:
+    """Whether a tool wrote one of its lines: people give no columns, rule codes or arrows."""
+    lines = [line.strip() for line in text.split("\n")]
+    places = filter(None, map(_located, lines))
+    is_marked = any(place["column"] or _has_tool_marks(place["message"]) for place in places)
+    return is_marked or any(map(_ARROW.match, lines))
 
 
 def check_ran(output: str) -> None:
@@ -83,16 +96,19 @@ def read(text: str) -> Reading:
             message, start = place["message"], number
         elif not line or _ARROW.match(after.strip()) or _CLEAN.match(line):
             continue
-        elif keeps_source and _UNPLACED.match(line):
+        elif _UNPLACED.match(line if keeps_source else raw) and not _RUST_TOTAL.match(line):
             found.append(scan_result("", line, "error", None, number))
             details.append([])
             continue
         else:
             is_part = raw[0].isspace() or _CARET.fullmatch(after) or _CARET.fullmatch(raw)
-            if found and (line.startswith("help: ") or (keeps_source and is_part)):
+            is_kept = is_part and found and (keeps_source or not found[-1].anchor)
+            if is_kept or (found and line.startswith("help: ")):
                 details[-1].append(raw.rstrip() if is_scan else line)
-            elif keeps_source and not _CHATTER.match(line):
-                unread.append(SetAside(number, number, "without a place"))
+            elif not (_CHATTER.match(line) or (found and (is_part or _FIX_LINE.match(line)))):
+                unread.append(
+                    SetAside(number, number, "without a place" if keeps_source else AROUND)
+                )
             continue
         candidate, by_tool = _candidate(place, message, start)
         is_scan |= by_tool
@@ -149,9 +165,9 @@ def _candidate(place: re.Match[str], message: str, line: int) -> tuple[Candidate
     candidate = candidate._replace(cell=int(place["cell"] or 0))
     if not rule and parts["level"] and (trailing := _TRAILING_RULE.search(text)):
         candidate = candidate._replace(rule=trailing[1])
-    candidate = candidate._replace(
-        counts_anywhere=parts["level"] in ("error", "fatal") and not candidate.rule
-    )
+    is_compilers = not candidate.rule or _COMPILERS_CODE.fullmatch(parts["coded"] or "")
+    if parts["level"] in ("error", "fatal") and is_compilers:
+        candidate = candidate._replace(counts_anywhere=True)
     if place["column"] or candidate.rule:
         return candidate, True
     stated = labels.label_of(text).severity

@@ -4,9 +4,9 @@ import re
 import shlex
 
 from rereview_core.imports.model import Candidate, Reading, anchor_at, title_of
-from rereview_core.imports.scanners.scans import did_not_run
+from rereview_core.imports.scanners.scans import around, did_not_run
 from rereview_core.review.severity import DEFAULT_SEVERITY
-from rereview_core.text import fenced
+from rereview_core.text import fenced, listed
 
 _TOTAL = re.compile(r"^=* ?((?:\d+ [a-z]+,? )+|no tests ran )in [\d.]+s\b", re.MULTILINE)
 _START = re.compile(
@@ -15,6 +15,9 @@ _START = re.compile(
 _TEST = re.compile(r"_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+")
 _SUMMARY = re.compile(r"(?:FAILED|ERROR) (\S+?\.py(?:::.*?)?)(?: - (.*))?")
 _PLACE = re.compile(r"^([^\s:]+\.py):(\d{1,9})\b", re.MULTILINE)
+_PROGRESS = re.compile(r".*\[ *\d+%\]$|[.sxXFE]+$")
+_STOPPED = re.compile(r"^!{3,} (.+?) !{3,} *$|^(INTERNALERROR)>", re.MULTILINE)
+_NOT_RUN = re.compile(r"\d+ (?:skipped|deselected|xfailed)")
 _MAX_LINES_KEPT = 60
 
 
@@ -35,12 +38,27 @@ def read(text: str) -> Reading:
             found.append(_failure(summary[1], summary[2] or "", start, report))
     # With `-r N` there is no summary to give a test's file.
     found += [_failure(name, "", *report) for name, left in reports.items() for report in left]
-    total = _TOTAL.search(text)
+    total, stopped = _TOTAL.search(text), _STOPPED.search(text)
+    if stopped and not found:
+        raise did_not_run(f"pytest stopped: {stopped[1] or stopped[2]}")
     if not found and not (
-        total and "passed" in total[1] and not re.search("failed|error", total[1])
+        total and "passed" in total[1] and not re.search(" failed| error", total[1])
     ):
         raise did_not_run(f"pytest says: {total[1]}" if total else "pytest's output is cut short")
-    return Reading(sorted(found, key=lambda failure: failure.source_line), True, ("pytest",))
+    found.sort(key=lambda failure: failure.source_line)
+    left = "it ended early" if stopped or not total else listed(_NOT_RUN.findall(total[1]))
+    return Reading(found, True, ("pytest",), around(lines, _own_lines(lines)), left_undone=left)
+
+
+def _own_lines(lines: list[str]) -> set[int]:
+    """Each run's, from the first that only pytest prints to its total."""
+    own, is_inside = set(), False
+    for number, line in enumerate(lines, 1):
+        is_inside |= any(mark.match(line) for mark in (_START, _PROGRESS, _SUMMARY, _TOTAL))
+        if is_inside:
+            own.add(number)
+        is_inside &= not _TOTAL.match(line)
+    return own
 
 
 def _reports(lines: list[str]) -> dict[str, list[tuple[int, list[str]]]]:
