@@ -157,3 +157,12 @@ def test_no_other_command_imports_the_sdk():
         "[*map(parser_for, COMMANDS.values())]; sys.exit('mcp' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+@pytest.mark.parametrize("tool", ["resume", "wait"])
+def test_a_reviewer_does_not_become_the_worker_by_reading(repo, serve, tool):
+    serve().call("submit")
+    send_back(repo)
+    before = review_of(repo).handoffs
+    assert "Call `show`" in serve("--role", "reviewer").call(tool)["error"]["message"]
+    assert len(review_of(repo).handoffs) == len(before)

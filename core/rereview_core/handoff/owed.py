@@ -45,6 +45,12 @@ def present_worker(review: Review) -> str | None:
     return handoff.worker if handoff else None
 
 
+def replaced_by(review: Review, worker: str) -> str | None:
+    """Whoever has the work now, if `worker` had it before."""
+    present = present_worker(review)
+    return present if review.is_worker(worker) and not same_person(present, worker) else None
+
+
 def cycle_name(review: Review, cycle: Cycle) -> str:
     verdict = next((v for v in review.verdicts if v.id == cycle.id), None)
     return f"round {verdict.number}" if verdict else f"the send-back by {cycle.actor}"

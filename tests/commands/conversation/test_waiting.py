@@ -293,3 +293,29 @@ def test_a_fresh_review_names_the_canceled_one_on_its_branch(repo):
     assert "Blocked: WHY" in cli("show").stdout
     cli("move", "up", "canceled")
     assert "up was canceled with 1 finding" in cli("submit", "--wait", "--timeout=0", code=3).stderr
+
+
+def test_a_replaced_worker_is_told_to_stop_and_takes_nothing_back(repo):
+    cli = first_version(repo)
+    with blocked(repo, "wait", "--worker", "worker-1", "--json") as worker:
+        cli("handoff", "up", "--worker", "worker-2")
+        outcome, prompt = heard(worker, 3)
+    assert outcome == "message" and "worker-2 has the work now" in prompt
+    cli("reply", "up", "MARK-1")
+    assert "MARK-1" not in wait(cli, "--worker", "worker-1")[1]
+    [warning] = cli.show()["warnings"]
+    assert "--worker worker-2" in warning["message"]
+    assert "MARK-1" in wait(cli, "--worker", "worker-2")[1]
+
+
+def test_a_wait_with_no_id_hears_of_a_cancellation_and_of_no_old_approval(repo):
+    cli = first_version(repo)
+    cli("reply", "up", "MARK-1")
+    cli("move", "up", "canceled")
+    outcome, prompt = wait(cli)
+    assert outcome == "canceled" and "MARK-1" in prompt
+    cli("new", "next", "--brief", cli.file("Next."))
+    cli("submit", "next", "--worker", "worker-1")
+    cli("approve", "next")
+    cli("move", "next", "done")
+    assert "its last, next, is done" in cli("wait", "--timeout", "0", code=1).stderr

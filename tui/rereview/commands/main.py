@@ -62,7 +62,7 @@ def _fill_in_review(args: Namespace) -> None:
 
         workspace = workspace_for(args)
         try:
-            setattr(args, argument, this_branch(workspace))
+            setattr(args, argument, this_branch(workspace, to_wait="only_waits" in args))
         except NotFound as error:
             raise BadInput("usage", error.message) from None
 

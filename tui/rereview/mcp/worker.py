@@ -6,10 +6,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from rereview.actions.conversation.branch import this_branch
 from rereview.actions.conversation.handing_in import HandedIn, hand_in
 from rereview.actions.conversation.replying import reply
 from rereview.actions.conversation.waiting import wait
 from rereview.actions.handoff.drift import prepare_resume
+from rereview.actions.log.ledger import load
 from rereview.actions.monitor import Monitor
 from rereview.actions.review.showing import report_on
 from rereview.actions.review.submitting import NewVersion
@@ -18,7 +20,7 @@ from rereview.results.conversation import handed_in_json, replied_json, waited_j
 from rereview.results.drift import resume_json
 from rereview.results.reply import reply_json
 from rereview.results.review import review_json
-from rereview_core.errors import Cancelled, Refused
+from rereview_core.errors import BadInput, Cancelled, Refused
 from rereview_core.json_codec import format_json
 
 _TIMEOUT = "Seconds. The default, and the most, is what fits inside your own time limit."
@@ -40,7 +42,7 @@ class Wait(Tool):
         call = _within(call, self.timeout)
         if call.session.handing_in and not _handed_in(call):
             return _CHECKING
-        return _waited(call, call.review_name(self.id))
+        return _waited(call, _own(call, self.id or this_branch(call.workspace, to_wait=True)))
 
 
 class Submit(Tool):
@@ -113,8 +115,8 @@ class Resume(Tool):
     """Get what to do now: the brief, the open findings and what changed. Use it when you start."""
 
     def run(self, call: Call) -> Answer:
-        workspace = call.workspace
-        delivery, drifted = prepare_resume(workspace, call.review_name(self.id), workspace.actor)
+        workspace, name = call.workspace, _own(call, call.review_name(self.id))
+        delivery, drifted = prepare_resume(workspace, name, workspace.actor)
         notices = [*workspace.notices.take(), *drifted.notices]
         data = reply_json(resume_json(delivery, drifted.items), delivery.prompt.warnings, notices)
         return Answer("\n".join([*notices, delivery.prompt.text]), data, delivery.record)
@@ -136,6 +138,18 @@ WORKER_TOOLS: dict[str, type[Tool]] = {
     "resume": Resume,
     "show": Show,
 }
+
+
+def _own(call: Call, name: str) -> str:
+    """Taking a prompt makes one the review's worker, which a reviewer does not mean to be."""
+    workspace = call.workspace
+    if call.session.role == "reviewer" and not load(workspace, name).is_worker(workspace.actor):
+        raise BadInput(
+            "usage",
+            f"This tool is for the worker of {name}, and you are its reviewer. Call `show` to see "
+            "the work, the findings and the replies.",
+        )
+    return name
 
 
 def _within(call: Call, seconds: float) -> Call:

@@ -20,8 +20,9 @@ from rereview_core.conversation.outcomes import Outcome, outcome_for, reason_to_
 from rereview_core.errors import BadInput, Cancelled
 from rereview_core.handoff.budget import AGENT_CHARS
 from rereview_core.handoff.delivery import wait_command
-from rereview_core.handoff.owed import present_worker
+from rereview_core.handoff.owed import present_worker, replaced_by
 from rereview_core.handoff.prompt import Request
+from rereview_core.lanes import SETTLED_LANES
 from rereview_core.names import parse_person
 from rereview_core.review.state import Review
 
@@ -35,7 +36,7 @@ class Waited(NamedTuple):
     worker: str
     # What the worker is to read.
     text: str
-    # None after a time-out.
+    # None after a time-out, and for a worker that was replaced.
     delivery: Delivery | None = None
 
     def record(self) -> None:
@@ -70,12 +71,15 @@ def wait(
     if os.environ.get("REREVIEW_NO_WAIT"):
         said = "A loop reviews your work once you have ended. End your turn now.\n"
         return Waited("timeout", review, worker, said)
-    if outcome_for(review, worker) is None:
+    if outcome_for(review, worker) is None and not replaced_by(review, worker):
         called = call_reviewer(workspace, review, worker)
         if called or seconds != 0:
             progress(called or _own_turn(review, worker))
     with waiting(workspace, review.name, worker):
         while True:
+            # A delivery would take the work back from the other worker.
+            if review.lane not in SETTLED_LANES and (other := replaced_by(review, worker)):
+                return Waited("message", review, worker, _replaced(review, worker, other))
             if outcome := outcome_for(review, worker):
                 lead = _changed_since(workspace, review) if outcome == "approved" else ""
                 asked = request._replace(lead=lead)
@@ -130,6 +134,14 @@ def _own_turn(review: Review, worker: str) -> str:
     return (
         f"Nothing of {review.name} is with the reviewer: it is your turn. `rereview resume "
         f"{review.name} --worker {shlex.quote(worker)}` says what is left to do."
+    )
+
+
+def _replaced(review: Review, worker: str, other: str) -> str:
+    return (
+        f"# {review.name}: handed to {other}\n\nThis is no approval. {other} has the work now, so "
+        f"stop. Only if you are asked to take it back, run `rereview resume {review.name} "
+        f"--worker {shlex.quote(worker)}`.\n"
     )
 
 

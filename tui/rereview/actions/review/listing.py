@@ -38,13 +38,23 @@ def review_of_this_branch(workspace: Workspace) -> str | None:
     """The name of the review that was last worked on from the branch that is checked out."""
     if workspace.repository.git_dir is None:
         return None
-    ref = workspace.git.answer("symbolic-ref", "-q", "HEAD")
-    branch = (ref or "").removeprefix("refs/heads/")
+    branch = _branch(workspace)
     if name := source_of(workspace).review_on_branch(branch):
         return name
     found = workspace.store.summaries(branch) if branch else []
     live = [summary for summary in found if summary.lane not in ENDED_LANES]
     return max(live, key=lambda summary: summary.updated).name if live else None
+
+
+def last_on_this_branch(workspace: Workspace) -> Summary | None:
+    """Under way or not."""
+    branch = _branch(workspace) if workspace.repository.git_dir else ""
+    found = workspace.store.summaries(branch) if branch else []
+    return max(found, key=lambda summary: summary.updated, default=None)
+
+
+def _branch(workspace: Workspace) -> str:
+    return (workspace.git.answer("symbolic-ref", "-q", "HEAD") or "").removeprefix("refs/heads/")
 
 
 def resolve_pointer(workspace: Workspace, ref: str) -> tuple[Review, list[Cycle]]:

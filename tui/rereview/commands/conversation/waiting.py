@@ -20,6 +20,7 @@ def declare_wait(parser: ArgumentParser) -> None:
     takes_review(parser)
     takes_worker(parser)
     takes_wait_options(parser)
+    parser.set_defaults(only_waits=True)
     shown = examples("rereview wait", "rereview wait upload-retry --worker agent --timeout 100")
     parser.epilog = f"{EXITS}\n\n{shown}"
 
