@@ -23,6 +23,12 @@ def last_undoable(review: Review, actor: str, signer: str) -> Event:
         message = f"{actor} has no finding, amendment or assessment in {review.name} to take back."
         raise Refused("nothing-to-undo", message)
     finding = review.findings[last.data.get("finding", last.id)]
+    if last.id in review.checklist:
+        message = (
+            f"{finding.label} cannot be taken back: it is an item of the brief's checklist. "
+            "Revise the brief, or waive it."
+        )
+        raise Refused("nothing-to-undo", message, (finding.label,))
     for later in live:
         if later is last or not review.saw(later.id, last.id):
             continue

@@ -76,3 +76,11 @@ def test_require_adds_each_once_and_a_bad_start_leaves_no_review(repo):
     assert cli.json("require", "up", "Be quick", "x " * 900)["labels"] == ["F1", "F2"]
     assert cli.json("require", "up", "Be  quick", "x " * 900)["labels"] == []
     assert cli.refusal("require", "up", " ") == "usage"
+
+
+def test_undo_cannot_drop_an_item_that_the_brief_still_lists(repo):
+    cli = Cli(repo)
+    cli("new", "up", "--brief", cli.file("Do.\n\n- [ ] Retry\n"), "--require-checklist")
+    cli("brief", "up", cli.file("Do.\n\n- [ ] Retry\n- [ ] Log no token\n"))
+    assert "brief's checklist" in cli("undo", "up", code=1).stderr
+    assert [finding["title"] for finding in cli.show()["findings"]] == ["Retry", "Log no token"]
