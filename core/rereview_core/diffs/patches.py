@@ -18,6 +18,7 @@ _ID = rb"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 # No line of a hunk can look like any of these.
 _MAIL = re.compile(rb"^From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d", re.M)
 _LOG_ENTRY = re.compile(rb"^commit %s\b" % _ID, re.M)
+_MERGE = re.compile(rb"commit .*\nMerge: ")
 _SECTION = re.compile(rb"^diff --git (.*)\n((?:(?!diff |--- )[a-z].*\n)*)", re.M)
 _AFTER_DIFFSTAT = re.compile(rb"^ \d+ files? changed.*\n(?: [a-z].*\n)*\n(?=diff --git )", re.M)
 _ANY_DIFF = re.compile(rb"^(?:diff --git |--- .*\n\+\+\+ .*\n@@ )", re.M)
@@ -61,6 +62,7 @@ def read_series(patch: bytes) -> Series:
     messages = _in_order(
         [patch[start:end] for start, end in pairwise(starts) if patch[start:end].strip()]
     )
+    _refuse_merges(messages)
     steps = [_step(diff) for message in messages for diff in _diffs(_decoded(message))]
     if not steps:
         raise BadInput(
@@ -89,9 +91,21 @@ def _in_order(messages: list[bytes]) -> list[bytes]:
         raise BadInput(
             "bad-patch",
             f"The series has {total} patches, and this file holds "
-            f"{listed(map(str, have)) or 'none'}. Give each of them once, in one file.",
+            f"{listed(map(str, have)) or 'none'}. Give each of them once, in one file. "
+            "If git left out an empty commit, make one patch with `git diff --binary BASE`.",
         )
     return [message for number, _, message in sorted(numbered) if number]
+
+
+def _refuse_merges(messages: list[bytes]) -> None:
+    """`git log -p` gives a merge no diff, although it may have changed any file."""
+    for message in messages:
+        if _MERGE.match(message) and not _ANY_DIFF.search(message):
+            raise BadInput(
+                "bad-patch",
+                "The patch has a merge commit, and does not hold what that changed. "
+                "Make it with `git diff --binary BASE`.",
+            )
 
 
 def _decoded(message: bytes) -> bytes:

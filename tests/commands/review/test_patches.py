@@ -126,3 +126,15 @@ def test_a_series_is_applied_where_it_says_that_it_starts(pair):
     cli.repo.git("fetch", "-q", author.path, "main:main")
     assert tree_of(cli, patch) == author.git("rev-parse", "HEAD^{tree}")
     assert [file["path"] for file in cli.json("diff", "up")["files"]] == ["mine.txt"]
+
+
+def test_a_log_that_passes_over_a_merge_is_refused(pair):
+    cli, author = pair
+    author.commit({"one.txt": "1\n"})
+    author.git("switch", "-qc", "side", "main")
+    author.commit({"two.txt": "2\n"})
+    author.git("merge", "-q", "--no-commit", "topic")
+    author.commit({"one.txt": "changed in the merge\n"})
+    assert "merge commit" in refused(cli, author.git("log", "-p", "--reverse", "main.."))
+    whole = author.git("log", "-p", "--reverse", "--first-parent", "main..")
+    assert tree_of(cli, whole) == author.git("rev-parse", "HEAD^{tree}")
