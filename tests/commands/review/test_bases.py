@@ -231,3 +231,68 @@ def test_unrelated_work_on_a_detached_head_is_not_the_next_version(repo):
     assert cli.refusal("submit", "up") == "detached-head"
     assert "Under way: up" in cli("gate", code=1).stderr
     assert cli.json("submit", "up", "--base", "main")["version"] == "v3"
+
+
+@pytest.mark.parametrize("has_remote", [True, False])
+def test_work_that_began_on_the_trunk_stays_in_when_it_gets_a_branch(repo, has_remote):
+    mine = clone(repo) if has_remote else repo
+    start(mine)
+    if not has_remote:
+        mine.write({"first.txt": "x\n"})
+        submitted(mine)
+    mine.commit({"first.txt": "x\n"})
+    branch(mine, "job", "second.txt")
+    files, said = submitted(mine)
+    assert files == ["first.txt", "second.txt"] and "includes 1 commit made on main" in said
+    mine.commit({"third.txt": "x\n"})
+    assert submitted(mine)[0] == ["first.txt", "second.txt", "third.txt"]
+
+
+def test_a_trunk_that_moved_before_any_work_is_left_out_and_that_is_said(repo):
+    start(repo)
+    repo.commit({"whose.txt": "x\n"})
+    branch(repo, "job", "mine.txt")
+    files, said = submitted(repo)
+    assert files == ["mine.txt"] and "leaves out 1 commit made on main" in said
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_pull_before_any_committed_version_is_not_the_workers(repo, committed):
+    mine = clone(repo)
+    start(mine)
+    mine.write({"mine.txt": "x\n"})
+    mine.commit() if committed else submitted(mine)
+    repo.commit({"theirs.txt": "x\n"})
+    mine.git("pull", "-q", "--rebase")
+    files, said = submitted(mine)
+    assert files == ["mine.txt"] and "leaves out 1 commit from a pull" in said
+
+
+def test_a_pull_that_may_be_the_work_itself_stays_in(repo):
+    mine = clone(repo)
+    start(mine)
+    repo.commit({"pushed.txt": "x\n"})
+    mine.git("pull", "-q", "--rebase")
+    files, said = submitted(mine)
+    assert files == ["pushed.txt"] and "includes 1 commit from a pull" in said
+
+
+def test_work_that_is_rebased_onto_another_trunk_follows_it(repo):
+    repo.git("branch", "develop")
+    branch(repo, "job", "mine.txt")
+    start(repo)
+    submitted(repo)
+    repo.git("switch", "-q", "develop")
+    repo.commit({"theirs.txt": "x\n"})
+    repo.git("rebase", "-q", "develop", "job")
+    files, said = submitted(repo)
+    assert files == ["mine.txt"] and "from main onto develop" in said
+
+
+def test_a_trunk_that_was_passed_over_by_name_stays_so(repo):
+    branch(repo, "develop", "shipped.txt")
+    branch(repo, "job", "mine.txt")
+    start(repo, "--base", "main")
+    submitted(repo)
+    repo.commit({"more.txt": "x\n"})
+    assert submitted(repo)[0] == ["mine.txt", "more.txt", "shipped.txt"]

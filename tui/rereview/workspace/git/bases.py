@@ -6,19 +6,22 @@ unread. So a nearer base is taken only on evidence, and what it leaves out is sa
 
 from rereview.workspace.git.branches import (
     HEADS,
+    REMOTES,
     TRUNKS,
     bare_name,
     branch_named,
     is_long_lived,
     short_ref,
+    start_of,
 )
 from rereview.workspace.git.checkout import empty_commit
 from rereview.workspace.git.command import Git
 from rereview.workspace.git.forks import Base as Base
 from rereview.workspace.git.forks import Forks
-from rereview.workspace.git.landing import has_landed
+from rereview.workspace.git.landing import changed_paths, has_landed
 from rereview_core.errors import NotFound
 from rereview_core.review.state import Review
+from rereview_core.text import counted
 
 
 def describe_base(review: Review) -> str:
@@ -77,9 +80,9 @@ def present_base(git: Git, review: Review, head: str | None, branch: str | None)
         return _after_pull(forks, review, kept)
     fork = forks.point(ref)
     if fork and fork != review.base and _moves_on(forks, review, fork):
-        kept = Base(fork, ref)
+        kept = _keeping_early_work(forks, review, kept, Base(fork, ref))
     gone = not forks.branches.copies(ref)
-    if gone or not is_long_lived(bare_name(ref)):
+    if gone or not is_long_lived(bare_name(ref)) or _took_in_another_trunk(forks, review):
         kept = _after_parent(forks, review, kept)
     if gone and kept.ref == ref:
         notice = (
@@ -122,6 +125,35 @@ def _moves_on(forks: Forks, review: Review, fork: str) -> bool:
     return not (slid_back or all_of_it or holds_work(git, review, fork))
 
 
+def _keeping_early_work(forks: Forks, review: Review, kept: Base, moved: Base) -> Base:
+    """Work that began on the base branch may have been committed there before it got its own."""
+    git, name, began = forks.git, bare_name(str(moved.ref)), forks.start.commit
+    opening = review.events[0].data
+    if not began or opening.get("branch") != name or not git.is_ancestor(began, moved.commit):
+        return moved
+    copies = [ref for ref in forks.branches.copies(HEADS + name) if ref.startswith(REMOTES)]
+    unpushed = git.text("rev-list", began, "--not", review.base, *copies, "--").split()
+    if not (early := start_of(git, name).own.intersection(unpushed)):
+        return moved
+    what = f"{counted(len(early), 'commit')} made on {name} after the review began"
+    if copies or any(version.work.branch == name for version in review.versions.values()):
+        return kept._replace(
+            notice=f"The work includes {what}. To leave that out, use --base {name}."
+        )
+    return moved._replace(
+        notice=f"The review leaves out {what}. To review all of it, use --base {review.base[:10]}."
+    )
+
+
+def _took_in_another_trunk(forks: Forks, review: Review) -> bool:
+    """Since the last version. One that it held already was passed over by `--base`."""
+    trunk, latest = forks.nearest_trunk(), review.latest_version
+    if not (trunk and latest) or bare_name(str(trunk.ref)) == bare_name(str(review.base_ref)):
+        return False
+    held = forks.git.answer("merge-base", latest.work.head, trunk.commit)
+    return held is not None and forks.git.is_ancestor(held, latest.work.base)
+
+
 def _after_parent(forks: Forks, review: Review, kept: Base) -> Base:
     """Once the branch below has landed and the work has taken in the trunk, that is the base."""
     git, trunk = forks.git, forks.nearest_trunk()
@@ -143,14 +175,33 @@ def _after_parent(forks: Forks, review: Review, kept: Base) -> Base:
 def _after_pull(forks: Forks, review: Review, kept: Base) -> Base:
     """For work on the trunk itself, that was rebased onto what others have pushed."""
     git, pushed = forks.git, forks.pushed()
-    if pushed is None or pushed == forks.head or git.is_ancestor(pushed, kept.commit):
-        return kept
-    committed = _committed_work(git, review)
-    if committed is None or committed not in forks.start.own or holds_work(git, review, pushed):
+    if pushed is None or git.is_ancestor(pushed, kept.commit):
         return kept
     if forks.holds_own_commit(kept.commit, pushed):
         return kept
+    committed = _committed_work(git, review)
+    if committed is None:
+        return _before_any_commit(forks, review, kept, pushed)
+    if pushed == forks.head or committed not in forks.start.own or holds_work(git, review, pushed):
+        return kept
     return kept if has_landed(git, kept.commit, committed, pushed) else Base(pushed, kept.ref)
+
+
+def _before_any_commit(forks: Forks, review: Review, kept: Base, pushed: str) -> Base:
+    """What was pulled may be the work itself, unless that is plainly here and elsewhere."""
+    git, latest, pulled = forks.git, review.latest_version, forks.count(kept.commit, pushed)
+    worked_on = set(changed_paths(git, latest.work.base, latest.work.head)) if latest else set()
+    is_here = worked_on or pushed != forks.head
+    if not is_here or worked_on.intersection(changed_paths(git, kept.commit, pushed)):
+        notice = (
+            f"The work includes {pulled} from a pull. To leave that out, use --base {pushed[:10]}."
+        )
+        return kept._replace(notice=notice)
+    notice = (
+        f"The review leaves out {pulled} from a pull. To review all of it, use "
+        f"--base {kept.commit[:10]}."
+    )
+    return Base(pushed, kept.ref, notice)
 
 
 def _unrelated(git: Git, name: str) -> NotFound:
