@@ -47,10 +47,10 @@ def review_of_this_branch(workspace: Workspace) -> str | None:
 
 
 def last_on_this_branch(workspace: Workspace) -> Summary | None:
-    """Under way or not."""
+    """Under way or not. Times are whole seconds, and in a tie a canceled review gives way."""
     branch = _branch(workspace) if workspace.repository.git_dir else ""
     found = workspace.store.summaries(branch) if branch else []
-    return max(found, key=lambda summary: summary.updated, default=None)
+    return max(found, key=lambda one: (one.updated, one.lane != "canceled"), default=None)
 
 
 def _branch(workspace: Workspace) -> str:
