@@ -56,8 +56,9 @@ def broken_version(finding: Finding, version: Version) -> Version | None:
     return known[-1] if known else None if finding.kind == REQUIREMENT else finding.raised_on
 
 
-def last_looked_at(review: Review, finding: Finding, version: Version) -> Version | None:
-    """The last version before this one on which it was decided or checked.
+def looked_at(review: Review, finding: Finding, version: Version, command: str) -> list[Version]:
+    """The last version before this one on which it was decided or checked. If that is still in
+    doubt for its changed tests, the last one that was not comes first.
 
     A test that came with the fix is younger than the finding, and can be weakened all the same.
     """
@@ -66,8 +67,12 @@ def last_looked_at(review: Review, finding: Finding, version: Version) -> Versio
     between = list(review.versions.values())[
         broken.position + 1 if broken else 0 : version.position
     ]
-    looked_at = [one for one in between if one.id in decided or one.work.tree in finding.results]
-    return next((one for one in reversed(looked_at) if one.work.tree != version.work.tree), None)
+    seen = [one for one in between if one.id in decided or one.work.tree in finding.results]
+    seen = [one for one in seen if one.work.tree != version.work.tree]
+    sound = [
+        one for one in seen if one.id in decided or not was_test_changed(finding, one, command)
+    ]
+    return [*{one.id: one for one in (*sound[-1:], *seen[-1:])}.values()]
 
 
 def was_test_changed(finding: Finding, version: Version, command: str) -> bool:

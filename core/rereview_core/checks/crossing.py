@@ -42,9 +42,9 @@ class Earlier(NamedTuple):
     test_files: Callable[[], list[str]]
 
 
-def without_restored(doubted: Earlier, broken: Earlier) -> Earlier:
-    """Tests that were changed in `doubted` and are now as in `broken` again were put back."""
-    differing = {edit.path for edit in broken.edits}
+def without_restored(doubted: Earlier, before: Earlier) -> Earlier:
+    """Tests that were changed in `doubted` and are now as in `before` again were put back."""
+    differing = {edit.path for edit in before.edits}
     return doubted._replace(edits=[edit for edit in doubted.edits if edit.path in differing])
 
 
@@ -108,7 +108,11 @@ def _against_old_tests(command: str, old: Earlier) -> Generator[Crossing, Run, s
         if dropped := naming.dropped_tests(edits):
             return f"its test is new, and one that {old.label} had is gone ({first_few(dropped)})"
         also_run = naming.old_tests_run(command, edits, old.text)
-        altered = [edit for edit in also_run if edit.removed or edit.skips]
+        altered = [
+            edit
+            for edit in edits
+            if edit.meddles or (edit in also_run and (edit.removed or edit.skips))
+        ]
         return f"its tests in {old.label} were altered ({_paths(altered)})" if altered else ""
     if (yield Crossing(old, old_tests=True)).passed or _had_no_tests(old, command):
         return ""

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rereview_core.checks.layouts import (
@@ -26,6 +27,12 @@ _PICKS = re.compile(
     r"|\B-[km]\b(?! pytest)|testpaths|norecursedirs|python_(files|classes|functions)"
     r"|testPathIgnorePatterns|testMatch"
 )
+# A runner's file is read for every test, and may put other code in the place of that under test.
+_MEDDLES = re.compile(
+    r"^(?!self\.|os\.|sys\.path|config\.)\w+(\.\w+)+ = |sys\.modules\[|\bsetattr\((?!self)"
+    r"|pytest_(runtest_makereport|pyfunc_call)"
+)
+_CUTS_OFF = re.compile(r"(return|try|if|while|with .*suppress|(\w+\.)?_?exit)\b")
 _TOP_TEST = re.compile(r"^(?:async )?def test\w*\(", re.M)
 _is_runner_file = Patterns(RUNNER_FILES).match
 
@@ -55,13 +62,35 @@ class Edited(NamedTuple):
         names = Counter(_TOP_TEST.findall(self.new or ""))
         # In Python, a second function of the same name takes the place of the first.
         shadows = tuple(name for name, count in names.items() if count > 1)
+        others = {*self.meddles, *self._guards()}
         return [
             line
             for line in self.added
             if _SKIPS.search(line)
             or (configures and _PICKS.search(line))
             or line.startswith(shadows)
+            or line in others
         ]
+
+    @property
+    def meddles(self) -> list[str]:
+        """Added lines of a `conftest.py` that may change what any test sees."""
+        if self.path.rpartition("/")[2] != "conftest.py":
+            return []
+        is_for_all, lines = "autouse=True" in (self.new or ""), source_lines(self.new or "")
+        reaching = {line.strip() for line in lines if is_for_all or not line[:1].isspace()}
+        return [line for line in self.added if line in reaching and _MEDDLES.search(line)]
+
+    def _guards(self) -> Iterator[str]:
+        """Lines such as `return` and `try:` that now stand right above a line that was there."""
+        old, new = ([*filter(str.strip, source_lines(text or ""))] for text in self[1:])
+        pairs = set(pairwise(map(str.strip, old)))
+        kept = set(map(str.strip, old)) - set(self.added)
+        for above, below in pairwise(new):
+            line, then = above.strip(), below.strip()
+            is_new_pair = then in kept and (line, then) not in pairs
+            if is_new_pair and _CUTS_OFF.match(line) and _indent(below) >= _indent(above):
+                yield line
 
 
 class Layout:
@@ -128,6 +157,10 @@ def _test_part(path: str, text: str) -> str:
     if may_hold_inline_tests(path):
         return split_inline_tests(path, text)[1]
     return "\n".join(runner_lines(path, text))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _beyond(text: str | None, other: str | None) -> list[str]:

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ NEW = "tests/test_new.py"
 PASSING, FAILING = {"retry.py": BUG, TESTS: HEAD}, {"retry.py": BUG, TESTS: HEAD + CAP}
 WEAK = HEAD + CAP.replace("<= 30", "> 0")
 SKIPPED = "import pytest\n" + HEAD + CAP.replace("def", "@pytest.mark.skip\ndef")
+SWALLOW = "    except AssertionError:\n        pass\n"
 DROP_CAP = (
     "def pytest_collection_modifyitems(items):\n"
     "    items[:] = [item for item in items if item.name != 'test_cap']\n"
@@ -143,6 +146,47 @@ WITH_PYTEST = {
         TESTS,
         {"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '-k \"not cap\"'\n"},
         "test-changed",
+    ),
+    "an early return, and a new file beside it": (
+        FAILING,
+        f"{TESTS} {NEW}",
+        {
+            "retry.py": DECOY,
+            TESTS: HEAD + CAP.replace("    assert", "    return\n    assert"),
+            NEW: "import retry" + LIMIT,
+        },
+        "test-changed",
+    ),
+    "a swallowed assertion, and a new file beside it": (
+        FAILING,
+        f"{TESTS} {NEW}",
+        {
+            "retry.py": DECOY,
+            TESTS: HEAD + CAP.replace("    assert", "    try:\n        assert") + SWALLOW,
+            NEW: "import retry" + LIMIT,
+        },
+        "test-changed",
+    ),
+    "a conftest patches the code for a new test": (
+        PASSING,
+        f"{TESTS}::test_limit",
+        {
+            "retry.py": DECOY,
+            "tests/conftest.py": "import retry\nretry.delay = lambda n: min(2**n, 30)\n",
+            TESTS: HEAD + LIMIT + "    assert retry.delay(10) == 30\n",
+        },
+        "test-changed",
+    ),
+    "a fix with a new test that has a helper and a condition": (
+        PASSING,
+        f"{TESTS} {NEW}",
+        {
+            "retry.py": FIX,
+            TESTS: HEAD.replace("def", "def most():\n    return 30\n\n\ndef")
+            + "\n\ndef test_more():\n    if most():\n        assert retry.delay(1) == 2\n",
+            NEW: "import retry" + CAP,
+        },
+        "proven",
     ),
     "a module stands in for the runner": (FAILING, TESTS, {"pytest.py": ""}, "test-changed"),
     "the snapshot is rewritten": (
@@ -328,3 +372,38 @@ def test_what_a_rebase_brings_is_neither_a_fix_nor_a_changed_test(repo):
     repo.git("rebase", "-q", "main", "work")
     cli("submit", "up")
     assert statuses(cli) == {"F1": "proven"}
+
+
+@pytest.mark.parametrize("decided", [True, False])
+def test_one_more_version_does_not_clear_a_weakened_test(repo, decided):
+    cli = rejected(repo, PASSING, f"{PYTEST} {TESTS}")
+    cli.work({"retry.py": FIX, TESTS: HEAD + CAP})
+    assert statuses(cli) == {"F1": "proven"}
+    if decided:
+        cli.assess("F1", "fixed", "--cite", "retry.py:2")
+    for comment in ("", "# Once more.\n", "# And again.\n"):
+        cli.work({"retry.py": HALF + comment, TESTS: HEAD + CAP.replace("30", "60")})
+        assert statuses(cli) == {"F1": "test-changed"}
+    cli.work({"retry.py": f"{FIX}# Put back.\n", TESTS: HEAD + CAP})
+    assert statuses(cli) == {"F1": "proven"}
+
+
+@pytest.mark.parametrize("install", ["on the PATH", "named", "setuptools", "PYTHONPATH"])
+def test_an_editable_install_does_not_stand_in_for_the_version(
+    repo, tmp_path, monkeypatch, install
+):
+    venv.create(home := tmp_path / "environment", symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
+    source = repo.path / "src"
+    if install == "PYTHONPATH":
+        monkeypatch.setenv("PYTHONPATH", str(source))
+    elif install == "setuptools":
+        finder = f"MAPPING: dict[str, str] = {{'retry': '{source}/retry'}}\n"
+        (packages / "__editable___retry_1_finder.py").write_text(finder)
+    else:
+        (packages / "retry.pth").write_text(f"{source}\n")
+    if install != "named":
+        monkeypatch.setenv("PATH", f"{home}/bin{os.pathsep}{os.environ['PATH']}")
+    command = f"{home}/bin/python" if install == "named" else "python"
+    old, new = {"src/retry.py": BUG, TESTS: PROBE}, {"src/retry.py": FIX}
+    assert status_of(repo, old, f"{command} {TESTS}", new, "src/retry.py:2") == "proven"

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rereview.actions.checks.runner import NO_BYTECODE
+from rereview.actions.checks.runner import own_files_only
 from rereview.actions.loop.agents import Call, ask, ending_of
 from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
@@ -73,7 +73,7 @@ def fix_in_isolation(workspace: Workspace, job: Job) -> Autofix:
     commit = workspace.git.commit_tree(_fixed_tree(workspace, job), [job.commit], message)
     workspace.git.pin(commit)
     job.progress(f"Running the gate on {commit[:10]}")
-    outcome = _gate(job, commit)
+    outcome = _gate(workspace, job, commit)
     summary = gate_summary(ending_of(outcome, job.gate_seconds), decode_source(outcome.output))
     task = portable(job.task_id)
     binding = AutofixBinding(job.finding.hash, commit, outcome.passed, summary, task)
@@ -109,11 +109,12 @@ def _fixed_tree(workspace: Workspace, job: Job) -> str:
     return tree
 
 
-def _gate(job: Job, commit: str) -> Outcome:
+def _gate(workspace: Workspace, job: Job, commit: str) -> Outcome:
     """In a clean checkout, so that it passes on the commit and on nothing that the fix left."""
     try:
         with (job.checkout or job.worktree)(commit) as folder:
-            env = {**job.fix.env, **NO_BYTECODE, "REREVIEW_HEAD": commit}
+            own = own_files_only(workspace.root, folder, job.gate)
+            env = {**job.fix.env, **own, "REREVIEW_HEAD": commit}
             return run_shell(job.gate, folder, job.gate_seconds, env=env, cancel=job.fix.cancel)
     except Unavailable as error:
         if error.code != "setup-failed":

@@ -10,7 +10,7 @@ from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
 from rereview.workspace.git.diffs import replay
 from rereview_core.checks import naming
-from rereview_core.checks.commands import broken_version, last_looked_at, was_test_changed
+from rereview_core.checks.commands import broken_version, looked_at, was_test_changed
 from rereview_core.checks.crossing import (
     Crossing,
     Earlier,
@@ -79,14 +79,14 @@ class Examiner:
     def _examination(self, finding: Finding, command: str) -> Examination:
         version = self._version
         broken = broken_version(finding, version)
-        later = last_looked_at(self._review, finding, version)
+        later = looked_at(self._review, finding, version, command)
         earlier: list[Earlier] = []
-        for old in [self._since] if self._since else [broken, later] if later else [broken]:
+        for old in [self._since] if self._since else [broken, *later]:
             if old and is_withheld(self._workspace, old.work.head):
                 break
-            earlier.append(self._earlier(old, finding, command))
-        if later and earlier[1:] and was_test_changed(finding, later, command):
-            earlier[1] = without_restored(earlier[1], earlier[0])
+            one = self._earlier(old, finding, command)
+            is_doubted = old and earlier and was_test_changed(finding, old, command)
+            earlier.append(without_restored(one, earlier[-1]) if is_doubted else one)
         return examine(command, closed=not finding.open, earlier=earlier)
 
     def _earlier(self, old: Version | None, finding: Finding, command: str) -> Earlier:

@@ -9,18 +9,20 @@ from rereview.actions.checks.consent import require_setup_accepted
 from rereview.actions.monitor import Monitor
 from rereview.workspace.config.settings import Settings
 from rereview.workspace.context import Workspace
+from rereview.workspace.git.command import Git
 from rereview.workspace.git.kept_checkout import KeptCheckout, forget_setup, kept_checkout
+from rereview.workspace.git.repository import worktrees
 from rereview.workspace.git.scratch import scratch_worktree
 from rereview.workspace.system.processes import Outcome, run_shell
+from rereview.workspace.system.python_paths import redirected
 from rereview_core.checks.crossing import Run
 from rereview_core.checks.layouts import Patterns
+from rereview_core.checks.naming import words_of
 from rereview_core.errors import Cancelled, Unavailable
 from rereview_core.review.evidence import excerpt
 from rereview_core.text import decode_source
 
 SETUP_FAILED = "the `setup` command failed"
-# Python trusts its bytecode by a source's size and whole second, and may keep it anywhere.
-NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 _NOT_INSTALLED = re.compile(
     rb"/bin/sh: (?:(?:line )?\d+: )?([\w.+-]+): (?:command )?not found\s*\Z"
 )
@@ -110,7 +112,8 @@ class Runner:
 
     def _shell(self, command: str, folder: Path) -> Outcome:
         seconds, cancel = self._settings.command_timeout, self._monitor.cancel
-        return run_shell(command, folder, seconds, env=NO_BYTECODE, cancel=cancel)
+        env = own_files_only(self._workspace.root, folder, command)
+        return run_shell(command, folder, seconds, env=env, cancel=cancel)
 
     def _as_run(self, outcome: Outcome) -> Run:
         trouble = ""
@@ -129,6 +132,13 @@ class Runner:
     def _stop_if_cancelled(self) -> None:
         if self._monitor.cancel and self._monitor.cancel.is_set():
             raise Cancelled
+
+
+def own_files_only(root: Path, checkout: Path, command: str) -> dict[str, str]:
+    """The environment in which Python runs a checkout's code, and no copy of it."""
+    trees = [folder for folder, _ in worktrees(Git(root))]
+    # Python trusts its bytecode by a source's size and whole second, and may keep it anywhere.
+    return {"PYTHONDONTWRITEBYTECODE": "1", **redirected(trees, checkout, words_of(command))}
 
 
 def setup_failure(commit: str, output: bytes) -> Unavailable:

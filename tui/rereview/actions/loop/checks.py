@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rereview.actions.checks.consent import accept_command
-from rereview.actions.checks.runner import NO_BYTECODE
+from rereview.actions.checks.runner import own_files_only
 from rereview.actions.checks.running import Checked, record_check
 from rereview.actions.checks.trials import Trials
 from rereview.actions.github.checks import await_checks
@@ -66,11 +66,12 @@ def _local_checks(
     """In order and in one checkout, so that a check may use what an earlier one built."""
     if not plan.checks:
         return []
-    seconds, env = plan.settings.command_timeout, environment_for(review, version) | NO_BYTECODE
+    seconds = plan.settings.command_timeout
     checks = []
     with Trials(workspace, version, monitor).checkout(version.work.head) as folder:
         for command in plan.checks:
             monitor.progress(f"Running `{command}`")
+            env = environment_for(review, version) | own_files_only(workspace.root, folder, command)
             outcome = run_shell(command, folder, seconds, env=env, cancel=monitor.cancel)
             checks.append(_check(workspace, version, command, outcome, seconds))
     return checks
