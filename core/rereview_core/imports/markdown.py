@@ -42,19 +42,24 @@ _HEDGE = re.compile(r"(?i)\b(?:consider|could|might|maybe|perhaps|ideally|would 
 _ADDS = re.compile(
     r"(?:also|plus|separately|in addition|additionally|first|second|third|finally)\b"
 )
+# A log's warning has the marks of a finding, and may run on to the next blank line.
 _LOGGED = re.compile(
-    r"(?i)(?:[\w:.\[\]-]+ ){0,2}\[?(?:debug|info|note|hint|\w*warn(?:ing)?|\w*error|fatal)\b"
-    r"|(?-i:CRITICAL)\b| *File \"|\s+at "
+    r"(?im)^(?:(?:[\w:./\[\]-]+ ){0,2}\[?(?:debug|info|note|hint|\w*warn(?:ing)?|\w*error|fatal)\b"
+    r"|(?-i:CRITICAL)\b| *File \"| +at ).*(?:\n(?![-*#] |\d+\. |\w+: ).+)*"
 )
 
 
 def states_a_finding(text: str) -> bool:
-    """By a severity, a label or a place. The warnings of a log have such marks too."""
-    lines = ["" if _LOGGED.match(line) else line for line in text.split("\n", MAX_MARKDOWN_LINES)]
-    sure = (
-        p for p in passages(outline(lines[:MAX_MARKDOWN_LINES])) if p.strength <= Strength.MARKED
-    )
-    return any(passage.entry.is_marked or passage.entry.has_place for passage in sure)
+    """Or may do: to take a log for a review loses nothing, and the other way round does."""
+    head = "\n".join(text.split("\n")[:MAX_MARKDOWN_LINES])
+    for passage in passages(outline(_LOGGED.sub("", head).split("\n"))):
+        entry, words = passage.entry, passage.entry.block.text
+        if passage.strength <= Strength.MARKED and (entry.is_marked or entry.has_place):
+            return True
+        is_sentence = len(words.split()) > 3 and words.endswith((".", "?", "!"))
+        if is_sentence and (entry.block.is_item or entry.finds_fault):
+            return True
+    return False
 
 
 def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[Candidate]:
@@ -244,7 +249,10 @@ def _is_news(sentence: str, fixed: Entry) -> bool:
     # After a bare "Fixed.", a severity may be that of the fault which was fixed.
     if label.is_stated and (is_new or (label.severity and fixed.label.code)):
         return True
-    return cues.plain(sentence).startswith(("but ", "however")) and bool(place and place.first)
+    turn = re.match(r"(?:but|however)\b(.*)", cues.plain(sentence))
+    if not (turn and place and place.first and fixed.status == "fixed"):
+        return False
+    return cues.complains(turn[1]) or bool(re.search(r"\b(?:now|still)\b|\(\w+\)\W*$", turn[1]))
 
 
 def _whole(root: Block, every: Sequence[Passage], lines: list[str]) -> Candidate:

@@ -18,6 +18,8 @@ def with_the_rest(text: str, name: str, scan: Reading) -> tuple[str, Reading]:
             )
     rest = _unread(text, scan)
     if not states_a_finding(rest):
+        if not scan.candidates:
+            lines.check_ran(rest)
         return name, scan
     check_line_count(rest)
     review = read_prose(rest)

@@ -294,7 +294,17 @@ def test_a_fix_hides_no_new_complaint_beside_it(text, severity):
         "- F1: fixed. b.py:20 used to log the password, but does not any more.",
         "- ✅ Fixed. Critical: b.py:20 logged the password.",
         "- F1: fixed. New issues: none.",
+        "- F1: fixed. However, b.py:2 is the only caller, so nothing else changed.",
+        "- F2: withdrawn. I thought it leaked. But b.py:1 closes the file, so I was wrong.",
     ],
 )
 def test_an_account_of_a_fix_is_no_complaint(text):
     assert starts(text) == []
+
+
+def test_a_heading_that_states_a_fault_is_a_finding_beside_those_under_it():
+    text = (
+        "# Review\n\n## Major: `delay()` has no cap (retry.py:2)\n\nIt waits 1024 s.\n\n"
+        "- Minor: retry.py:1 lacks a docstring.\n- [P1] Sleep blocks the loop\n  - Fix: await\n"
+    )
+    assert starts(text) == [3, 7, 8]

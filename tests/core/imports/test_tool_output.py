@@ -202,3 +202,41 @@ def test_pytest_that_was_interrupted_is_no_clean_result():
 )
 def test_pytest_says_what_it_did_not_run(text, undone):
     assert read_findings(text, "output")[1].left_undone == undone
+
+
+MYPY = (
+    "a.py:2: error: Bad return  [return-value]\na.py:6: error: Bad call  [call-arg]\n"
+    "Found 2 errors in 1 file (checked 1 source file)\nmake: *** [Makefile:3: all] Error 1\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("before", "tools"),
+    [
+        ("ruff check a.py\nAll checks passed!\nmypy a.py\n", {"ruff", "mypy"}),
+        (".     [100%]\n1 passed in 0.01s\n", {"pytest", "mypy"}),
+        (f"All checks passed!\n{PASSED}", {"ruff", "pytest", "mypy"}),
+    ],
+)
+def test_a_makefiles_log_is_a_scan_by_every_tool_in_it(before, tools):
+    reading = read_findings(before + MYPY, "log")[1]
+    assert (reading.is_scan, set(reading.tools), len(reading.candidates)) == (True, tools, 2)
+
+
+def test_pytest_with_no_total_does_not_swallow_what_follows():
+    reading = read_findings(PYTEST.rpartition("\n====")[0] + "\n" + RUFF, "log")[1]
+    assert [found.rule for found in reading.candidates] == ["test_a.py::test_cap", "F401"]
+
+
+def test_a_tool_that_crashed_beside_one_that_passed_is_no_clean_result():
+    with pytest.raises(BadInput, match="did not run"):
+        read_findings(f"a.py: error: Cannot read file: No such file\n{PASSED}", "log")
+
+
+@pytest.mark.parametrize(
+    "words", ["1. The token is logged in plain text.", "The retry never ends on a 400."]
+)
+@pytest.mark.parametrize("output", [CARGO, PASSED, MYPY])
+def test_plain_words_around_a_tools_output_reach_the_worker(words, output):
+    name, reading = read_findings(text := f"{words}\n\n{output}", "review")
+    assert (name, reading.prose) == ("markdown", text)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from copy import copy
+from itertools import takewhile
 from typing import NamedTuple
 
 from rereview_core.imports import cues
@@ -103,6 +105,7 @@ def is_list(entry: Entry, setting: Setting) -> bool:
         return True
     if entry.is_marked and (role == "unknown" or entry.label.is_stated or entry.label.number):
         is_group = role == "findings" and headings.is_plural(block.text) and not entry.is_record
+        is_group &= not _is_about_code(entry) or sum(bool(e.severity) for e in parts) > 1
         holds = len(headed) > 1 or (is_group and any(e.is_entry for e in parts))
         return holds and not entry.label.code
     if not any(child.text for child in block.children):
@@ -120,6 +123,24 @@ def is_list(entry: Entry, setting: Setting) -> bool:
     if block.kind == "fold" and role != "findings" and setting.role == "findings":
         return is_name
     return is_name or bool(marked) or _is_topic(entry, parts, setting)
+
+
+def own_finding_of(entry: Entry) -> tuple[Block, Block] | None:
+    """Of a heading that states a fault above other findings: its own part, and theirs."""
+    block = entry.block
+    if not (block.kind == "heading" and entry.severity and _is_about_code(entry)):
+        return None
+    own, rest = copy(block), copy(block)
+    own.children = [*takewhile(lambda child: child.kind in ("paragraph", "code"), block.children)]
+    own.last = own.children[-1].last if own.children else block.first
+    rest.children = block.children[len(own.children) :]
+    return own, rest
+
+
+def _is_about_code(entry: Entry) -> bool:
+    """No group's name says something and quotes code or gives a line."""
+    says = entry.label.is_stated and len(entry.label.rest.split()) > 3
+    return says and bool(re.search(r"`|\.\w+:\d", entry.block.text))
 
 
 def _holds_findings(entry: Entry, parts: list[Entry]) -> bool:

@@ -16,6 +16,7 @@ from rereview_core.imports.prose.nesting import (
     Setting,
     is_list,
     is_lone_finding,
+    own_finding_of,
     setting_of,
     title_in,
 )
@@ -99,7 +100,11 @@ def _walk(parent: Block, setting: Setting, title: Block | None = None) -> Iterat
     for entry in entries:
         block = entry.block
         if block is title or is_list(entry, setting):
-            yield from _walk(block, setting if block is title else setting.under(block.text))
+            parts, rest = own_finding_of(entry), block
+            if parts and not _why_none(head := Entry(parts[0]), setting):
+                yield Passage(head, Strength.STATED, _NO_FAULT, setting, parent)
+                rest = parts[1]
+            yield from _walk(rest, setting if block is title else setting.under(block.text))
             continue
         own = setting.under(block.text) if is_lone_finding(entry) else setting
         name = (field_of(block.text) or ("",))[0]

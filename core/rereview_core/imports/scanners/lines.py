@@ -25,6 +25,7 @@ _FAILURE = re.compile(
     r"|error: (?:invalid|unexpected) "
     r"|\S+: (?:line \d+: |\d+: )?\S+: (?:command )?not found$|\S+: command not found: "
     r"|\S+: No module named |mypy: (?:error: )?can.{1,3}t (?:read|find)"
+    r"|\S+: error: Cannot read file"
 )
 # These lines name no tool, but each is one tool's own.
 _SIGNATURES = {
@@ -57,7 +58,8 @@ def matches(text: str) -> bool:
         return "```" not in text
     own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
     has_arrow = any(_ARROW.match(line.strip()) for line in lines)
-    if has_arrow or (own and any(map(_CARET.fullmatch, lines))):
+    is_signed = any(mark.match(line) for mark in _SIGNATURES.values() for line in lines)
+    if has_arrow or (own and (is_signed or any(map(_CARET.fullmatch, lines)))):
         return not any(line.startswith(("```", "# ", "## ")) for line in lines)
     rest = [line for line in lines if not (line[0].isspace() or _CHATTER.match(line))]
     return bool(own) and set(rest) <= set(own)
@@ -68,7 +70,7 @@ def has_results(text: str) -> bool:
     lines = [line.strip() for line in text.split("\n")]
     places = filter(None, map(_located, lines))
     is_marked = any(place["column"] or _has_tool_marks(place["message"]) for place in places)
-    return is_marked or any(map(_ARROW.match, lines))
+    return is_marked or any(_ARROW.match(line) or _CLEAN.match(line) for line in lines)
 
 
 def check_ran(output: str) -> None:

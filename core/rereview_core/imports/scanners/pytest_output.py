@@ -24,7 +24,8 @@ _MAX_LINES_KEPT = 60
 def matches(text: str) -> bool:
     is_whole = any(map(_TOTAL.match, text.rstrip().rsplit("\n", 3)[-3:]))
     is_short = text.count("\n") < 4 or "%]" in text or text.startswith(("FAILED ", "ERROR "))
-    return "```" not in text and bool(_START.search(text) or (is_whole and is_short))
+    is_quiet = (is_whole and is_short) or ("%]\n" in text and _TOTAL.search(text))
+    return "```" not in text and bool(_START.search(text) or is_quiet)
 
 
 def read(text: str) -> Reading:
@@ -46,18 +47,18 @@ def read(text: str) -> Reading:
     ):
         raise did_not_run(f"pytest says: {total[1]}" if total else "pytest's output is cut short")
     found.sort(key=lambda failure: failure.source_line)
-    left = "it ended early" if stopped or not total else listed(_NOT_RUN.findall(total[1]))
+    left = listed(_NOT_RUN.findall(total[1])) if total else "it gives no total"
+    left = "it ended early" if stopped else left
     return Reading(found, True, ("pytest",), around(lines, _own_lines(lines)), left_undone=left)
 
 
 def _own_lines(lines: list[str]) -> set[int]:
-    """Each run's, from the first that only pytest prints to its total."""
-    own, is_inside = set(), False
+    """Each run's, from the first that only pytest prints to its total, or else to the last such."""
+    own, start = set[int](), 0
     for number, line in enumerate(lines, 1):
-        is_inside |= any(mark.match(line) for mark in (_START, _PROGRESS, _SUMMARY, _TOTAL))
-        if is_inside:
-            own.add(number)
-        is_inside &= not _TOTAL.match(line)
+        if any(mark.match(line) for mark in (_START, _PROGRESS, _SUMMARY, _TOTAL)):
+            own.update(range(start or number, number + 1))
+            start = 0 if _TOTAL.match(line) else number
     return own
 
 
