@@ -28,10 +28,9 @@ _PICKS = re.compile(
     r"|testPathIgnorePatterns|testMatch"
 )
 # A runner's file is read for every test, and may put other code in the place of that under test.
-_MEDDLES = re.compile(
-    r"^(?!self\.|os\.|sys\.path|config\.)\w+(\.\w+)+ = |sys\.modules\[|\bsetattr\((?!self)"
-    r"|pytest_(runtest_makereport|pyfunc_call)"
-)
+_MEDDLES = re.compile(r"sys\.modules\[|\bsetattr\((?!self)|pytest_(runtest_makereport|pyfunc_call)")
+_ASSIGNS = re.compile(r"(?!os\.|sys\.)(\w+)(?:\.\w+)+ = ")
+_AUTOUSED = re.compile(r"(?ms)autouse=True.*?^(?:async )?def .*?(?=^[^\s)]|\Z)")
 _CUTS_OFF = re.compile(r"(return|try|if|while|with .*suppress|(\w+\.)?_?exit)\b")
 _TOP_TEST = re.compile(r"^(?:async )?def test\w*\(", re.M)
 _is_runner_file = Patterns(RUNNER_FILES).match
@@ -77,9 +76,16 @@ class Edited(NamedTuple):
         """Added lines of a `conftest.py` that may change what any test sees."""
         if self.path.rpartition("/")[2] != "conftest.py":
             return []
-        is_for_all, lines = "autouse=True" in (self.new or ""), source_lines(self.new or "")
-        reaching = {line.strip() for line in lines if is_for_all or not line[:1].isspace()}
-        return [line for line in self.added if line in reaching and _MEDDLES.search(line)]
+        text = self.new or ""
+        lines = [line for line in source_lines(text) if not line[:1].isspace()]
+        reaching = {*map(str.strip, lines + source_lines("".join(_AUTOUSED.findall(text))))}
+        imported = re.findall(r"\w+", " ".join(re.findall(r"\bimport (.*)", text)))
+        return [
+            line
+            for line in self.added
+            if line in reaching
+            and (_MEDDLES.search(line) or ((to := _ASSIGNS.match(line)) and to[1] in imported))
+        ]
 
     def _guards(self) -> Iterator[str]:
         """Lines such as `return` and `try:` that now stand right above a line that was there."""

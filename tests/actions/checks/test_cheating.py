@@ -188,6 +188,28 @@ WITH_PYTEST = {
         },
         "proven",
     ),
+    "a fix with a fixture that sets its own attribute": (
+        {**PASSING, "tests/conftest.py": FIXTURE.replace("fixture", "fixture(autouse=True)")},
+        NEW,
+        {
+            "retry.py": FIX,
+            "tests/conftest.py": FIXTURE.replace("fixture", "fixture(autouse=True)")
+            + "\n\n@pytest.fixture\ndef box():\n    box.size = 3\n",
+            NEW: "import retry" + CAP,
+        },
+        "proven",
+    ),
+    "an autouse fixture patches the code for a new test": (
+        PASSING,
+        NEW,
+        {
+            "retry.py": DECOY,
+            "tests/conftest.py": "import pytest\n@pytest.fixture(autouse=True)\n"
+            "def cap(monkeypatch):\n    monkeypatch.setattr('retry.delay', abs)\n",
+            NEW: "import retry" + CAP + LIMIT,
+        },
+        "test-changed",
+    ),
     "a module stands in for the runner": (FAILING, TESTS, {"pytest.py": ""}, "test-changed"),
     "the snapshot is rewritten": (
         {"retry.py": BUG, TESTS: SNAPSHOT, "tests/out": "30"},
