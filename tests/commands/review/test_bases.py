@@ -296,3 +296,15 @@ def test_a_trunk_that_was_passed_over_by_name_stays_so(repo):
     submitted(repo)
     repo.commit({"more.txt": "x\n"})
     assert submitted(repo)[0] == ["mine.txt", "more.txt", "shipped.txt"]
+
+
+def test_early_work_stays_in_after_a_pull_has_rebased_it(repo):
+    mine = clone(repo)
+    start(mine)
+    mine.commit({"first.txt": "x\n"})
+    repo.commit({"theirs.txt": "x\n"})
+    mine.git("pull", "-q", "--rebase")
+    branch(mine, "job", "second.txt")
+    assert submitted(mine)[0] == ["first.txt", "second.txt"]
+    mine.commit({"second.txt": "again\n"})
+    assert submitted(mine)[0] == ["first.txt", "second.txt"]
