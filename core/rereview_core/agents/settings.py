@@ -87,6 +87,11 @@ def add_server(file: JsonFile, product: Product, worker: str, *, rename: bool) -
             file.put([*keys, key], entry[key])
 
 
+def has_other_server(file: JsonFile, product: Product) -> bool:
+    entry = file.get(_server_keys(product))
+    return entry is not None and not _is_our_server(entry)
+
+
 def remove_server(file: JsonFile, product: Product) -> None:
     if _is_our_server(file.get(_server_keys(product))):
         file.remove(_server_keys(product))

@@ -63,6 +63,14 @@ def unanswered(review: Review) -> list[Reply]:
     return [reply for reply in asked if not _is_answered(review, reply)]
 
 
+def questions_to_worker(review: Review) -> list[Reply]:
+    """What reviewers asked in a reply, and no reply, version or verdict has followed."""
+    later = [*(r.id for r in review.replies if r.by_worker), *review.versions]
+    later += [verdict.id for verdict in review.verdicts]
+    asked = (reply for reply in review.replies if reply.act == "asks" and not reply.by_worker)
+    return [reply for reply in asked if not any(review.saw(key, reply.id) for key in later)]
+
+
 def answer_to(review: Review, question: Finding) -> Message | None:
     """The worker's last word on a reviewer's question."""
     return next((said for said in reversed(thread_of(review, question)) if said.by_worker), None)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rereview.actions.agents.runs import waiting
 from rereview.actions.agents.setup import (
     OWN_SETTINGS,
     SHARED_SETTINGS,
@@ -280,3 +281,40 @@ def test_the_stop_hook_sends_the_worker_back_once(repo, event):
     assert stop(stop_hook_active=True) is None and stop("another") is None
     reply(workspace.acting_as("agent"), "job", "There is one.", "F1", "disputes")
     assert stop() is None
+
+
+def test_a_second_agent_that_starts_does_not_take_work_that_is_with_the_reviewer(repo):
+    workspace = Workspace.open(repo.path, "reviewer")
+    start_review(workspace, "job", "Add b.")
+    repo.write({"b.py": "b\n"})
+    submit(workspace, "job", NewVersion(worker="claude"))
+    assert "claude is its worker" in hook(repo.path, "--worker=codex").stdout
+    assert not load(workspace, "job").handoffs
+    raise_finding(workspace, "job", NewFinding("No test"))
+    reject(workspace, "job")
+    with waiting(workspace, "job", "claude"):
+        assert "No test" not in hook(repo.path, "--worker=codex").stdout
+    assert "No test" in hook(repo.path, "--worker=codex").stdout
+
+
+def test_the_stop_hook_asks_for_an_answer_to_a_question_that_was_read(repo):
+    workspace = Workspace.open(repo.path, "reviewer")
+    start_review(workspace, "job", "Add b.")
+    submit(workspace, "job", NewVersion(worker="agent"))
+    reply(workspace, "job", "Why not c?", None, "asks")
+    hand_off(workspace, "job", Request("agent"))
+    assert "not answered" in hook(repo.path, "--worker=agent", hook_event_name="Stop").stdout
+    reply(workspace.acting_as("agent"), "job", "It was not asked for.", None, "says")
+    assert not hook(repo.path, "--worker=agent", hook_event_name="Stop").stdout
+
+
+def test_uninstall_leaves_the_leave_to_call_a_server_of_the_users_own(repo):
+    own = {
+        ".mcp.json": '{"mcpServers": {"rereview": {"command": "my-wrapper"}}}\n',
+        ".claude/settings.json": '{"permissions": {"allow": ["mcp__rereview"]}, '
+        '"enabledMcpjsonServers": ["rereview"]}\n',
+    }
+    repo.commit(own)
+    repo.run("agent", "install", "--yes", "--agent", "claude")
+    repo.run("agent", "uninstall", "--yes")
+    assert repo.git("status", "--porcelain") == ""

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from rereview.actions.agents.identity import require_sandbox_holds
+from rereview.actions.agents.runs import activity_of
 from rereview.actions.handoff.drift import prepare_resume
 from rereview.actions.handoff.prompting import Delivery
 from rereview.actions.log.ledger import load
@@ -12,7 +13,7 @@ from rereview.actions.versions.detached import detached_notice
 from rereview.workspace.context import Workspace
 from rereview.workspace.notices import Notices
 from rereview_core.agents.setup import HOOK_LIMIT, hook_length
-from rereview_core.agents.stopping import reason_to_go_on
+from rereview_core.agents.stopping import kept_by_another, reason_to_go_on
 from rereview_core.errors import NotFound
 from rereview_core.review.state import Review
 
@@ -22,7 +23,7 @@ DEFAULT_WORKER = "claude"
 def resume_session(
     folder: str | Path, worker: str | None, actor: str | None, notices: Notices
 ) -> Delivery | str | None:
-    """With no review on the branch, nothing is written. A text says why none was found."""
+    """With no review on the branch, nothing is written. A text says why none is delivered."""
     workspace = _workspace(folder, notices)
     if workspace is None:
         return None
@@ -30,7 +31,10 @@ def resume_session(
     if name is None:
         return detached_notice(workspace)
     require_sandbox_holds(workspace)
-    worker = worker or _last_worker(load(workspace, name))
+    review = load(workspace, name)
+    if worker and (word := kept_by_another(review, worker, activity_of(workspace, name, 0))):
+        return word
+    worker = worker or _last_worker(review)
     acting = workspace.acting_as(actor or worker)
     return prepare_resume(acting, name, worker, HOOK_LIMIT, hook_length)[0]
 

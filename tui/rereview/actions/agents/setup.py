@@ -78,12 +78,13 @@ def plan_install(
 def plan_uninstall(workspace: Workspace) -> list[SetupChange]:
     files = PlannedFiles(workspace)
     named = _gemini_instructions(files) if files.mentions_us(GEMINI.hooks) else []
+    is_theirs = _has_own_server(files)
     for product in PRODUCTS.values():
         for path in (*product.instructions, *named):
             files.undo(path, partial(without_block, source=path))
         own = [OWN_SETTINGS] if product is CLAUDE else []
         for path in dict.fromkeys(filter(None, (*product.servers, product.hooks, *own))):
-            files.undo(path, partial(_without_entries, product, path))
+            files.undo(path, partial(_without_entries, product, path, keep_leave=is_theirs))
         files.undo(product.skill, lambda text: "" if SKILL_MARK in text else text)
     return files.changes
 
@@ -155,13 +156,19 @@ def _add_hooks(
     def add(file: JsonFile) -> None:
         entries.add_hook(file, HOOK_EVENT, worker)
         entries.add_hook(file, product.stop_event, worker, only_if_there=not stop_hook)
-        if product is CLAUDE:
+        if product is CLAUDE and not _has_own_server(files):
             entries.allow_tools(file)
 
     _edit_json(files, path, product, add)
 
 
-def _without_entries(product: Product, path: str, text: str) -> str:
+def _has_own_server(files: PlannedFiles) -> bool:
+    """Leave for Claude Code to call a server of the user's own is theirs to give and to take."""
+    servers = filter(files.mentions_us, CLAUDE.servers)
+    return any(entries.has_other_server(_json(files, path, CLAUDE), CLAUDE) for path in servers)
+
+
+def _without_entries(product: Product, path: str, text: str, *, keep_leave: bool) -> str:
     if path.endswith(".toml"):
         return entries.without_codex_server(text, path)
     if "rereview" not in text:
@@ -169,7 +176,7 @@ def _without_entries(product: Product, path: str, text: str) -> str:
     file = JsonFile(text, path, relaxed=product.relaxed)
     entries.remove_server(file, product)
     entries.remove_hooks(file, product)
-    if product is CLAUDE:
+    if product is CLAUDE and not keep_leave:
         entries.disallow_tools(file)
     return "" if file.is_empty else file.text
 
