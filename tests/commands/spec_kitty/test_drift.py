@@ -22,3 +22,8 @@ def test_a_package_whose_log_has_no_rows_can_be_resumed(repo, workspace):
     repo.commit()
     resume(workspace, NAME, "worker-1")
     assert drift(workspace) == []
+
+
+def test_drift_does_not_claim_to_know_that_spec_kitty_gave_no_prompt(mission, workspace):
+    [item] = [item for item in drift(workspace) if item.kind == "handoff"]
+    assert "never" not in item.mend and "no other prompt is on record" in item.mend

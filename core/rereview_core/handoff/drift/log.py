@@ -50,7 +50,13 @@ def log_drift(then: Review, now: Review, worker: str) -> Iterator[Drift]:
 
 def no_handoff(review: Review, worker: str) -> Drift:
     others = f" It was handed to {listed(workers_of(review))}." if review.handoffs else ""
-    advice = f"{worker} never had a handoff.{others} Run `{handoff_command(review, worker)}`."
+    never = f"{worker} never had a handoff.{others}"
+    if review.mirrored:
+        never = (
+            f"{worker} had no handoff from rereview, and no other prompt is on record.{others} "
+            "`rereview audit` says which rounds would have been served."
+        )
+    advice = f"{never} Run `{handoff_command(review, worker)}`."
     return Drift("handoff", "handoff", NOTHING, f"brief {review.brief.label}", mend=advice)
 
 
