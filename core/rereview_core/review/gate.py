@@ -100,7 +100,7 @@ def _no_approval(review: Review) -> Obstacle:
     if last and last.approves:
         message = (
             f"The approval by {last.actor} is signed with a key that is not trusted here. "
-            "If it is theirs, pin it with `rereview trust`."
+            "If it is theirs, and `rereview trust` does not list it as expired, pin it there."
         )
         return Obstacle("untrusted", message)
     if review.lane in ("approved", "done"):

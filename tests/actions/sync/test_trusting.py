@@ -46,3 +46,15 @@ def test_a_bad_line_is_reported_and_stops_nothing_else(team, clones):
     for words in (["list"], ["gate", "retry"], ["receipt", "verify", "retry"]):
         done = worker.run(*words)
         assert "line 2, is not used" in done.stdout + done.stderr, words
+
+
+def test_sync_does_not_advise_pinning_a_key_that_has_expired(team, clones):
+    worker, reviewer = clones
+    seed = Repo(team.folder / "seed")
+    line = reviewer.signer_line().replace(" ", ' valid-before="20200101" ', 1)
+    seed.commit({".rereview/allowed_signers": line})
+    seed.git("push", "-q", team.url, "main")
+    reviewer.sync()
+    done = worker.run("sync")
+    said = done.stdout + done.stderr
+    assert "expired on 20200101" in said and "trust add" not in said

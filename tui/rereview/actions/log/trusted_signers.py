@@ -39,6 +39,12 @@ def pinned_signers(workspace: Workspace) -> set[str]:
     return {signer.key.hex() for signer in signers if not signer.barred}
 
 
+def why_barred(workspace: Workspace, openssh_key: str) -> str:
+    """Such as "expired on 20200101", if a line lists the key and does not admit it."""
+    lines = (signer for signer in _signers(workspace) if openssh_key.encode() in signer.key)
+    return next((signer.barred for signer in lines), "")
+
+
 def signer_faults(workspace: Workspace) -> list[str]:
     """What is wrong with the lines that cannot be read."""
     return [signer.fault for signer in _signers(workspace) if signer.fault]

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from rereview.actions.log.trusted_signers import why_barred
 from rereview.actions.sync.exchange import Synced
 from rereview.workspace.context import Workspace
 from rereview.workspace.sync.remotes import LOG_REF, Remote
@@ -158,6 +159,9 @@ def _about_trust(workspace: Workspace, outcome: Synced) -> Iterator[str]:
     commands = []
     for key, name in list(keys.items())[:_MAX_LINES]:
         public = bytes.fromhex(key)
+        if barred := why_barred(workspace, to_openssh(public)):
+            yield visible_line(f"Not trusted here: {name}, whose key is listed as {barred}.")
+            continue
         yield visible_line(
             f"Not trusted here: {name} ({fingerprint(public)}). What they close or approve does "
             "not count. `rereview trust` shows them their fingerprint; compare it first."
@@ -168,6 +172,8 @@ def _about_trust(workspace: Workspace, outcome: Synced) -> Iterator[str]:
         own = workspace.key.public.hex()
         name = next(event.actor for event in outcome.sent if event.signer == own)
         commands.append(f"rereview trust add {suggest_name(name)}")
+    if not commands:
+        return
     alone = " With --local, it holds for this clone alone." if keys else ""
     yield f"Run this, and commit and push .rereview/allowed_signers on the trunk.{alone}"
     yield from (f"  {command}" for command in commands)
