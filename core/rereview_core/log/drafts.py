@@ -102,12 +102,20 @@ def submission(
     return Draft("version", data, (blob,) if blob else ())
 
 
-def repeats_latest(review: Review, draft: Draft, named_worker: str | None) -> bool:
-    """Whether a submission would add nothing to the latest version, which still stands."""
+def repeats_latest(
+    review: Review, draft: Draft, named_worker: str | None, *, withheld: bool = False
+) -> bool:
+    """Whether a submission would add nothing to the latest version, which still stands.
+
+    If that is `withheld` from other clones, a commit of the same files lets them review it.
+    """
     latest, data = review.latest_version, draft.data
     if latest is None or any(review.saw(cycle.id, latest.id) for cycle in review.cycles):
         return False
     work = data["work"]
+    is_other_commit = work["source"] == "commit" and work["head"] != latest.work.head
+    if withheld and is_other_commit and review.lane != "approved":
+        return False
     return (
         review.lane in ("for_review", "in_review", "approved")
         and (work["tree"], work["left_out"]) == (latest.work.tree, latest.work.left_out)

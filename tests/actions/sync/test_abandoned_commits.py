@@ -73,3 +73,18 @@ def test_what_came_from_the_remote_is_put_back_unasked(team):
     team.remote.git("update-ref", "-d", LOG_REF)
     outcome = other.sync()
     assert outcome.attachments_sent and not outcome.withheld
+
+
+def test_committing_withheld_work_makes_a_version_that_others_can_review(team):
+    one, other = team.trusting("one", "other")
+    one.start()
+    one.write({"new.py": "fresh = 1\n"})
+    submit(one.ws, "retry")
+    one.sync(share=False)
+    assert not submit(one.ws, "retry").new
+    one.commit()
+    assert submit(one.ws, "retry").new
+    one.sync(), other.sync()
+    assert "fresh = 1" in other.run("diff", "retry").stdout
+    one.git("commit", "-q", "--amend", "-m", "Reworded")
+    assert not submit(one.ws, "retry").new

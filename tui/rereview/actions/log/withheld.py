@@ -22,7 +22,7 @@ def require_files(workspace: Workspace, *versions: Version | None) -> None:
             raise Unavailable(
                 "withheld",
                 f"The files of {version.label} are withheld: {version.actor} has not shared that "
-                "uncommitted work. Ask for a version that is committed, or for "
+                "work, which is on no branch. Ask them to commit it and submit again, or to run "
                 "`rereview sync --yes`; then sync here.",
             )
         # Reviewers read the commit and the gate compares the tree. Only this ties the two.

@@ -11,6 +11,7 @@ from rereview.workspace.context import Workspace
 from rereview.workspace.git.checkout import (
     take_snapshot,
 )
+from rereview.workspace.sync.state import was_kept_back
 from rereview_core.errors import BadInput, Refused
 from rereview_core.log.drafts import repeats_latest, submission
 from rereview_core.names import parse_person
@@ -72,7 +73,9 @@ def submit(workspace: Workspace, name: str, new: NewVersion | None = None) -> Su
             cites=cites,
             proofs=proofs,
         )
-        if not repeats_latest(edit.review, draft, worker):
+        latest = edit.review.latest_version
+        withheld = latest is not None and was_kept_back(workspace.store, latest.work.head)
+        if not repeats_latest(edit.review, draft, worker, withheld=withheld):
             edit.append(draft)
     version = edit.review.version()
     notices = version_notices(workspace, version)

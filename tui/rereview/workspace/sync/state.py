@@ -98,6 +98,11 @@ def remote_states(store: Store) -> list[RemoteState]:
     return [RemoteState(store, key) for (key,) in store.query("SELECT key FROM remotes")]
 
 
+def was_kept_back(store: Store, commit: str) -> bool:
+    """Whether a sync has sent, or tried to send, an event of ours without this commit."""
+    return bool(store.query("SELECT 1 FROM owed WHERE item = ? AND own", (commit,)))
+
+
 def standing_refusals(store: Store) -> list[tuple[str, Refusal]]:
     """Those whose true event has not come by another way, each with its remote's label."""
     rows = store.query(
