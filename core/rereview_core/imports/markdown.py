@@ -50,14 +50,14 @@ _LOGGED = re.compile(
 
 
 def states_a_finding(text: str) -> bool:
-    """Or may do: to take a log for a review loses nothing, and the other way round does."""
+    """As a reviewer would. Programs complain too, but seldom ask, list or quote code."""
     head = "\n".join(text.split("\n")[:MAX_MARKDOWN_LINES])
     for passage in passages(outline(_LOGGED.sub("", head).split("\n"))):
         entry, words = passage.entry, passage.entry.block.text
         if passage.strength <= Strength.MARKED and (entry.is_marked or entry.has_place):
             return True
-        is_sentence = len(words.split()) > 3 and words.endswith((".", "?", "!"))
-        if is_sentence and (entry.block.is_item or entry.finds_fault):
+        is_of_code = entry.finds_fault and ("`" in words or place_in(words))
+        if len(words.split()) > 3 and (entry.block.is_item or cues.asks(words) or is_of_code):
             return True
     return False
 

@@ -234,9 +234,26 @@ def test_a_tool_that_crashed_beside_one_that_passed_is_no_clean_result():
 
 
 @pytest.mark.parametrize(
-    "words", ["1. The token is logged in plain text.", "The retry never ends on a 400."]
+    "words",
+    [
+        "1. The token is logged in plain text.",
+        "`retry` never ends on a 400.",
+        "Could you cap the delay",
+    ],
 )
 @pytest.mark.parametrize("output", [CARGO, PASSED, MYPY])
 def test_plain_words_around_a_tools_output_reach_the_worker(words, output):
     name, reading = read_findings(text := f"{words}\n\n{output}", "review")
     assert (name, reading.prose) == ("markdown", text)
+
+
+@pytest.mark.parametrize("quoted", ["All checks passed!", "Found 1 error in 1 file"])
+def test_a_review_by_line_that_quotes_a_tools_total_is_no_scan(quoted):
+    text = f"a.py:2: Blocker: the delay is never capped.\n\nThe linter says\n{quoted}\n"
+    reading = read_findings(text, "review")[1]
+    assert not reading.is_scan and "never capped" in reading.candidates[0].title
+
+
+def test_what_a_program_says_beside_a_scan_is_left_out_and_counted():
+    name, reading = read_findings(f"{PASSED}Task was destroyed but it is pending!\n", "log")
+    assert (name, reading.candidates, len(reading.left_out)) == ("pytest", [], 1)

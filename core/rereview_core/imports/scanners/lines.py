@@ -4,8 +4,8 @@ import re
 
 from rereview_core.errors import BadInput
 from rereview_core.imports import labels
-from rereview_core.imports.model import AROUND, Candidate, Reading, SetAside, anchor_at
-from rereview_core.imports.scanners.scans import LEVELS, did_not_run, scan_result
+from rereview_core.imports.model import Candidate, Reading, SetAside, anchor_at
+from rereview_core.imports.scanners.scans import BESIDE, LEVELS, did_not_run, scan_result
 
 _PATH = r"(?P<path>(?:[A-Za-z]:[\\/])?[^\s:`*#>|\"-][^:`*]{0,400}?)"
 _RANGE = (
@@ -58,7 +58,9 @@ def matches(text: str) -> bool:
         return "```" not in text
     own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
     has_arrow = any(_ARROW.match(line.strip()) for line in lines)
+    placed = [line for line in lines if _located(line.strip())]
     is_signed = any(mark.match(line) for mark in _SIGNATURES.values() for line in lines)
+    is_signed &= bool(placed) and all(has_results(line) or ": note: " in line for line in placed)
     if has_arrow or (own and (is_signed or any(map(_CARET.fullmatch, lines)))):
         return not any(line.startswith(("```", "# ", "## ")) for line in lines)
     rest = [line for line in lines if not (line[0].isspace() or _CHATTER.match(line))]
@@ -109,7 +111,7 @@ def read(text: str) -> Reading:
                 details[-1].append(raw.rstrip() if is_scan else line)
             elif not (_CHATTER.match(line) or (found and (is_part or _FIX_LINE.match(line)))):
                 unread.append(
-                    SetAside(number, number, "without a place" if keeps_source else AROUND)
+                    SetAside(number, number, "without a place" if keeps_source else BESIDE)
                 )
             continue
         candidate, by_tool = _candidate(place, message, start)
@@ -173,4 +175,4 @@ def _candidate(place: re.Match[str], message: str, line: int) -> tuple[Candidate
     if place["column"] or candidate.rule:
         return candidate, True
     stated = labels.label_of(text).severity
-    return candidate._replace(severity=stated or candidate.severity), False
+    return candidate._replace(severity=stated, counts_anywhere=True) if stated else candidate, False

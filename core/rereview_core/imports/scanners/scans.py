@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import groupby
 
 from rereview_core.errors import BadInput
-from rereview_core.imports.model import AROUND, Candidate, SetAside, title_of
+from rereview_core.imports.model import Candidate, SetAside, title_of
 from rereview_core.review.anchors import Anchor
 from rereview_core.review.severity import DEFAULT_SEVERITY
 
@@ -17,6 +17,7 @@ LEVELS = {
     "hint": "note",
     "none": "note",
 }
+BESIDE = "outside the tool's output"
 # Ruff and flake8 report a file that they could not open as if it were a result.
 _UNREAD_FILE = ("E902", "io-error")
 _SYNTAX_ERRORS = ("E999", "invalid-syntax", "syntax-error")
@@ -41,7 +42,7 @@ def around(lines: Sequence[str], own: Container[int]) -> tuple[SetAside, ...]:
     """The lines that say something and are not the tool's `own`, by their numbers."""
     others = (n for n, line in enumerate(lines, 1) if line.strip() and n not in own)
     runs = (list(run) for _, run in groupby(enumerate(others), lambda at: at[1] - at[0]))
-    return tuple(SetAside(run[0][1], run[-1][1], AROUND) for run in runs)
+    return tuple(SetAside(run[0][1], run[-1][1], BESIDE) for run in runs)
 
 
 def did_not_run(cause: str) -> BadInput:
