@@ -132,13 +132,13 @@ def _keeping_early_work(forks: Forks, review: Review, kept: Base, moved: Base) -
     if not began or opening.get("branch") != name or not git.is_ancestor(began, moved.commit):
         return moved
     copies = [ref for ref in forks.branches.copies(HEADS + name) if ref.startswith(REMOTES)]
-    unpushed = git.text("rev-list", began, "--not", review.base, *copies, "--").split()
+    unpushed = git.text("rev-list", "--no-merges", began, "--not", review.base, *copies).split()
     # By when they were made, since a pull may have rebased them.
     own = "".join(f"{commit}\n" for commit in start_of(git, name).own).encode()
     since = ("rev-list", "--ignore-missing", "--ancestry-path", f"^{opening['base']}", "--stdin")
     if not (unpushed and own and git.text(*since, stdin=own)):
         return moved
-    what = f"{counted(len(unpushed), 'commit')} made on {name} after the review began"
+    what = f"{counted(len(unpushed), 'commit')} made on {name}, where the review began"
     if copies and (pushed := git.answer("merge-base", began, *copies)):
         kept = Base(pushed, kept.ref) if git.is_ancestor(kept.commit, pushed) else kept
     if copies or any(version.work.branch == name for version in review.versions.values()):
