@@ -9,6 +9,8 @@ from rereview_core.pointers import SEGMENT
 DEFAULT_MISSION = "default"
 MAX_SEGMENT = 120
 MAX_PERSON = 200
+# The name of a worker that gave none.
+SOME_WORKER = "worker"
 
 
 def parse_review_name(text: str) -> str:

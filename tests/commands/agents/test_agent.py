@@ -318,3 +318,15 @@ def test_uninstall_leaves_the_leave_to_call_a_server_of_the_users_own(repo):
     repo.run("agent", "install", "--yes", "--agent", "claude")
     repo.run("agent", "uninstall", "--yes")
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_the_hooks_serve_an_agent_that_submitted_with_no_name(repo):
+    workspace = Workspace.open(repo.path, "reviewer")
+    start_review(workspace, "job", "Add b.")
+    hand_off(workspace, "job", Request("worker"))
+    submit(workspace, "job")
+    assert "Add b." in hook(repo.path, "--worker=claude").stdout
+    assert load(workspace, "job").handoffs[-1].worker == "worker"
+    raise_finding(workspace, "job", NewFinding("No test"))
+    reject(workspace, "job")
+    assert "have not read" in hook(repo.path, "--worker=claude", hook_event_name="Stop").stdout

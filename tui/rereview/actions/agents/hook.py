@@ -15,6 +15,8 @@ from rereview.workspace.notices import Notices
 from rereview_core.agents.setup import HOOK_LIMIT, hook_length
 from rereview_core.agents.stopping import kept_by_another, reason_to_go_on
 from rereview_core.errors import NotFound
+from rereview_core.handoff.owed import present_worker
+from rereview_core.names import SOME_WORKER
 from rereview_core.review.state import Review
 
 DEFAULT_WORKER = "claude"
@@ -33,7 +35,9 @@ def resume_session(
     require_sandbox_holds(workspace)
     review = load(workspace, name)
     if worker and (word := kept_by_another(review, worker, activity_of(workspace, name, 0))):
-        return word
+        if present_worker(review) != SOME_WORKER:
+            return word
+        worker = SOME_WORKER  # Most likely this very agent, which submitted from its shell.
     worker = worker or _last_worker(review)
     acting = workspace.acting_as(actor or worker)
     return prepare_resume(acting, name, worker, HOOK_LIMIT, hook_length)[0]
@@ -45,7 +49,8 @@ def left_unanswered(folder: str | Path, worker: str | None, notices: Notices) ->
     if workspace is None or (name := review_of_this_branch(workspace)) is None:
         return None
     review = load(workspace, name)
-    return reason_to_go_on(review, worker or _last_worker(review))
+    is_unnamed = present_worker(review) == SOME_WORKER
+    return reason_to_go_on(review, SOME_WORKER if is_unnamed else worker or _last_worker(review))
 
 
 def _workspace(folder: str | Path, notices: Notices) -> Workspace | None:

@@ -23,10 +23,9 @@ from rereview_core.handoff.delivery import wait_command
 from rereview_core.handoff.owed import present_worker, replaced_by
 from rereview_core.handoff.prompt import Request
 from rereview_core.lanes import SETTLED_LANES
-from rereview_core.names import parse_person
+from rereview_core.names import SOME_WORKER, parse_person
 from rereview_core.review.state import Review
 
-SOME_WORKER = "worker"
 _POLL_SECONDS = 0.05
 
 
