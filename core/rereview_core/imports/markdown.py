@@ -7,7 +7,6 @@ from itertools import pairwise
 from rereview_core.imports import cues
 from rereview_core.imports.claims import claims_in
 from rereview_core.imports.labels import label_of
-from rereview_core.imports.limits import MAX_MARKDOWN_LINES
 from rereview_core.imports.model import Candidate, Reading, SetAside, uncluttered
 from rereview_core.imports.places import place_in
 from rereview_core.imports.prose import coderabbit, mail
@@ -25,7 +24,7 @@ from rereview_core.imports.prose.recaps import recaps, settled_by_table
 from rereview_core.imports.prose.verdict import verdict_of
 from rereview_core.review.severity import DEFAULT_SEVERITY, blocks_approval
 
-__all__ = ["candidate_from", "read_prose", "split_markdown", "states_a_finding"]
+__all__ = ["candidate_from", "read_prose", "split_markdown"]
 
 # A sentence that only introduces a list, waves it through, or says what to do afterwards.
 _ABOUT_THE_LIST = re.compile(
@@ -42,24 +41,6 @@ _HEDGE = re.compile(r"(?i)\b(?:consider|could|might|maybe|perhaps|ideally|would 
 _ADDS = re.compile(
     r"(?:also|plus|separately|in addition|additionally|first|second|third|finally)\b"
 )
-# A log's warning has the marks of a finding, and may run on to the next blank line.
-_LOGGED = re.compile(
-    r"(?im)^(?:(?:[\w:./\[\]-]+ ){0,2}\[?(?:debug|info|note|hint|\w*warn(?:ing)?|\w*error|fatal)\b"
-    r"|(?-i:CRITICAL)\b| *File \"| +at ).*(?:\n(?![-*#] |\d+\. |\w+: ).+)*"
-)
-
-
-def states_a_finding(text: str) -> bool:
-    """As a reviewer would. Programs complain too, but seldom ask, list or quote code."""
-    head = "\n".join(text.split("\n")[:MAX_MARKDOWN_LINES])
-    for passage in passages(outline(_LOGGED.sub("", head).split("\n"))):
-        entry, words = passage.entry, passage.entry.block.text
-        if passage.strength <= Strength.MARKED and (entry.is_marked or entry.has_place):
-            return True
-        is_of_code = entry.finds_fault and ("`" in words or place_in(words))
-        if len(words.split()) > 3 and (entry.block.is_item or cues.asks(words) or is_of_code):
-            return True
-    return False
 
 
 def split_markdown(text: str, *, requests_changes: bool | None = None) -> list[Candidate]:
