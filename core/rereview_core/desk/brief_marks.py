@@ -20,9 +20,10 @@ def requirement_marks(brief: str, findings: Iterable[Finding]) -> dict[int, str]
     return {
         at + 1: marks[_plain(item)]
         for at, text in enumerate(lines)
+        if text.strip()
         for length in (1, _LONGEST_ITEM)
         for item in requirements_in(lines[at : at + length])[:1]
-        if text.strip() and _plain(item) in marks
+        if _plain(item) in marks
     }
 
 

@@ -56,15 +56,24 @@ def matches(text: str) -> bool:
     lines = [line for line in text.split("\n") if line.strip()]
     if _FAILURE.match(lines[0]) or any(_ARROW.match(line.strip()) for line in lines[1:4]):
         return "```" not in text
-    own = [line for line in lines if _located(line.strip()) or _is_outcome(line)]
-    has_arrow = any(_ARROW.match(line.strip()) for line in lines)
     placed = [line for line in lines if _located(line.strip())]
-    is_signed = any(mark.match(line) for mark in _SIGNATURES.values() for line in lines)
-    is_signed &= bool(placed) and all(has_results(line) or ": note: " in line for line in placed)
-    if has_arrow or (own and (is_signed or any(map(_CARET.fullmatch, lines)))):
+    own = [*placed, *filter(_is_outcome, lines)]
+    has_arrow = any(_ARROW.match(line.strip()) for line in lines)
+    if has_arrow or (own and (any(map(_CARET.fullmatch, lines)) or _is_signed(lines, placed))):
         return not any(line.startswith(("```", "# ", "## ")) for line in lines)
     rest = [line for line in lines if not (line[0].isspace() or _CHATTER.match(line))]
     return bool(own) and set(rest) <= set(own)
+
+
+def _is_signed(lines: list[str], placed: list[str]) -> bool:
+    """It has a tool's total, and a tool wrote every line that is `placed`."""
+    if not (placed and _tools_in(lines)):
+        return False
+    return all(has_results(line) or ": note: " in line for line in placed)
+
+
+def _tools_in(lines: list[str]) -> tuple[str, ...]:
+    return tuple(tool for tool, mark in _SIGNATURES.items() if any(map(mark.match, lines)))
 
 
 def has_results(text: str) -> bool:
@@ -132,8 +141,7 @@ def read(text: str) -> Reading:
         candidate._replace(body="\n".join([candidate.body, *more]).strip("\n"))
         for candidate, more in zip(found, details, strict=True)
     ]
-    tools = tuple(tool for tool, mark in _SIGNATURES.items() if any(map(mark.match, lines)))
-    return Reading(candidates, is_scan, tools, tuple(unread))
+    return Reading(candidates, is_scan, _tools_in(lines), tuple(unread))
 
 
 def _is_outcome(line: str) -> bool:

@@ -113,7 +113,7 @@ def _gate(workspace: Workspace, job: Job, commit: str) -> Outcome:
     """In a clean checkout, so that it passes on the commit and on nothing that the fix left."""
     try:
         with (job.checkout or job.worktree)(commit) as folder:
-            own = own_files_only(workspace.root, folder, job.gate)
+            own = own_files_only(workspace.git, folder, job.gate)
             env = {**job.fix.env, **own, "REREVIEW_HEAD": commit}
             return run_shell(job.gate, folder, job.gate_seconds, env=env, cancel=job.fix.cancel)
     except Unavailable as error:

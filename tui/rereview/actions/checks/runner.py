@@ -112,7 +112,7 @@ class Runner:
 
     def _shell(self, command: str, folder: Path) -> Outcome:
         seconds, cancel = self._settings.command_timeout, self._monitor.cancel
-        env = own_files_only(self._workspace.root, folder, command)
+        env = own_files_only(self._workspace.git, folder, command)
         return run_shell(command, folder, seconds, env=env, cancel=cancel)
 
     def _as_run(self, outcome: Outcome) -> Run:
@@ -134,9 +134,9 @@ class Runner:
             raise Cancelled
 
 
-def own_files_only(root: Path, checkout: Path, command: str) -> dict[str, str]:
+def own_files_only(git: Git, checkout: Path, command: str) -> dict[str, str]:
     """The environment in which Python runs a checkout's code, and no copy of it."""
-    trees = [folder for folder, _ in worktrees(Git(root))]
+    trees = [folder for folder, _ in worktrees(git)]
     # Python trusts its bytecode by a source's size and whole second, and may keep it anywhere.
     return {"PYTHONDONTWRITEBYTECODE": "1", **redirected(trees, checkout, words_of(command))}
 

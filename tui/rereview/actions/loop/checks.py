@@ -66,12 +66,12 @@ def _local_checks(
     """In order and in one checkout, so that a check may use what an earlier one built."""
     if not plan.checks:
         return []
-    seconds = plan.settings.command_timeout
+    seconds, about = plan.settings.command_timeout, environment_for(review, version)
     checks = []
     with Trials(workspace, version, monitor).checkout(version.work.head) as folder:
         for command in plan.checks:
             monitor.progress(f"Running `{command}`")
-            env = environment_for(review, version) | own_files_only(workspace.root, folder, command)
+            env = about | own_files_only(workspace.git, folder, command)
             outcome = run_shell(command, folder, seconds, env=env, cancel=monitor.cancel)
             checks.append(_check(workspace, version, command, outcome, seconds))
     return checks

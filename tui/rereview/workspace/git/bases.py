@@ -59,7 +59,7 @@ def proposed_base(git: Git, head: str | None, branch: str | None) -> Base:
     forks = Forks(git, head, branch)
     if branch and forks.is_on_a_trunk():
         return Base(forks.pushed() or head, HEADS + branch)
-    trunk = forks.nearest_trunk()
+    trunk = forks.nearest_trunk
     if trunk is None and (unrelated := forks.trunks()):
         raise _unrelated(git, unrelated[0])
     if stacked := forks.parent_beyond(trunk):
@@ -152,8 +152,10 @@ def _keeping_early_work(forks: Forks, review: Review, kept: Base, moved: Base) -
 
 def _took_in_another_trunk(forks: Forks, review: Review) -> bool:
     """Since the last version. One that it held already was passed over by `--base`."""
-    trunk, latest = forks.nearest_trunk(), review.latest_version
-    if not (trunk and latest) or bare_name(str(trunk.ref)) == bare_name(str(review.base_ref)):
+    latest = review.latest_version
+    if not (latest and (trunk := forks.nearest_trunk)):
+        return False
+    if bare_name(str(trunk.ref)) == bare_name(str(review.base_ref)):
         return False
     held = forks.git.answer("merge-base", latest.work.head, trunk.commit)
     return held is not None and forks.git.is_ancestor(held, latest.work.base)
@@ -161,7 +163,7 @@ def _took_in_another_trunk(forks: Forks, review: Review) -> bool:
 
 def _after_parent(forks: Forks, review: Review, kept: Base) -> Base:
     """Once the branch below has landed and the work has taken in the trunk, that is the base."""
-    git, trunk = forks.git, forks.nearest_trunk()
+    git, trunk = forks.git, forks.nearest_trunk
     if trunk is None or git.is_ancestor(trunk.commit, kept.commit):
         return kept
     if not _moves_on(forks, review, trunk.commit):

@@ -57,6 +57,7 @@ class Forks:
         refs = [*self.branches.copies(own), self.branches.upstreams.get(own, own)]
         return self._point([ref for ref in refs if ref != own and ref in self.branches.tips])
 
+    @cached_property
     def nearest_trunk(self) -> Base | None:
         nearest: Base | None = None
         for ref in self.trunks():
