@@ -1,10 +1,8 @@
 """Whether an agent that starts is to have the work, and one that stops leaves it unanswered."""
 
-import shlex
-
 from rereview_core.agents.activity import Activity
 from rereview_core.conversation.threads import bounced, questions_to_worker, unanswered
-from rereview_core.handoff.delivery import labels_of, pending_cycles
+from rereview_core.handoff.delivery import labels_of, pending_cycles, resume_command
 from rereview_core.handoff.owed import due_to, present_worker
 from rereview_core.lanes import REVIEWER_LANES, SETTLED_LANES, WORKER_LANES
 from rereview_core.names import same_person
@@ -19,8 +17,7 @@ def kept_by_another(review: Review, worker: str, activity: Activity | None) -> s
         return None
     return (
         f"Review {review.name} is on this branch, and {present} is its worker. Only if that is "
-        f"you, or you are asked to take it over, run `rereview resume {review.name} --worker "
-        f"{shlex.quote(worker)}`."
+        f"you, or you are asked to take it over, run `{resume_command(review, worker)}`."
     )
 
 
@@ -41,7 +38,7 @@ def reason_to_go_on(review: Review, worker: str) -> str | None:
     else:
         cause = "was sent back, and no version has come in since"
     return (
-        f"Review {review.name} {cause}. Call rereview's `resume` tool, or run `rereview resume "
-        f"{review.name} --worker {shlex.quote(worker)}`. Then fix and submit, or reply to say why "
-        "not. If the user told you to leave this for now, say so and stop."
+        f"Review {review.name} {cause}. Call rereview's `resume` tool, or run "
+        f"`{resume_command(review, worker)}`. Then fix and submit, or reply to say why not. If the "
+        "user told you to leave this for now, say so and stop."
     )

@@ -50,6 +50,10 @@ def wait_command(review: Review, worker: str) -> str:
     return f"rereview wait {review.name} --worker {shlex.quote(worker)}"
 
 
+def resume_command(review: Review, worker: str) -> str:
+    return f"rereview resume {review.name} --worker {shlex.quote(worker)}"
+
+
 def standing_warnings(review: Review) -> list[FallThrough]:
     """What the log shows to be falling through now."""
     if review.lane in ENDED_LANES:

@@ -61,8 +61,8 @@ class Call(NamedTuple):
     deadline: float
     cancel: threading.Event
 
-    def review_name(self, given: str) -> str:
-        return given or this_branch(self.workspace)
+    def review_name(self, given: str, *, to_wait: bool = False) -> str:
+        return given or this_branch(self.workspace, to_wait=to_wait)
 
     def answer(self, review: Review, text: str, data: Json, notices: Sequence[str] = ()) -> Answer:
         """With whatever is falling through for the review."""

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from rereview.actions.conversation.branch import this_branch
 from rereview.actions.conversation.handing_in import HandedIn, hand_in
 from rereview.actions.conversation.replying import reply
 from rereview.actions.conversation.waiting import wait
@@ -42,7 +41,7 @@ class Wait(Tool):
         call = _within(call, self.timeout)
         if call.session.handing_in and not _handed_in(call):
             return _CHECKING
-        return _waited(call, _own(call, self.id or this_branch(call.workspace, to_wait=True)))
+        return _waited(call, _own(call, call.review_name(self.id, to_wait=True)))
 
 
 class Submit(Tool):

@@ -1,7 +1,6 @@
 """A worker's wait for the reviewer's word."""
 
 import os
-import shlex
 import threading
 import time
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from rereview.workspace.git.checkout import take_snapshot
 from rereview_core.conversation.outcomes import Outcome, outcome_for, reason_to_call
 from rereview_core.errors import BadInput, Cancelled
 from rereview_core.handoff.budget import AGENT_CHARS
-from rereview_core.handoff.delivery import wait_command
+from rereview_core.handoff.delivery import resume_command, wait_command
 from rereview_core.handoff.owed import present_worker, replaced_by
 from rereview_core.handoff.prompt import Request
 from rereview_core.lanes import SETTLED_LANES
@@ -131,16 +130,15 @@ def _own_turn(review: Review, worker: str) -> str:
     if review.lane == "blocked":
         return f"{review.name} is blocked, so nobody is reviewing it."
     return (
-        f"Nothing of {review.name} is with the reviewer: it is your turn. `rereview resume "
-        f"{review.name} --worker {shlex.quote(worker)}` says what is left to do."
+        f"Nothing of {review.name} is with the reviewer: it is your turn. "
+        f"`{resume_command(review, worker)}` says what is left to do."
     )
 
 
 def _replaced(review: Review, worker: str, other: str) -> str:
     return (
         f"# {review.name}: handed to {other}\n\nThis is no approval. {other} has the work now, so "
-        f"stop. Only if you are asked to take it back, run `rereview resume {review.name} "
-        f"--worker {shlex.quote(worker)}`.\n"
+        f"stop. Only if you are asked to take it back, run `{resume_command(review, worker)}`.\n"
     )
 
 

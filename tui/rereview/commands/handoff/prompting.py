@@ -16,6 +16,7 @@ from rereview_core.canonical import Json
 from rereview_core.errors import BadInput
 from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.prompt import Request
+from rereview_core.names import SOME_WORKER
 
 
 def declare_handoff(parser: ArgumentParser) -> None:
@@ -51,7 +52,7 @@ def do_handoff(args: Namespace) -> Reply:
     request = Request(args.worker, args.max_chars, args.with_brief, may_wait=True)
     if args.peek:
         review = load(workspace, args.id)
-        worker = args.worker or present_worker(review) or "worker"
+        worker = args.worker or present_worker(review) or SOME_WORKER
         prompt = preview_handoff(workspace, review, request._replace(worker=worker))
         code = ATTENTION if prompt.warnings else DONE
         return Reply(prompt_json(review, prompt), prompt.text, prompt.warnings, exit_code=code)

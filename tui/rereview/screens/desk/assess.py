@@ -244,13 +244,8 @@ class AssessForm(DockedForm):
 
     def on_row_list_moved(self) -> None:
         self._panel.show_preview()
-        if (
-            self._in_list
-            and (row := self._panel.rows.current)
-            and row.anchor
-            and not self._desk.commit
-        ):
-            self._desk.diff.reveal(row.anchor)
+        if self._in_list and (row := self._panel.rows.current) and row.anchor:
+            self._desk.reveal(row.anchor)
 
     def on_row_list_chosen(self) -> None:
         self.action_tick()

@@ -26,11 +26,9 @@ from rereview_core.errors import Refused, RereviewError
 from rereview_core.handoff.delivery import handoff_command
 from rereview_core.handoff.owed import present_worker
 from rereview_core.handoff.prompt import Prompt, Request
-from rereview_core.names import parse_person
+from rereview_core.names import SOME_WORKER, parse_person
 from rereview_core.review.state import Review
 from rereview_core.text import counted
-
-_SOMEBODY = "worker"
 
 
 class HandoffScreen(Page):
@@ -137,7 +135,7 @@ class HandoffScreen(Page):
 
         def build() -> tuple[Review, Prompt]:
             review = load(self.workspace, self._review_name)
-            worker = asked.worker or present_worker(review) or _SOMEBODY
+            worker = asked.worker or present_worker(review) or SOME_WORKER
             return review, preview_handoff(self.workspace, review, asked._replace(worker=worker))
 
         self._handed = False
@@ -162,7 +160,7 @@ class HandoffScreen(Page):
         heading = line(f"{review.name} → {prompt.worker}", "bold")
         size = line(counted(len(prompt.text), "character"), "$text-muted")
         self._title.show(Content.assemble(heading, "  ", state), size)
-        who = "the worker" if prompt.worker == _SOMEBODY else prompt.worker
+        who = "the worker" if prompt.worker == SOME_WORKER else prompt.worker
         self._page.border_title = line(f"Exactly what {who} gets")
         self._page.set_class(bool(prompt.warnings), "-warned")
         self._text.update(prose(prompt.text))
